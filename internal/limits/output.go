@@ -1,0 +1,10 @@
+package limits
+
+const (
+	// PathDepth bounds the folders in the name of an extracted entry.
+	PathDepth = 64
+
+	// JSONDepth bounds the nesting of an edited record. One level of a type tree
+	// can take more than one level of JSON.
+	JSONDepth = 4 * Depth
+)

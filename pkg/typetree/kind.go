@@ -1,6 +1,11 @@
 package typetree
 
-import "strconv"
+import (
+	"math"
+	"strconv"
+
+	"github.com/assetlens/assetlens/internal/cursor"
+)
 
 // Kind says how the bytes of a field are laid out.
 type Kind uint8
@@ -83,4 +88,29 @@ func scalarKind(typeName string) Kind {
 		return Float64
 	}
 	return Invalid
+}
+
+// Bits decodes the little-endian scalar that b starts with, in the form that
+// [Visitor.Scalar] receives.
+func (k Kind) Bits(b []byte) uint64 { return k.extend(cursor.Uint(b[:k.Size()], false)) }
+
+// extend spreads the sign of a signed integer over all 64 bits.
+func (k Kind) extend(bits uint64) uint64 {
+	switch k {
+	case Int32:
+		return uint64(int32(bits))
+	case Int16:
+		return uint64(int16(bits))
+	case Int8:
+		return uint64(int8(bits))
+	}
+	return bits
+}
+
+// Float returns the number that the bits of a [Float32] or [Float64] stand for.
+func (k Kind) Float(bits uint64) float64 {
+	if k == Float32 {
+		return float64(math.Float32frombits(uint32(bits)))
+	}
+	return math.Float64frombits(bits)
 }

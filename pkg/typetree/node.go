@@ -2,6 +2,7 @@ package typetree
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -61,4 +62,51 @@ func (n *Node) Clone() *Node {
 // IsPointer reports whether the node is a PPtr: a reference to another object.
 func (n *Node) IsPointer() bool {
 	return strings.HasPrefix(n.Type, "PPtr<") && len(n.Children) == 2
+}
+
+// array returns the node that holds n's count and element, or nil. Unity wraps
+// most arrays in a named node, but TypelessData stands alone.
+func (n *Node) array() *Node {
+	switch {
+	case n.TypeFlags&IsArray != 0:
+		return n
+	case len(n.Children) == 1 && n.Children[0].TypeFlags&IsArray != 0 && n.Children[0].Type != "TypelessData":
+		return n.Children[0]
+	}
+	return nil
+}
+
+// element returns the node of n's elements, or nil if n is no array.
+func (n *Node) element() *Node {
+	if array := n.array(); array != nil && len(array.Children) == 2 {
+		return array.Children[1]
+	}
+	return nil
+}
+
+// aligned reports whether padding follows n. An array of scalars is stored in
+// one piece, so a flag on its element pads the whole and not each part.
+func (n *Node) aligned() bool {
+	flags := n.MetaFlags
+	if element := n.element(); element != nil {
+		flags |= n.array().MetaFlags
+		if len(element.Children) == 0 {
+			flags |= element.MetaFlags
+		}
+	}
+	return flags&Aligned != 0
+}
+
+// childKeys names n's children uniquely: a name that repeats gets #2, #3 and so on.
+func (n *Node) childKeys() []string {
+	keys := make([]string, len(n.Children))
+	seen := make(map[string]int, len(n.Children))
+	for i, child := range n.Children {
+		key := child.Name
+		for seen[key]++; seen[key] > 1; seen[key]++ {
+			key += "#" + strconv.Itoa(seen[key])
+		}
+		keys[i] = key
+	}
+	return keys
 }

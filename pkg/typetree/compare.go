@@ -1,0 +1,167 @@
+package typetree
+
+import (
+	"fmt"
+	"sort"
+	"strings"
+)
+
+// Change says how a field differs between two layouts.
+type Change string
+
+// The changes that [Compare] reports.
+const (
+	Added       Change = "added"
+	Removed     Change = "removed"
+	Retyped     Change = "retyped"
+	Moved       Change = "moved"
+	Realigned   Change = "realigned"
+	Reversioned Change = "version"
+)
+
+// Difference is one way in which two layouts differ.
+type Difference struct {
+	Change Change
+	// Path leads to the topmost field that differs. It is dotted, has no levels
+	// for the elements of arrays, and is empty for the root.
+	Path string
+	// Old is nil for an added field, and New for a removed one.
+	Old, New *Node
+}
+
+func (d Difference) String() string {
+	name := d.Path
+	if name == "" {
+		name = "the object"
+	}
+	switch d.Change {
+	case Retyped:
+		return fmt.Sprintf("%s retyped from %s to %s", name, d.Old.Type, d.New.Type)
+	case Reversioned:
+		return fmt.Sprintf("%s changed from version %d to %d", name, d.Old.Version, d.New.Version)
+	}
+	return name + " " + string(d.Change)
+}
+
+// Compare lists how the layout after differs from the layout before, matching
+// fields by name. The type names of the two roots are not compared.
+func Compare(before, after *Node) []Difference {
+	var c comparison
+	c.contents("", before, after)
+	return c
+}
+
+type comparison []Difference
+
+func (c *comparison) add(change Change, path string, before, after *Node) {
+	*c = append(*c, Difference{change, path, before, after})
+}
+
+func (c *comparison) field(path string, before, after *Node) {
+	if !sameType(before, after) {
+		c.add(Retyped, path, before, after)
+		return
+	}
+	if before.aligned() != after.aligned() {
+		c.add(Realigned, path, before, after)
+	}
+	if element := before.element(); element != nil {
+		c.elements(path, element, after.element())
+		return
+	}
+	c.contents(path, before, after)
+}
+
+// elements leaves out the alignment of scalars, which counts as their array's.
+func (c *comparison) elements(path string, before, after *Node) {
+	if len(before.Children) > 0 || !sameType(before, after) {
+		c.field(path, before, after)
+	}
+}
+
+// sameType holds for two names of one primitive, such as int and SInt32.
+func sameType(a, b *Node) bool {
+	if (a.element() == nil) != (b.element() == nil) {
+		return false
+	}
+	kind := scalarKind(a.Type)
+	return a.Type == b.Type || kind != Invalid && kind == scalarKind(b.Type)
+}
+
+func (c *comparison) contents(path string, before, after *Node) {
+	if before.Version != after.Version {
+		c.add(Reversioned, path, before, after)
+	}
+	keys := after.childKeys()
+	places, removed := matchKeys(before.childKeys(), keys)
+	for _, i := range removed {
+		c.add(Removed, joinPath(path, before.Children[i].Name), before.Children[i], nil)
+	}
+	inOrder := longestRise(places)
+	for i, child := range after.Children {
+		childPath := joinPath(path, child.Name)
+		if places[i] < 0 {
+			c.add(Added, childPath, nil, child)
+			continue
+		}
+		if !inOrder[i] {
+			c.add(Moved, childPath, before.Children[places[i]], child)
+		}
+		c.field(childPath, before.Children[places[i]], child)
+	}
+}
+
+// matchKeys returns where each key of after stood before (-1 if nowhere), and
+// the places of the keys that after lacks.
+func matchKeys(before, after []string) (places, removed []int) {
+	unmatched := make(map[string]int, len(before))
+	for i, key := range before {
+		unmatched[key] = i + 1
+	}
+	for _, key := range after {
+		places = append(places, unmatched[key]-1)
+		delete(unmatched, key)
+	}
+	for i, key := range before {
+		if unmatched[key] != 0 {
+			removed = append(removed, i)
+		}
+	}
+	return places, removed
+}
+
+// longestRise marks a longest rising run among the places that are not
+// negative, so that one moved field is not reported as all the others moving.
+func longestRise(places []int) []bool {
+	var tails []int
+	previous := make([]int, len(places))
+	for i, place := range places {
+		if place < 0 {
+			continue
+		}
+		length := sort.Search(len(tails), func(k int) bool { return places[tails[k]] > place })
+		previous[i] = -1
+		if length > 0 {
+			previous[i] = tails[length-1]
+		}
+		if length == len(tails) {
+			tails = append(tails, i)
+		}
+		tails[length] = i
+	}
+	marked := make([]bool, len(places))
+	if len(tails) > 0 {
+		for i := tails[len(tails)-1]; i >= 0; i = previous[i] {
+			marked[i] = true
+		}
+	}
+	return marked
+}
+
+// joinPath appends a field name, an index in brackets or a whole path to a path.
+func joinPath(path, rest string) string {
+	if path == "" || rest == "" || strings.HasPrefix(rest, "[") {
+		return path + rest
+	}
+	return path + "." + rest
+}

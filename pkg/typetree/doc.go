@@ -1,0 +1,12 @@
+// Package typetree describes and decodes the data of Unity objects.
+//
+// A type tree, made of [Node] values, lists the fields of a class in the order
+// in which they are stored. [Compile] turns one into a [Plan], once for all
+// objects of the type, and [Plan.Open] gives a lazy [Value] over the bytes of
+// one object. From there, [Value.Field] reaches one field without decoding the
+// rest, and [Value.Walk] streams all of them to a [Visitor].
+//
+// [Node.Hash] and [Compare] tell whether and how two layouts differ.
+//
+// To get objects and their trees out of files, start with package assets.
+package typetree

@@ -1,0 +1,72 @@
+package input
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+// Path is one file to work on.
+type Path struct {
+	Path string // as the user would type it
+	Rel  string // below the folder in which it was found, with slashes; the base name of a named file
+
+	// Named is true if the user named the file itself. A named file that is
+	// not recognised is an error; one that was found in a folder is passed over.
+	Named bool
+
+	Err error // why Path, then a folder, could not be listed
+}
+
+// Expand replaces each folder among paths with the files below it, in the
+// order of their names. A split file is listed once, by its first part, and so
+// is a path that is given twice. Links to files are followed; links to folders
+// inside a folder are not, and version control folders are left out.
+func Expand(paths []string) []Path {
+	e := expansion{seen: map[string]bool{}}
+	for _, path := range paths {
+		if info, err := os.Stat(path); err == nil && info.IsDir() {
+			e.addFolder(path, "")
+			continue
+		}
+		if whole, index, _ := SplitPart(path); index > 0 && exists(path) && exists(PartName(whole, 0)) {
+			path = PartName(whole, 0)
+		}
+		e.add(Path{Path: path, Rel: filepath.Base(path), Named: true})
+	}
+	return e.found
+}
+
+type expansion struct {
+	found []Path
+	seen  map[string]bool
+}
+
+func (e *expansion) add(p Path) {
+	if key := filepath.Clean(p.Path); !e.seen[key] {
+		e.seen[key] = true
+		e.found = append(e.found, p)
+	}
+}
+
+func (e *expansion) addFolder(folder, prefix string) {
+	entries, err := os.ReadDir(folder)
+	if err != nil {
+		e.add(Path{Path: folder, Rel: strings.TrimSuffix(prefix, "/"), Err: named(folder, err)})
+	}
+	for _, entry := range entries {
+		path, rel := filepath.Join(folder, entry.Name()), prefix+entry.Name()
+		_, index, _ := SplitPart(rel)
+		switch {
+		case entry.IsDir() && entry.Name() != ".git" && entry.Name() != ".svn":
+			e.addFolder(path, rel+"/")
+		case index == 0 && (entry.Type().IsRegular() || isRegular(path)):
+			e.add(Path{Path: path, Rel: rel})
+		}
+	}
+}
+
+func isRegular(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.Mode().IsRegular()
+}

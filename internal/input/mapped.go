@@ -1,0 +1,49 @@
+package input
+
+import (
+	"errors"
+	"io"
+	"runtime"
+	"runtime/debug"
+
+	"golang.org/x/exp/mmap"
+)
+
+// ErrShrank is the cause of a failed read from a file that was cut while mapped.
+var ErrShrank = errors.New("the file shrank or became unreadable while it was open")
+
+// mapped is a mapped file whose faults are errors.
+type mapped struct {
+	*mmap.ReaderAt
+	size int64
+}
+
+func openMapped(path string) (*mapped, error) {
+	r, err := mmap.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	return &mapped{r, int64(r.Len())}, nil
+}
+
+func (m *mapped) Size() int64 { return m.size }
+
+func (m *mapped) ReadAt(p []byte, off int64) (n int, err error) {
+	if off >= m.size {
+		return 0, io.EOF
+	}
+	// The setting belongs to the goroutine, so it is made for each read.
+	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
+	defer func() {
+		switch cause := recover(); cause.(type) {
+		case nil:
+		case interface{ Addr() uintptr }:
+			n, err = 0, ErrShrank
+		default:
+			panic(cause)
+		}
+	}()
+	n, err = m.ReaderAt.ReadAt(p, off)
+	runtime.KeepAlive(m) // its finalizer would unmap the bytes being copied
+	return n, err
+}

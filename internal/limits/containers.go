@@ -1,0 +1,28 @@
+package limits
+
+const (
+	// LeadingJunk is how far into a file a bundle's signature is looked for.
+	LeadingJunk = 256 << 10
+
+	// ContainerTable bounds the decompressed table of one container.
+	ContainerTable = 64 << 20
+
+	// ContainerEntries bounds the entries of one input, nested ones included.
+	ContainerEntries = 1 << 20
+
+	// EntryName bounds the length of an entry's path, in bytes.
+	EntryName = 4096
+
+	// Block bounds what a decompressor must hold in memory at once: an LZ4
+	// block, an LZMA dictionary or a zstd window.
+	Block = 1 << 30
+
+	freeExpansion  = 2 << 30
+	expansionRatio = 1000
+)
+
+// Expansion returns how many bytes an input of the given size on disk may
+// decompress to, nested containers included.
+func Expansion(stored int64) int64 {
+	return freeExpansion + min(stored, 1<<50)*expansionRatio
+}

@@ -4,7 +4,11 @@ package limits
 
 const (
 	// Depth bounds the nesting of type trees and of the values read through them.
-	Depth = 256
+	// A stored tree keeps each node's depth in one byte.
+	Depth = 255
+
+	// NameLength bounds the name of a field or type, which many nodes can share.
+	NameLength = 1024
 
 	// ContainerDepth bounds containers inside containers.
 	ContainerDepth = 8
@@ -13,4 +17,7 @@ const (
 	// Empty structs take no bytes, so its size alone does not bound the work.
 	ValuesPerByte = 16
 	FreeValues    = 1 << 16
+
+	// ObjectOverlap bounds how many times the objects of a file may cover it.
+	ObjectOverlap = 16
 )

@@ -1,0 +1,42 @@
+package serialized
+
+import (
+	"errors"
+
+	"github.com/assetlens/assetlens/internal/cursor"
+	"github.com/assetlens/assetlens/internal/treecodec"
+)
+
+// The formats at which the layout changed.
+const (
+	formatOldest         = 5
+	formatExternalPrefix = 6
+	formatUnityVersion   = 7
+	formatPlatform       = 8
+	formatMetadataFirst  = 9
+	formatScripts        = 11
+	formatHashes         = 13
+	formatLongIDs        = 14
+	formatObjectStripped = 15
+	formatTypeIndex      = 16
+	formatScriptInType   = 17
+	formatRefTypes       = 20
+	formatDependencies   = 21
+	formatLargeFiles     = 22
+	formatTreeHash       = treecodec.FormatTagged
+
+	formatNewestDecoded = 23
+	formatNewestListed  = 26
+	// formatImplausible parts a future format from a file of another kind.
+	formatImplausible = 100
+)
+
+// FormatError reports bytes that do not follow the format: the file, the offset and the cause.
+type FormatError = cursor.Error
+
+var (
+	// ErrNotSerialized is the cause when the bytes are no serialized file at all.
+	ErrNotSerialized = errors.New("not a Unity serialized file")
+	// ErrUnsupportedFormat is the cause when the file's format number is beyond us.
+	ErrUnsupportedFormat = errors.New("unsupported serialized file format")
+)

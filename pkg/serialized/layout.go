@@ -1,0 +1,149 @@
+package serialized
+
+import (
+	"bufio"
+	"cmp"
+	"fmt"
+	"io"
+	"maps"
+	"math"
+	"slices"
+
+	"github.com/assetlens/assetlens/internal/cursor"
+)
+
+// objectAlignment suits every engine: most ask for 8 bytes, Unity 6 for 16.
+const objectAlignment = 16
+
+// WriteTo writes the file. The same calls always give the same bytes.
+func (w *Writer) WriteTo(out io.Writer) (int64, error) {
+	if !w.changed {
+		return io.Copy(out, io.NewSectionReader(w.base.r, 0, w.base.size))
+	}
+	table := w.table()
+	stored := slices.SortedStableFunc(slices.Values(table), inDataOrder)
+	end := w.place(stored)
+	metadata := w.metadata(table)
+	h, err := w.frame(int64(len(metadata)), end)
+	if err != nil {
+		return 0, err
+	}
+
+	s := sink{out: bufio.NewWriter(out)}
+	s.write(0, h.bytes())
+	if h.format >= formatMetadataFirst {
+		s.write(h.metadataOffset(), metadata)
+	}
+	for _, p := range stored {
+		s.object(h.dataOffset+p.Offset, p, w.base)
+	}
+	if h.format < formatMetadataFirst {
+		s.write(h.metadataOffset(), metadata)
+	}
+	s.write(h.fileSize, nil)
+	return s.written, cmp.Or(s.err, s.out.Flush())
+}
+
+// table returns copies of the objects in table order. Engines search the table
+// by ID, so only one that came unsorted and gained nothing stays that way.
+func (w *Writer) table() []*pending {
+	keepOrder := w.base != nil && w.added == len(w.base.Objects)
+	table := slices.SortedFunc(maps.Values(w.objects), func(a, b *pending) int {
+		if keepOrder {
+			return cmp.Compare(a.order, b.order)
+		}
+		return cmp.Compare(a.ID, b.ID)
+	})
+	for i, p := range table {
+		placed := *p
+		table[i] = &placed
+	}
+	return table
+}
+
+// inDataOrder keeps the order of the base's data, which suits its loading, and puts new objects last.
+func inDataOrder(a, b *pending) int {
+	key := func(p *pending) int64 {
+		if p.original == nil {
+			return math.MaxInt64
+		}
+		return p.original.Offset
+	}
+	return cmp.Or(cmp.Compare(key(a), key(b)), cmp.Compare(a.order, b.order))
+}
+
+// place sets offsets from the start of the data and returns where it ends. An
+// object stays where it was while it fits there, so a patch between builds stays small.
+func (w *Writer) place(stored []*pending) (end int64) {
+	if w.file.Format < formatMetadataFirst {
+		end = frameSize(w.file.Format)
+	}
+	for _, p := range stored {
+		p.Offset = end + int64(cursor.Padding(end, objectAlignment))
+		if p.original != nil {
+			if was := p.original.Offset - w.base.frame.dataOffset; was >= end && was <= p.Offset {
+				p.Offset = was
+			}
+		}
+		end = p.Offset + p.Size
+	}
+	return end
+}
+
+func (w *Writer) metadata(table []*pending) []byte {
+	f := w.file
+	f.Objects = make([]Object, len(table))
+	for i, p := range table {
+		f.Objects[i] = p.Object
+	}
+	out := cursor.Writer{BigEndian: f.BigEndian}
+	f.transfer(&transfer{out: &out, format: f.Format, bareScriptTypes: f.bareScriptTypes})
+	return out.Data
+}
+
+func (w *Writer) frame(metadataSize, dataSize int64) (frame, error) {
+	h := frame{format: w.file.Format, bigEndian: w.file.BigEndian, metadataSize: metadataSize}
+	h.fileSize = dataSize + metadataSize
+	if h.format >= formatMetadataFirst {
+		h.dataOffset = frameSize(h.format) + metadataSize
+		h.dataOffset += int64(cursor.Padding(h.dataOffset, objectAlignment))
+		if w.base != nil {
+			h.dataOffset = max(h.dataOffset, w.base.frame.dataOffset)
+		}
+		h.fileSize = h.dataOffset + dataSize
+	}
+	if h.format < formatLargeFiles && h.fileSize > math.MaxUint32 {
+		return h, fmt.Errorf("a file of %d bytes needs format %d or later", h.fileSize, formatLargeFiles)
+	}
+	return h, nil
+}
+
+// sink writes parts at rising offsets, with zeros between, and keeps its first error.
+type sink struct {
+	out     *bufio.Writer
+	written int64
+	err     error
+}
+
+func (s *sink) Write(p []byte) (int, error) {
+	n, err := s.out.Write(p)
+	s.written += int64(n)
+	s.err = cmp.Or(s.err, err)
+	return n, err
+}
+
+func (s *sink) write(offset int64, data []byte) {
+	var zeros [256]byte
+	for s.err == nil && s.written < offset {
+		_, _ = s.Write(zeros[:min(offset-s.written, int64(len(zeros)))]) // kept in s.err
+	}
+	_, _ = s.Write(data)
+}
+
+func (s *sink) object(offset int64, p *pending, base *File) {
+	if s.write(offset, p.data); p.data != nil || s.err != nil {
+		return
+	}
+	_, err := io.CopyN(s, io.NewSectionReader(base.r, p.original.Offset, p.Size), p.Size)
+	s.err = cmp.Or(s.err, err)
+}

@@ -2,36 +2,58 @@ package textfmt
 
 import (
 	"fmt"
-	"strconv"
-	"strings"
 	"unicode"
 	"unicode/utf8"
 )
 
 // Safe returns s for use within one line of a terminal or table: control codes,
 // direction overrides and bytes that are not UTF-8 are written as escapes.
-func Safe(s string) string { return escape(s, "") }
+func Safe(s string) string { return safe(s, false) }
 
-// SafeLines is [Safe] for text whose tabs and line feeds should stay.
-func SafeLines(s string) string { return escape(s, "\t\n") }
+// SafeLines is [Safe] for text whose tabs and line ends should stay.
+func SafeLines(s string) string { return safe(s, true) }
 
-func escape(s, keep string) string {
-	var b strings.Builder
-	done := 0
-	for i := 0; i < len(s); {
-		r, size := utf8.DecodeRuneInString(s[i:])
-		if isUnsafe(r, size) && !strings.ContainsRune(keep, r) {
-			quoted := strconv.QuoteToASCII(s[i : i+size])
-			b.WriteString(s[done:i])
-			b.WriteString(quoted[1 : len(quoted)-1])
-			done = i + size
-		}
-		i += size
-	}
-	if done == 0 {
+// AppendSafeLines appends what [SafeLines] returns.
+func AppendSafeLines(dst, s []byte) []byte { return appendSafe(dst, s, true) }
+
+func safe(s string, lines bool) string {
+	if plainPrefix(s) == len(s) {
 		return s
 	}
-	return b.String() + s[done:]
+	return string(appendSafe(nil, []byte(s), lines))
+}
+
+func plainPrefix[S string | []byte](s S) int {
+	for i := range len(s) {
+		if s[i] < ' ' || s[i] > '~' {
+			return i
+		}
+	}
+	return len(s)
+}
+
+func appendSafe(dst, s []byte, lines bool) []byte {
+	for {
+		plain := plainPrefix(s)
+		if dst, s = append(dst, s[:plain]...), s[plain:]; len(s) == 0 {
+			return dst
+		}
+		r, size := utf8.DecodeRune(s)
+		switch {
+		case !isUnsafe(r, size), lines && isLayout(s):
+			dst = append(dst, s[:size]...)
+		case size > 1 || r == '\t' || r == '\n' || r == '\r':
+			dst = appendJSONEscape(dst, r)
+		default:
+			dst = append(dst, '\\', 'x', hexDigits[s[0]>>4], hexDigits[s[0]&15])
+		}
+		s = s[size:]
+	}
+}
+
+// isLayout passes a carriage return only ahead of a line feed: alone, it overwrites the line.
+func isLayout(s []byte) bool {
+	return s[0] == '\t' || s[0] == '\n' || s[0] == '\r' && len(s) > 1 && s[1] == '\n'
 }
 
 func isUnsafe(r rune, size int) bool {

@@ -91,7 +91,7 @@ func prepareRegistry(registry *Field) bool {
 	if list.Kind != Array {
 		list = &Field{
 			Node: &Node{Type: "vector", Name: "RefIds", ByteSize: -1, Version: 1},
-			Name: "RefIds", Kind: Array, Role: TerminatedList, Elem: list, Index: list.Index, weight: 1,
+			Name: "RefIds", Type: "vector", Kind: Array, Role: TerminatedList, Elem: list, Index: list.Index, weight: 1,
 		}
 		registry.Fields[1] = list
 	}

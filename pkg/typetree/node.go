@@ -1,9 +1,12 @@
 package typetree
 
 import (
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/assetlens/assetlens/internal/textfmt"
 )
 
 // Node describes one field of a serialized object, and through Children its
@@ -102,11 +105,28 @@ func (n *Node) childKeys() []string {
 	keys := make([]string, len(n.Children))
 	seen := make(map[string]int, len(n.Children))
 	for i, child := range n.Children {
-		key := child.Name
+		key := printable(child.Name)
 		for seen[key]++; seen[key] > 1; seen[key]++ {
 			key += "#" + strconv.Itoa(seen[key])
 		}
 		keys[i] = key
 	}
 	return keys
+}
+
+// printable escapes what would make a name more than text in a terminal or in
+// JSON, where a key that starts with @ is an annotation.
+func printable(name string) string {
+	if !strings.ContainsAny(name, `"\@`) && textfmt.Safe(name) == name {
+		return name
+	}
+	var escaped strings.Builder
+	for _, c := range []byte(name) {
+		if c < ' ' || c > '~' || strings.IndexByte(`"\@`, c) >= 0 {
+			fmt.Fprintf(&escaped, "%%%02X", c)
+		} else {
+			escaped.WriteByte(c)
+		}
+	}
+	return escaped.String()
 }

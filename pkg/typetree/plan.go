@@ -19,8 +19,12 @@ type Plan struct {
 // Field is a compiled [Node], without the levels that only describe an array.
 // It must not be changed.
 type Field struct {
-	Node    *Node
-	Name    string // unique among its siblings: a name that repeats gets #2, #3 and so on
+	Node *Node
+	// Name and Type are the node's, safe to print and to quote: control codes,
+	// quotes and backslashes are written as %XX. A Name that repeats among its
+	// siblings gets #2, #3 and so on.
+	Name, Type string
+
 	Kind    Kind
 	Role    Role
 	Aligned bool     // padding to a multiple of four, counted from the object's start, follows
@@ -45,7 +49,7 @@ func Compile(root *Node, resolve Resolver) (*Plan, error) {
 
 func compile(root *Node, referenced bool) (*Field, error) {
 	c := compiler{referenced: referenced}
-	field := c.field(root, root.Name, 0)
+	field := c.field(root, printable(root.Name), 0)
 	if c.err != nil {
 		return nil, fmt.Errorf("type tree of %s: %w", root.Type, c.err)
 	}
@@ -65,7 +69,7 @@ func (c *compiler) fail(n *Node, format string, args ...any) {
 }
 
 func (c *compiler) field(n *Node, name string, depth int) *Field {
-	f := &Field{Node: n, Name: name, Aligned: n.aligned(), Index: c.next, weight: 1}
+	f := &Field{Node: n, Name: name, Type: printable(n.Type), Aligned: n.aligned(), Index: c.next, weight: 1}
 	c.next++
 	switch {
 	case c.err != nil:
@@ -124,7 +128,7 @@ func (c *compiler) array(f *Field, depth int) {
 	}
 	c.next++ // the count
 	f.Kind, f.minSize = Array, 4
-	f.Elem = c.field(element, element.Name, depth+1)
+	f.Elem = c.field(element, printable(element.Name), depth+1)
 	if f.Elem.Kind.IsScalar() {
 		f.Elem.Aligned, f.Elem.fixed = false, true
 	}

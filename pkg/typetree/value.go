@@ -6,6 +6,7 @@ import (
 	"iter"
 	"strconv"
 	"strings"
+	"sync/atomic"
 
 	"github.com/assetlens/assetlens/internal/cursor"
 )
@@ -42,6 +43,9 @@ type object struct {
 
 // Open returns the object that source holds.
 func (p *Plan) Open(source Source) Value {
+	if source.Reader != nil {
+		source.recent = new(atomic.Pointer[chunk])
+	}
 	return Value{object: &object{p, source}, field: p.Root}
 }
 
@@ -252,7 +256,7 @@ func startsWithName(path, name string) bool {
 }
 
 func (v Value) noField(path string) Value {
-	return Failed(fmt.Errorf("%w: %s in %s", ErrNoField, path, v.field.Node.Type))
+	return Failed(fmt.Errorf("%w: %s in %s", ErrNoField, path, v.field.Type))
 }
 
 // mismatch returns the value's own error, or says that it is not what was asked for.
@@ -260,5 +264,5 @@ func (v Value) mismatch(want string) error {
 	if v.field == nil {
 		return v.Err()
 	}
-	return fmt.Errorf("field %s is of type %s, not %s", v.field.Name, v.field.Node.Type, want)
+	return fmt.Errorf("field %s is of type %s, not %s", v.field.Name, v.field.Type, want)
 }

@@ -3,6 +3,7 @@ package typetree
 import (
 	"fmt"
 	"io"
+	"sync/atomic"
 
 	"github.com/assetlens/assetlens/internal/cursor"
 )
@@ -17,6 +18,15 @@ type Source struct {
 	// File and Offset say where the bytes lie, for errors.
 	File   string
 	Offset int64
+
+	// recent lets the many short reads of a lazy view share what one has loaded.
+	recent *atomic.Pointer[chunk]
+}
+
+// chunk is a part of an object that nobody changes.
+type chunk struct {
+	start int64
+	data  []byte
 }
 
 func (s *Source) size() int64 {
@@ -97,6 +107,9 @@ func (w *window) load(n int) bool {
 	if !w.has(int64(n)) {
 		return false
 	}
+	if w.borrow(n) {
+		return true
+	}
 	want := max(n, min(max(4*len(w.loaded), firstWindow), largestWindow))
 	want = int(min(int64(want), w.remaining()))
 	w.start, w.pos = w.offset(), 0
@@ -108,7 +121,23 @@ func (w *window) load(n int) bool {
 		w.loaded = w.loaded[:0]
 		w.fail(w.start, err)
 	}
+	if w.err == nil && want <= firstWindow && w.source.recent != nil {
+		w.source.recent.Store(&chunk{w.start, w.loaded})
+		w.shared = true
+	}
 	return w.err == nil
+}
+
+func (w *window) borrow(n int) bool {
+	if w.source.recent == nil {
+		return false
+	}
+	c, offset := w.source.recent.Load(), w.offset()
+	if c == nil || offset < c.start || offset+int64(n) > c.start+int64(len(c.data)) {
+		return false
+	}
+	w.loaded, w.start, w.pos, w.shared = c.data, c.start, int(offset-c.start), true
+	return true
 }
 
 func (w *window) advance(n int64) {

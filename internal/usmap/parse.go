@@ -87,6 +87,11 @@ func readBody(c *cursor.Cursor) *cursor.Cursor {
 		c.FailAt(at, "mappings of %d bytes are over the limit of %d", max(size, storedSize), limits.MappingsSize)
 	}
 	start := c.Offset()
+	if method == None && size == storedSize {
+		// Some dumpers overstate the size. A body that is really cut short fails to parse.
+		size = min(size, int64(c.Len()))
+		storedSize = size
+	}
 	body := c.Bytes(c.Fit(storedSize, 1))
 	if !c.OK() {
 		return nil

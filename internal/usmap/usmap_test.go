@@ -101,6 +101,16 @@ func TestRefusals(t *testing.T) {
 	}
 }
 
+func TestOverstatedSize(t *testing.T) {
+	want := sample(usmap.Initial)
+	data := Encode(want, usmap.None)
+	data[5]++
+	data[9]++
+	if got, err := read(data); err != nil || !equal(got, want) {
+		t.Errorf("got %+v, %v", got, err)
+	}
+}
+
 func TestEveryTruncationFails(t *testing.T) {
 	data := Encode(sample(usmap.Latest), usmap.None)
 	for n := range data {

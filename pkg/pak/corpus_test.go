@@ -1,0 +1,45 @@
+package pak_test
+
+import (
+	"errors"
+	"io"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/assetlens/assetlens/pkg/pak"
+)
+
+func TestCorpusMatchesItsHashes(t *testing.T) {
+	corpus := os.Getenv("ASSETLENS_CORPUS")
+	if corpus == "" {
+		t.Skip("ASSETLENS_CORPUS is not set")
+	}
+	paths, _ := filepath.Glob(filepath.Join(corpus, "unreal", "*", "*.pak"))
+	if len(paths) == 0 {
+		t.Fatal("the corpus has no paks")
+	}
+	for _, path := range paths {
+		p, err := pak.Open(path)
+		if errors.Is(err, pak.ErrEncrypted) {
+			continue
+		}
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, e := range p.Entries() {
+			r, err := e.Open()
+			if err == nil {
+				_, err = io.Copy(io.Discard, r)
+			} else if e.Method == "Oodle" {
+				err = nil
+			}
+			if err = errors.Join(err, e.Verify()); err != nil {
+				t.Error(err)
+			}
+		}
+		if err := p.Close(); err != nil {
+			t.Error(err)
+		}
+	}
+}

@@ -1,0 +1,11 @@
+// Package pak reads Unreal Engine .pak archives of versions 1 to 12.
+//
+// Start with [Open]. A [Pak] is an [io/fs.FS] whose paths leave out the mount
+// point, so walking, globbing and reading work as on any folder. Opening reads
+// only the index, and an open file expands only the blocks that are read.
+//
+// Zlib, gzip, Zstandard and LZ4 are built in. Oodle has no free decoder: its
+// entries are listed, opening one gives [ErrNoCodec], and [WithCodec] plugs in
+// a decoder of your own. An encrypted pak needs its owner's key, through
+// [WithKey]. IoStore containers (.utoc and .ucas) give [ErrIoStore].
+package pak

@@ -1,0 +1,262 @@
+package pak
+
+import (
+	"cmp"
+	"crypto/aes"
+	"crypto/sha1"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/assetlens/assetlens/internal/cursor"
+	"github.com/assetlens/assetlens/internal/limits"
+	"github.com/assetlens/assetlens/internal/profile"
+)
+
+// Entry is one file of a pak.
+type Entry struct {
+	// Name is the path below the mount point, with forward slashes. It comes
+	// from the pak: check it before making a file of that name.
+	Name string
+
+	Size       int64
+	StoredSize int64
+	Method     string // such as Zlib or Oodle; empty when not compressed
+	Encrypted  bool
+
+	pak    *Pak
+	record record
+}
+
+// Open returns the entry's contents. It fails with [ErrEncrypted] or
+// [ErrNoCodec] when they are out of reach. Each reader has its own position,
+// and its ReadAt is safe for concurrent use.
+func (e *Entry) Open() (*io.SectionReader, error) {
+	r, err := e.contents()
+	if err != nil {
+		return nil, e.fail(e.record.offset, err)
+	}
+	return io.NewSectionReader(r, 0, e.record.size), nil
+}
+
+func (e *Entry) fail(offset int64, err error) error {
+	return &FormatError{File: e.pak.name, Path: e.Name, Offset: offset, Err: err}
+}
+
+func (e *Entry) contents() (io.ReaderAt, error) {
+	if err := e.checkStored(); err != nil {
+		return nil, err
+	}
+	if e.Method == "" {
+		if e.record.size != e.record.storedSize {
+			return nil, fmt.Errorf("not compressed, yet %d bytes are stored for %d", e.record.storedSize, e.record.size)
+		}
+		return storedReader{e, e.pak.footer.dataOffset(&e.record)}, nil
+	}
+	codec := e.pak.codecs[strings.ToLower(e.Method)]
+	if codec == nil {
+		return nil, noCodecError(e.Method)
+	}
+	r := &blockReader{entry: e, codec: codec, blocks: e.blocks(), blockSize: e.record.blockSize, cached: -1}
+	if len(r.blocks) == 1 {
+		r.blockSize = e.record.size
+	}
+	return r, r.check()
+}
+
+// checkStored checks that the stored bytes are in the file and can be decrypted.
+func (e *Entry) checkStored() error {
+	r, size := &e.record, e.pak.size
+	if r.offset < 0 || r.offset > size || r.size < 0 || r.storedSize < 0 || r.storedSize > size-e.pak.footer.dataOffset(r) {
+		return fmt.Errorf("%d stored bytes do not fit in a pak of %d", r.storedSize, size)
+	}
+	if e.Encrypted && e.pak.cipher == nil {
+		return ErrEncrypted
+	}
+	return nil
+}
+
+// A span is a range of the pak, less its padding.
+type span struct{ start, size int64 }
+
+// padded returns the bytes that n take in the pak.
+func (e *Entry) padded(n int64) int64 {
+	if e.Encrypted {
+		return n + int64(cursor.Padding(n, aes.BlockSize))
+	}
+	return n
+}
+
+func (e *Entry) blocks() []span {
+	r, f := &e.record, &e.pak.footer
+	next := f.dataOffset(r)
+	if len(r.blocks) == 0 {
+		return []span{{next, r.storedSize}}
+	}
+	var base int64
+	if f.version >= versionRelativeBlocks {
+		base = r.offset
+	}
+	c := cursor.New(r.blocks, 0)
+	blocks := make([]span, r.blockCount)
+	for i := range blocks {
+		if r.packed {
+			blocks[i] = span{next, int64(c.U32())}
+			next += e.padded(blocks[i].size)
+			continue
+		}
+		start, end := c.I64(), c.I64()
+		blocks[i] = span{base + start, end - start}
+	}
+	return blocks
+}
+
+// storedReader reads the bytes from start on, decrypted but not expanded.
+type storedReader struct {
+	entry *Entry
+	start int64
+}
+
+func (s storedReader) ReadAt(p []byte, offset int64) (int, error) {
+	e := s.entry
+	buffer, skip := p, int64(0)
+	if e.Encrypted {
+		skip = offset % aes.BlockSize
+		if n := e.padded(skip + int64(len(p))); n != int64(len(p)) {
+			buffer = make([]byte, n)
+		}
+	}
+	if err := cursor.ReadFull(e.pak.r, buffer, s.start+offset-skip); err != nil {
+		return 0, e.fail(s.start+offset, err)
+	}
+	if e.Encrypted {
+		e.pak.decrypt(buffer)
+		copy(p, buffer[skip:])
+	}
+	return len(p), nil
+}
+
+// blockReader expands the blocks that a read touches, and keeps the last one
+// that was read only in part.
+type blockReader struct {
+	entry     *Entry
+	codec     Codec
+	blocks    []span
+	blockSize int64
+
+	mutex  sync.Mutex
+	stored []byte
+	plain  []byte
+	cached int64
+}
+
+func (r *blockReader) check() error {
+	size, count := r.entry.record.size, int64(len(r.blocks))
+	if size == 0 {
+		return nil
+	}
+	if r.blockSize <= 0 || (size-1)/r.blockSize+1 != count {
+		return fmt.Errorf("%d blocks of %d bytes do not make %d", count, r.blockSize, size)
+	}
+	// Blocks that overlapped would let a few stored bytes expand without end.
+	end := r.entry.record.offset
+	for i, b := range r.blocks {
+		if b.start < end || b.size < 0 || b.size > r.entry.pak.size-b.start {
+			return fmt.Errorf("block %d, of %d bytes at offset %d, is out of place", i, b.size, b.start)
+		}
+		if n := max(r.blockSize, b.size); n > limits.PakBlockSize {
+			return fmt.Errorf("a block of %d bytes is over the limit of %d", n, limits.PakBlockSize)
+		}
+		end = b.start + b.size
+	}
+	return nil
+}
+
+func (r *blockReader) ReadAt(p []byte, offset int64) (n int, err error) {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	for n < len(p) {
+		at := offset + int64(n)
+		i, skip := at/r.blockSize, at%r.blockSize
+		size := int(min(r.blockSize, r.entry.record.size-i*r.blockSize))
+		if skip == 0 && len(p)-n >= size {
+			if err := r.expand(p[n:n+size], i); err != nil {
+				return n, err
+			}
+			n += size
+			continue
+		}
+		if r.cached != i {
+			r.cached, r.plain = -1, resized(r.plain, size)
+			if err := r.expand(r.plain, i); err != nil {
+				return n, err
+			}
+			r.cached = i
+		}
+		n += copy(p[n:], r.plain[skip:])
+	}
+	return n, nil
+}
+
+func resized(b []byte, n int) []byte { return slices.Grow(b[:0], n)[:n] }
+
+func (r *blockReader) expand(dst []byte, i int64) error {
+	defer profile.Begin(profile.Decompress).End()
+	e, block := r.entry, r.blocks[i]
+	r.stored = resized(r.stored, int(e.padded(block.size)))
+	if _, err := (storedReader{e, block.start}).ReadAt(r.stored, 0); err != nil {
+		return err
+	}
+	err := r.codec(dst, r.stored[:block.size])
+	if err == nil {
+		return nil
+	}
+	if e.keyUnproven() {
+		return e.fail(block.start, fmt.Errorf("encrypted %s block %d: %w", e.Method, i, ErrWrongKey))
+	}
+	return e.fail(block.start, fmt.Errorf("%s block %d: %w", e.Method, i, err))
+}
+
+// keyUnproven reports whether nonsense is more likely the key's fault than the pak's.
+func (e *Entry) keyUnproven() bool { return e.Encrypted && !e.pak.EncryptedIndex }
+
+// Verify compares the stored bytes with the SHA-1 that the pak has for them,
+// and passes when it has none. Reading does not do this, so for an entry
+// without compression it is the only way to notice damage.
+func (e *Entry) Verify() error {
+	r, p := &e.record, e.pak
+	if err := e.checkStored(); err != nil {
+		return e.fail(r.offset, err)
+	}
+	want := r.hash
+	if r.packed {
+		if err := cursor.ReadFull(p.r, want[:], r.offset+p.footer.hashOffset()); err != nil {
+			return e.fail(r.offset, err)
+		}
+	}
+	start := p.footer.dataOffset(r)
+	matches, err := hashes(io.NewSectionReader(p.r, start, r.storedSize), want)
+	if !matches && e.Encrypted {
+		// Engines differ on whether they hash before or after encrypting.
+		matches, err = hashes(io.NewSectionReader(storedReader{e, start}, 0, r.storedSize), want)
+	}
+	if matches {
+		return nil
+	}
+	if err == nil && e.keyUnproven() {
+		err = ErrWrongKey
+	}
+	return e.fail(start, cmp.Or(err, errors.New("the stored bytes do not match their SHA-1")))
+}
+
+func hashes(r *io.SectionReader, want [sha1.Size]byte) (bool, error) {
+	if want == [sha1.Size]byte{} {
+		return true, nil
+	}
+	hash := sha1.New()
+	_, err := io.CopyBuffer(hash, r, make([]byte, min(r.Size()+1, 64<<10)))
+	return err == nil && [sha1.Size]byte(hash.Sum(nil)) == want, err
+}

@@ -1,0 +1,43 @@
+package pak
+
+import (
+	"crypto/aes"
+	"encoding/base64"
+	"encoding/hex"
+	"errors"
+	"strings"
+)
+
+// An Option changes how a pak is read.
+type Option func(*Pak)
+
+// Key is an AES-256 key.
+type Key [32]byte
+
+// ParseKey reads a key as tools and project settings write it: 64 hexadecimal
+// digits, with or without 0x, or base64.
+func ParseKey(text string) (Key, error) {
+	text = strings.Join(strings.Fields(text), "")
+	raw, err := hex.DecodeString(strings.TrimPrefix(strings.ToLower(text), "0x"))
+	if err != nil {
+		raw, err = base64.RawStdEncoding.DecodeString(strings.TrimRight(text, "="))
+	}
+	if err != nil || len(raw) != len(Key{}) {
+		// The text is left out: a nearly right key does not belong in a log.
+		return Key{}, errors.New("an AES-256 key is 64 hexadecimal digits, or 44 characters of base64")
+	}
+	return Key(raw), nil
+}
+
+// WithKey decrypts the index and the entries that are encrypted.
+func WithKey(key Key) Option {
+	block, _ := aes.NewCipher(key[:]) // only a key of another size fails
+	return func(p *Pak) { p.cipher = block }
+}
+
+// WithCodec decodes the entries whose [Entry.Method] is method, ignoring case.
+// It takes the place of a built-in codec of that name.
+func WithCodec(method string, codec Codec) Option {
+	return func(p *Pak) { p.codecs[strings.ToLower(method)] = codec }
+}
+

@@ -1,0 +1,186 @@
+// Package cli is what the commands share: flags, help, messages, exit codes,
+// progress, tables and signals. A subcommand is one value:
+//
+//	func listCommand() cli.Command {
+//		return cli.Command{
+//			Name:     "list",
+//			Args:     "INPUT...",
+//			Summary:  "List the objects of each input",
+//			Examples: []string{"binary2text list level0  # one row an object"},
+//			Setup: func(flags *pflag.FlagSet) cli.Run {
+//				asJSON := flags.Bool("json", false, "write one JSON record a line")
+//				return func(c *cli.Context) error { return list(c.Stdout, c.Args, *asJSON) }
+//			},
+//		}
+//	}
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"github.com/assetlens/assetlens/internal/output"
+	"github.com/assetlens/assetlens/internal/suggest"
+)
+
+// The exit codes.
+const (
+	exitDone    = 0
+	exitFound   = 1 // done, and found differences, mismatches or damage
+	exitNotDone = 2
+)
+
+// App is one program.
+type App struct {
+	Name     string
+	Default  Command // runs when the first argument names no other; it has no Name
+	Commands []Command
+}
+
+// Command is a program's main job or one of its subcommands.
+type Command struct {
+	Name string
+	// Args names the arguments, and decides how many are accepted: "OLD NEW",
+	// "INPUT [OUTPUT]", "FILE...". From a word that starts with a dash on, as in
+	// "DIR -o BUNDLE", it is only shown.
+	Args     string
+	Summary  string   // one line, without a full stop
+	Details  string   // paragraphs for --help, wrapped by hand
+	Examples []string // whole command lines, each with an optional "  # comment"
+	// Setup declares the flags and returns the work, which runs once they are parsed.
+	// A `NAME` in backquotes within a flag's usage names its value.
+	Setup func(flags *pflag.FlagSet) Run
+	// YieldsToFile must be set on a subcommand added after the first release, so
+	// that a script which names a file of that name keeps working.
+	YieldsToFile bool
+}
+
+// Run does a command's work. An error is printed and makes the exit code 2.
+type Run func(c *Context) error
+
+// Main runs the program and exits.
+func (a App) Main() {
+	console := newConsole(a.Name, os.Stdout, os.Stderr)
+	handleSignals(console)
+	defer output.Abandon() // Only a panic gets here.
+	code := a.run(os.Args[1:], console)
+	output.Abandon()
+	os.Exit(code)
+}
+
+// Run runs the program within this process, and returns its exit code.
+func (a App) Run(args []string, stdout, stderr io.Writer) int {
+	return a.run(args, newConsole(a.Name, stdout, stderr))
+}
+
+func (a App) run(args []string, console *console) int {
+	command, args := a.choose(args)
+	c := newContext(console)
+	err := a.execute(command, args, c)
+	if flushErr := c.Stdout.Flush(); err == nil {
+		err = flushErr
+	}
+	console.setProgress(nil)
+	if err != nil {
+		c.Fail(err)
+	}
+	if c.pipeClosed.Load() {
+		return exitClosedPipe
+	}
+	if hint := a.hint(command, c, err); hint != "" {
+		console.print(hint + "\n")
+	}
+	return int(c.code.Load())
+}
+
+func (a App) execute(command Command, args []string, c *Context) error {
+	flags, common, run := command.flags()
+	if err := parse(flags, args); err != nil {
+		return err
+	}
+	switch {
+	case common.help:
+		a.writeHelp(c.Stdout, command)
+		return nil
+	case common.version:
+		fmt.Fprintln(c.Stdout, a.Name, version())
+		return nil
+	case flags.Changed("completion"):
+		a.writeCompletion(c.Stdout, common.completion)
+		return nil
+	}
+	c.Args = expandWildcards(flags.Args())
+	if err := validate(command, flags, c.Args); err != nil {
+		return err
+	}
+	if err := common.apply(c); err != nil {
+		return err
+	}
+	return profiled(common, c, run)
+}
+
+// choose finds the subcommand, which only common flags may precede.
+func (a App) choose(args []string) (Command, []string) {
+	flags, _ := commonFlags()
+	at := 0
+	for at < len(args) && strings.HasPrefix(args[at], "-") {
+		flag, takesNext := lookup(flags, args[at])
+		if flag == nil {
+			return a.Default, args
+		}
+		if at++; takesNext {
+			at++
+		}
+	}
+	for _, command := range a.Commands {
+		if at < len(args) && args[at] == command.Name && (!command.YieldsToFile || !exists(command.Name)) {
+			return command, slices.Concat(args[:at], args[at+1:])
+		}
+	}
+	return a.Default, args
+}
+
+// hint says what to try after a run that failed for how it was typed.
+func (a App) hint(command Command, c *Context, err error) string {
+	if command.Name == "" && c.code.Load() == exitNotDone && len(c.Args) > 0 && !exists(c.Args[0]) {
+		if c.Args[0] == "help" || c.Args[0] == "version" {
+			return fmt.Sprintf("Did you mean '%s --%s'?", a.Name, c.Args[0])
+		}
+		if name, ok := suggest.Closest(c.Args[0], a.commandNames()); ok {
+			return fmt.Sprintf("Did you mean '%s %s'?", a.Name, name)
+		}
+	}
+	if !errors.As(err, new(usageError)) {
+		return ""
+	}
+	hint := fmt.Sprintf("Usage: %s\nRun '%s --help' for flags and examples.", a.usage(command), a.title(command))
+	if command.Name != "" && exists(command.Name) {
+		hint += fmt.Sprintf(" The file called %s is ./%[1]s.", command.Name)
+	}
+	return hint
+}
+
+func (a App) commandNames() []string {
+	var names []string
+	for _, command := range a.Commands {
+		names = append(names, command.Name)
+	}
+	return names
+}
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}
+
+type usageError struct{ error }
+
+// Usagef returns an error for a wrong command line. Its message is followed by
+// the usage line and a pointer to --help.
+func Usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }

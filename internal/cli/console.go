@@ -1,0 +1,101 @@
+package cli
+
+import (
+	"io"
+	"os"
+	"strings"
+	"sync"
+
+	"golang.org/x/term"
+)
+
+// console shares the screen between results, messages and the progress line.
+type console struct {
+	program        string
+	stdout, stderr io.Writer
+	colour         Colour // of stderr
+	sharesScreen   bool   // stdout is a terminal too
+
+	mu       sync.Mutex
+	progress *Progress
+	drawn    int  // columns of the progress line now on screen
+	midLine  bool // results have stopped within a line, which progress would erase
+	silent   bool // the process is ending on a signal
+}
+
+func newConsole(program string, stdout, stderr io.Writer) *console {
+	return &console{
+		program: program, stdout: stdout, stderr: stderr,
+		colour: colourOf(stderr), sharesScreen: isTerminal(stdout),
+	}
+}
+
+// Write writes results.
+func (c *console) Write(p []byte) (int, error) {
+	if c.sharesScreen && len(p) > 0 {
+		c.mu.Lock()
+		defer c.mu.Unlock()
+		c.erase()
+		c.midLine = p[len(p)-1] != '\n'
+	}
+	return c.stdout.Write(p)
+}
+
+// print writes a message. If that fails there is nowhere left to say so.
+func (c *console) print(text string) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if !c.silent {
+		c.erase()
+		_, _ = io.WriteString(c.stderr, text)
+	}
+}
+
+// erase uses spaces, which work on terminals that know no escape sequences.
+func (c *console) erase() {
+	if c.drawn > 0 {
+		_, _ = io.WriteString(c.stderr, "\r"+strings.Repeat(" ", c.drawn)+"\r")
+		c.drawn = 0
+	}
+}
+
+func (c *console) silence() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.erase()
+	c.silent = true
+}
+
+func isTerminal(w io.Writer) bool {
+	f, ok := w.(*os.File)
+	return ok && term.IsTerminal(int(f.Fd()))
+}
+
+// Colour paints text for a terminal. When false, it returns text unchanged.
+type Colour bool
+
+func colourOf(w io.Writer) Colour {
+	return Colour(os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb" && isTerminal(w) && enableEscapes(w.(*os.File)))
+}
+
+// Bold is for headings.
+func (c Colour) Bold(s string) string { return c.paint("1", s) }
+
+// Dim is for detail.
+func (c Colour) Dim(s string) string { return c.paint("2", s) }
+
+// Red is for errors and what was removed.
+func (c Colour) Red(s string) string { return c.paint("31", s) }
+
+// Green is for what was added.
+func (c Colour) Green(s string) string { return c.paint("32", s) }
+
+// Yellow is for warnings and what changed.
+func (c Colour) Yellow(s string) string { return c.paint("33", s) }
+
+func (c Colour) paint(code, s string) string {
+	if !c || s == "" {
+		return s
+	}
+	return "\x1b[" + code + "m" + s + "\x1b[0m"
+}

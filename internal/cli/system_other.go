@@ -1,0 +1,13 @@
+//go:build !windows
+
+package cli
+
+import (
+	"errors"
+	"os"
+	"syscall"
+)
+
+func isClosedPipe(err error) bool { return errors.Is(err, syscall.EPIPE) }
+
+func enableEscapes(*os.File) bool { return true }

@@ -6,5 +6,9 @@ const (
 
 	// JSONDepth bounds the nesting of an edited record. One level of a type tree
 	// can take more than one level of JSON.
-	JSONDepth = 4 * Depth
+	JSONDepth = 1024
+
+	// JSONRecord and JSONValues bound the bytes and the values of an edited record.
+	JSONRecord = 1 << 30
+	JSONValues = 1 << 26
 )

@@ -1,0 +1,92 @@
+// Package jsonedit reads JSON records that people have edited, keeping what
+// encoding/json drops: line numbers, the order and repeats of keys, and the exact
+// text of numbers.
+//
+// It takes UTF-8 or UTF-16, with or without a byte-order mark, perhaps compressed
+// with zstd. Records are objects, one after another in any layout, or in a list.
+//
+//	for record, err := range jsonedit.File(path) {
+//		if err != nil {
+//			return err
+//		}
+//		id, err := record.Get("id").Int(64) // a.jsonl: line 12: id: want a whole number, not "x"
+//	}
+package jsonedit
+
+import (
+	"bufio"
+	"bytes"
+	"fmt"
+	"io"
+	"iter"
+	"os"
+
+	"github.com/klauspost/compress/zstd"
+	"golang.org/x/text/encoding/unicode"
+)
+
+// Error is a fault at a place in the text.
+type Error struct {
+	File string
+	Line int
+	Path string // such as data.m_Materials[2]; empty for syntax and whole records
+	Err  error
+}
+
+func (e *Error) Error() string {
+	if e.Path == "" {
+		return fmt.Sprintf("%s: line %d: %v", e.File, e.Line, e.Err)
+	}
+	return fmt.Sprintf("%s: line %d: %s: %v", e.File, e.Line, e.Path, e.Err)
+}
+
+func (e *Error) Unwrap() error { return e.Err }
+
+// File yields the records of the file at path, or of standard input for "-".
+func File(path string) iter.Seq2[Value, error] {
+	if path == "-" {
+		return Records("standard input", os.Stdin)
+	}
+	return func(yield func(Value, error) bool) {
+		f, err := os.Open(path)
+		if err != nil {
+			yield(Value{}, err)
+			return
+		}
+		defer f.Close()
+		Records(path, f)(yield)
+	}
+}
+
+// Records yields the records of r, reading no further ahead than a megabyte or
+// the length of one. They stay valid afterwards. An error ends the sequence.
+func Records(name string, r io.Reader) iter.Seq2[Value, error] {
+	return func(yield func(Value, error) bool) {
+		source := bufio.NewReader(r)
+		if head, _ := source.Peek(4); string(head) == "\x28\xb5\x2f\xfd" {
+			z, err := zstd.NewReader(source, zstd.WithDecoderConcurrency(1))
+			if err != nil {
+				yield(Value{}, err)
+				return
+			}
+			defer z.Close()
+			source = bufio.NewReader(z)
+		}
+		p := parser{name: name, source: asUTF8(source), line: 1}
+		if p.records(func(v Value) bool { return yield(v, nil) }) && p.err != nil {
+			yield(Value{}, p.err)
+		}
+	}
+}
+
+// asUTF8 relies on JSON starting with an ASCII character, if not with a mark.
+func asUTF8(r *bufio.Reader) io.Reader {
+	head, _ := r.Peek(2)
+	switch {
+	case string(head) == "\xff\xfe" || bytes.IndexByte(head, 0) == 1:
+		return unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM).NewDecoder().Reader(r)
+	case string(head) == "\xfe\xff" || bytes.IndexByte(head, 0) == 0:
+		return unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM).NewDecoder().Reader(r)
+	}
+	return r
+}

@@ -1,0 +1,123 @@
+package upk
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"io/fs"
+	"path"
+	"path/filepath"
+	"strings"
+
+	"github.com/assetlens/assetlens/internal/cursor"
+	"github.com/assetlens/assetlens/internal/input"
+	"github.com/assetlens/assetlens/internal/unreal/wire"
+)
+
+// Place is where a package is stored: on disk, or in a file system such as a pak.
+type Place struct {
+	FS   fs.FS // nil for the disk
+	Path string
+}
+
+// Open reads the package at a place, with the .uexp beside it. The package is
+// named after its file, and errors name the file. Close the result.
+func Open(at Place, release wire.Release) (*File, error) {
+	file, err := at.open()
+	if err != nil {
+		return nil, err
+	}
+	handles := []io.Closer{file}
+	src := Source{Name: at.PackageName(), File: file, Release: release}
+	sidecar, err := at.Sibling(".uexp").open()
+	if err == nil {
+		src.Sidecar, handles = sidecar, append(handles, sidecar)
+	}
+	var f *File
+	if err == nil || errors.Is(err, fs.ErrNotExist) {
+		f, err = at.read(src)
+	}
+	if err != nil {
+		return nil, errors.Join(err, closeAll(handles))
+	}
+	f.Place, f.handles = at, handles
+	return f, nil
+}
+
+func (p Place) read(src Source) (*File, error) {
+	kind := input.Identify(src.File, src.File.Size())
+	if kind == input.UnrealPackage {
+		f, err := Read(src)
+		return f, cursor.InFile(p.Path, err)
+	}
+	if strings.EqualFold(path.Ext(p.Path), ".uexp") {
+		return nil, cursor.InFile(p.Path, errors.New("this is the second half of a package; name the .uasset or .umap beside it"))
+	}
+	return nil, cursor.InFile(p.Path, kind.Refusal("an Unreal package"))
+}
+
+// Close releases the files that [Open] opened.
+func (f *File) Close() error { return closeAll(f.handles) }
+
+func closeAll(handles []io.Closer) (err error) {
+	for _, h := range handles {
+		err = errors.Join(err, h.Close())
+	}
+	return err
+}
+
+// PackageName returns the file's name without folders and extension.
+func (p Place) PackageName() string {
+	base := input.BaseName(p.Path)
+	return strings.TrimSuffix(base, filepath.Ext(base))
+}
+
+// Sibling returns the place of the same name with another extension, in capitals if this one's is.
+func (p Place) Sibling(extension string) Place {
+	own := filepath.Ext(p.Path)
+	if own != strings.ToLower(own) && own == strings.ToUpper(own) {
+		extension = strings.ToUpper(extension)
+	}
+	p.Path = strings.TrimSuffix(p.Path, own) + extension
+	return p
+}
+
+type handle interface {
+	input.Sized
+	io.Closer
+}
+
+func (p Place) open() (handle, error) {
+	if p.FS == nil {
+		return input.Open(p.Path)
+	}
+	file, err := p.FS.Open(p.Path)
+	if err != nil {
+		return nil, err
+	}
+	data, err := randomAccess(file)
+	if err != nil {
+		return nil, errors.Join(cursor.InFile(p.Path, err), file.Close())
+	}
+	return struct {
+		input.Sized
+		io.Closer
+	}{data, file}, nil
+}
+
+func randomAccess(file fs.File) (input.Sized, error) {
+	info, err := file.Stat()
+	if err != nil {
+		return nil, err
+	}
+	r, ok := file.(io.ReaderAt)
+	if !ok {
+		data, err := io.ReadAll(file)
+		return bytes.NewReader(data), err
+	}
+	// An entry that cannot be decrypted or decompressed should say so, not pass for an unknown file.
+	if info.Size() > 0 {
+		err = cursor.ReadFull(r, make([]byte, 1), 0)
+	}
+	return io.NewSectionReader(r, 0, info.Size()), err
+}

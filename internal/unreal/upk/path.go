@@ -1,0 +1,93 @@
+package upk
+
+import (
+	"errors"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/assetlens/assetlens/internal/limits"
+	"github.com/assetlens/assetlens/internal/unreal/wire"
+)
+
+var errUnrooted = errors.New("its outers leave the tables or go round in a circle")
+
+// ObjectName returns an object's own name: None for null, and a number for a
+// reference that is in neither table.
+func (f *File) ObjectName(i wire.Index) string {
+	switch {
+	case !f.Holds(i):
+		return "?" + strconv.Itoa(int(i))
+	case i > 0:
+		return f.Exports[i-1].Name.Text
+	case i < 0:
+		return f.Imports[-i-1].Name.Text
+	}
+	return wire.None
+}
+
+// ClassName returns the name of an object's class.
+func (f *File) ClassName(i wire.Index) string {
+	switch {
+	case i == 0 || !f.Holds(i):
+		return wire.None
+	case i < 0:
+		return f.Imports[-i-1].ClassName.Text
+	case f.Exports[i-1].Class == 0:
+		return "Class"
+	}
+	return f.ObjectName(f.Exports[i-1].Class)
+}
+
+// Outer returns the object around an object, or zero.
+func (f *File) Outer(i wire.Index) wire.Index {
+	switch {
+	case i == 0 || !f.Holds(i):
+		return 0
+	case i > 0:
+		return f.Exports[i-1].Outer
+	}
+	return f.Imports[-i-1].Outer
+}
+
+// Path returns the dotted path through an object's outers. An import's starts
+// with its package; an export's leaves this package's name out.
+func (f *File) Path(i wire.Index) string {
+	if f.Outer(i) == 0 {
+		return f.ObjectName(i)
+	}
+	parts := make([]string, 0, 8)
+	for ; i != 0 && len(parts) < limits.UnrealOuters; i = f.Outer(i) {
+		parts = append(parts, f.ObjectName(i))
+	}
+	slices.Reverse(parts)
+	return strings.Join(parts, ".")
+}
+
+func (f *File) rooted(i wire.Index) bool {
+	for range limits.UnrealOuters {
+		if i = f.Outer(i); i == 0 || !f.Holds(i) {
+			return i == 0
+		}
+	}
+	return false
+}
+
+// Find returns the objects that have a path, ignoring case, exports first.
+// There can be several, of different classes.
+func (f *File) Find(path string) []wire.Index {
+	var found []wire.Index
+	match := func(i wire.Index) {
+		name := f.ObjectName(i)
+		if len(name) <= len(path) && strings.EqualFold(name, path[len(path)-len(name):]) && strings.EqualFold(f.Path(i), path) {
+			found = append(found, i)
+		}
+	}
+	for i := range f.Exports {
+		match(wire.Index(i + 1))
+	}
+	for i := range f.Imports {
+		match(wire.Index(-i - 1))
+	}
+	return found
+}

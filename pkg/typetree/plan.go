@@ -12,8 +12,9 @@ import (
 type Plan struct {
 	Root *Field
 
-	resolve Resolver
-	managed sync.Map // ManagedType to managedLayout
+	resolve  Resolver
+	managed  sync.Map // ManagedType to managedLayout
+	bindings sync.Map // binding to *program
 }
 
 // Field is a compiled [Node], without the levels that only describe an array.

@@ -1,0 +1,76 @@
+package typetree
+
+import (
+	"reflect"
+	"unsafe"
+)
+
+// address is a place in a Go value, and holds all of this package's unsafe
+// code. Each method is sound only if the place has the type that it implies,
+// which the offsets and sizes taken from package reflect guarantee. No offset
+// or size in memory ever comes from a file.
+type address struct{ p unsafe.Pointer }
+
+// addressOf returns the place of an addressable value.
+func addressOf(v reflect.Value) address { return address{v.Addr().UnsafePointer()} }
+
+// elementsOf returns the place of a slice's first element.
+func elementsOf(slice reflect.Value) address { return address{slice.UnsafePointer()} }
+
+func (a address) add(offset uintptr) address { return address{unsafe.Add(a.p, offset)} }
+
+// inside reports whether a lies in the size bytes that start at outer.
+func (a address) inside(outer address, size uintptr) bool {
+	return uintptr(a.p)-uintptr(outer.p) < size
+}
+
+// bytes exposes memory that holds no pointers.
+func (a address) bytes(n int) []byte { return unsafe.Slice((*byte)(a.p), n) }
+
+func (a address) value(t reflect.Type) reflect.Value { return a.pointer(t).Elem() }
+
+func (a address) pointer(t reflect.Type) reflect.Value { return reflect.NewAt(t, a.p) }
+
+// variable returns the place as a variable of type T.
+func variable[T any](a address) *T { return (*T)(a.p) }
+
+// sliceHeader is the layout of every slice.
+type sliceHeader struct {
+	elements address
+	len, cap int
+}
+
+// slab hands out pieces of larger allocations, for data without pointers. Each
+// allocation is no larger than all before it, so a piece that outlives the
+// others holds little memory hostage.
+type slab struct {
+	free []byte
+	used int
+}
+
+const largestSlab = 8 << 10
+
+// take returns n zero bytes, n > 0, aligned for any type.
+func (s *slab) take(n int) address {
+	n = (n + 7) &^ 7
+	if n > largestSlab/8 {
+		return address{unsafe.Pointer(&make([]uint64, n/8)[0])}
+	}
+	if n > len(s.free) {
+		words := make([]uint64, max(n, min(s.used, largestSlab))/8)
+		s.free = address{unsafe.Pointer(&words[0])}.bytes(8 * len(words))
+	}
+	piece := address{unsafe.Pointer(&s.free[0])}
+	s.free, s.used = s.free[n:], min(s.used+n, largestSlab)
+	return piece
+}
+
+// text returns a string with a copy of b.
+func (s *slab) text(b []byte) string {
+	if len(b) == 0 {
+		return ""
+	}
+	piece := s.take(len(b))
+	copy(piece.bytes(len(b)), b)
+	return unsafe.String((*byte)(piece.p), len(b))
+}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/assetlens/assetlens/internal/cursor"
 	"github.com/assetlens/assetlens/internal/limits"
+	"github.com/assetlens/assetlens/internal/profile"
 	"github.com/assetlens/assetlens/internal/spool"
 )
 
@@ -25,6 +26,7 @@ type File struct {
 // Open maps the file at path. Split parts are joined, whether path names the
 // first part or the whole, and zstd is unwrapped. Errors name the file.
 func Open(path string) (*File, error) {
+	defer profile.Begin(profile.Open).End()
 	f := &File{name: path}
 	if err := f.open(); err != nil {
 		_ = f.Close() // the first failure is the one to report

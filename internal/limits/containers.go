@@ -1,5 +1,10 @@
 package limits
 
+import "errors"
+
+// ErrExpansion is the cause of refusing input that decompresses to more than [Expansion] allows.
+var ErrExpansion = errors.New("expands past the limit")
+
 const (
 	// LeadingJunk is how far into a file a bundle's signature is looked for.
 	LeadingJunk = 256 << 10

@@ -15,6 +15,9 @@ import (
 	"io/fs"
 	"os"
 	"sync"
+
+	"github.com/assetlens/assetlens/internal/limits"
+	"github.com/assetlens/assetlens/internal/profile"
 )
 
 const (
@@ -98,7 +101,7 @@ func (s *Spool) Measure(limit int64) (int64, error) {
 		s.lost = 0
 	}
 	if size > limit {
-		return 0, fmt.Errorf("expands past the limit of %d bytes", limit)
+		return 0, fmt.Errorf("%w of %d bytes", limits.ErrExpansion, limit)
 	}
 	if !errors.Is(err, io.EOF) {
 		return 0, err
@@ -165,6 +168,7 @@ func (s *Spool) step() {
 			return
 		}
 	}
+	defer profile.Begin(profile.Decompress).End()
 	c := freeChunks.Get().(*chunk)
 	n, err := s.decode(c[:])
 	if keepErr := s.keep(c, n); keepErr != nil {

@@ -15,7 +15,11 @@ const hexDigits = "0123456789abcdef"
 // AppendJSONString appends s as a JSON string. Bytes that are not UTF-8 become
 // U+FFFD, so use it for labels, and [AppendJSONText] for values that must survive.
 func AppendJSONString[S string | []byte](dst []byte, s S) []byte {
-	dst = append(dst, '"')
+	return append(AppendJSONEscaped(append(dst, '"'), s), '"')
+}
+
+// AppendJSONEscaped appends what [AppendJSONString] puts between the quotes.
+func AppendJSONEscaped[S string | []byte](dst []byte, s S) []byte {
 	done := 0
 	for i := 0; i < len(s); {
 		if c := s[i]; c >= ' ' && c < 0x7f && c != '"' && c != '\\' {
@@ -29,7 +33,7 @@ func AppendJSONString[S string | []byte](dst []byte, s S) []byte {
 		}
 		i += size
 	}
-	return append(append(dst, s[done:]...), '"')
+	return append(dst, s[done:]...)
 }
 
 func appendJSONEscape(dst []byte, r rune) []byte {

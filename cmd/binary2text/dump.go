@@ -1,0 +1,107 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+
+	"github.com/spf13/pflag"
+
+	"github.com/assetlens/assetlens/internal/cli"
+	"github.com/assetlens/assetlens/internal/dump"
+	"github.com/assetlens/assetlens/internal/input"
+	"github.com/assetlens/assetlens/internal/output"
+)
+
+func dumpCommand() cli.Command {
+	return cli.Command{
+		Args:    "INPUT [OUTPUT]",
+		Summary: "Dump a Unity serialized file, bundle, app package, blob or folder as text or JSON",
+		Details: "OUTPUT defaults to INPUT.txt, or INPUT.jsonl with --json. A name that ends\nin .zst is compressed.",
+		Examples: []string{
+			"binary2text level0  # writes level0.txt, as Unity's tool does",
+			"binary2text props.bundle --stdout --type Material --name 'Crate*'",
+			"binary2text Build/ --json --stdout | jq 'select(.type == \"Texture2D\") | .name'",
+			"binary2text Game_Data/level0 --types classdata.tpk  # a player without type trees",
+		},
+		Setup: setupDump,
+	}
+}
+
+func setupDump(flags *pflag.FlagSet) cli.Run {
+	var options dump.Options
+	flags.BoolVar(&options.Detailed, "detailed", false, "show each field's node index, and each compound's size")
+	flags.BoolVar(&options.LargeBinaryHashOnly, "largebinaryhashonly", false, "show a hash in place of each array of 1 KiB or more")
+	flags.BoolVar(&options.HexFloat, "hexfloat", false, "show the bits of each float as well")
+	flags.BoolVar(&options.TypeInfo, "typeinfo", false, "show the type trees ahead of the objects")
+	cli.OneDash(flags, "detailed", "largebinaryhashonly", "hexfloat", "typeinfo")
+	flags.BoolVar(&options.JSON, "json", false, "write one JSON record a line")
+	toStdout := flags.Bool("stdout", false, "write to standard output")
+	selection, types := addSelectionFlags(flags), addTypeFlags(flags)
+
+	return func(c *cli.Context) (err error) {
+		if options.JSON && options.TextOptions != (dump.TextOptions{}) {
+			return cli.Usagef("-detailed, -largebinaryhashonly, -hexfloat and -typeinfo shape the text, so they do not go with --json")
+		}
+		if options.Selection, err = selection.parse(); err != nil {
+			return err
+		}
+		in := c.Args[0]
+		if info, err := os.Stat(in); err == nil && info.IsDir() {
+			options.Folder = in
+		}
+		options.Jobs = c.Jobs
+		write := func(w io.Writer) error {
+			return readInputs(c, c.Args[:1], types, options.Selection, func(files fileSeq, observer dump.Observer) error {
+				return dump.Write(w, files, options, observer)
+			})
+		}
+		if !*toStdout {
+			return dumpToFile(c, options.JSON, write)
+		}
+		if len(c.Args) > 1 {
+			return cli.Usagef("--stdout does not go with an OUTPUT (%s); to dump several files, name their folder", c.Args[1])
+		}
+		return write(c.Stdout)
+	}
+}
+
+func dumpToFile(c *cli.Context, asJSON bool, write func(io.Writer) error) error {
+	path := defaultOutput(c.Args[0], asJSON)
+	if len(c.Args) > 1 {
+		path = c.Args[1]
+	}
+	if err := refuseAsset(path, c.Args[0]); err != nil {
+		return err
+	}
+	if err := output.Write(path, write); err != nil {
+		return err
+	}
+	if len(c.Args) == 1 {
+		c.Notef("wrote %s", path)
+	}
+	return nil
+}
+
+func defaultOutput(in string, asJSON bool) string {
+	in = filepath.Clean(in)
+	if base := filepath.Base(in); base == "." || base == ".." {
+		absolute, _ := filepath.Abs(in)
+		in = cmp.Or(absolute, in)
+	}
+	if asJSON {
+		return in + ".jsonl"
+	}
+	return in + ".txt"
+}
+
+// refuseAsset keeps `binary2text *.bundle` from writing text over the second bundle.
+func refuseAsset(path, in string) error {
+	what := input.AssetAt(path)
+	if what == "" {
+		return nil
+	}
+	return fmt.Errorf("%s is %s, so the dump of %s will not replace it; to dump several files, name their folder", path, what, in)
+}

@@ -1,0 +1,34 @@
+// Package glob matches the names in game files against patterns that users type.
+package glob
+
+import (
+	"fmt"
+	"path"
+	"strings"
+)
+
+// Pattern is a shell pattern that ignores letter case, and whose * also spans
+// slashes, since names such as Hidden/Blit are not paths.
+type Pattern struct {
+	text   string
+	folded string
+}
+
+// Compile checks a pattern.
+func Compile(text string) (Pattern, error) {
+	p := Pattern{text, fold(text)}
+	if _, err := path.Match(p.folded, ""); err != nil {
+		return Pattern{}, fmt.Errorf("pattern %q: %w", text, err)
+	}
+	return p, nil
+}
+
+// Match reports whether the whole name fits. A name always matches itself, even
+// one with brackets.
+func (p Pattern) Match(name string) bool {
+	matched, _ := path.Match(p.folded, fold(name)) // Compile has checked the pattern
+	return matched || name == p.text
+}
+
+// fold hides slashes from path.Match, which would stop a * at them.
+func fold(s string) string { return strings.ReplaceAll(strings.ToLower(s), "/", "\x00") }

@@ -1,0 +1,137 @@
+package assets
+
+import (
+	"errors"
+	"iter"
+	"os"
+	"sync"
+	"weak"
+
+	"github.com/assetlens/assetlens/internal/cursor"
+	"github.com/assetlens/assetlens/internal/input"
+)
+
+// FormatError reports bytes that do not follow their format: the file, the
+// offset in it, the path of the field and the cause.
+type FormatError = cursor.Error
+
+// ErrNotUnity is the cause when a file is nothing that this package reads.
+var ErrNotUnity = input.ErrWrongKind
+
+// Build is an opened input: one file, or all that a folder holds.
+//
+// It keeps a file of a folder open only while the program holds on to something
+// from it, so ranging over any number of bundles takes little memory.
+type Build struct {
+	inputs []input.Path
+	only   *source // the input, when that is one file
+	search []string
+	types  *Types
+
+	mu      sync.Mutex
+	sources map[string]weak.Pointer[source]
+	closed  bool
+
+	// Where the files that pointers name are, found on first need.
+	listings  sync.Map
+	indexOnce sync.Once
+	index     map[string][]string
+}
+
+// Option changes how a [Build] is opened.
+type Option func(*Build)
+
+// WithSearchPath names more files and folders that pointers may lead into, such
+// as the bundles that this one depends on. [Build.Files] does not yield them.
+func WithSearchPath(paths ...string) Option {
+	return func(b *Build) { b.search = append(b.search, paths...) }
+}
+
+// Open opens a file of any kind that holds Unity objects, or a folder of them.
+func Open(path string, options ...Option) (*Build, error) {
+	b := &Build{sources: map[string]weak.Pointer[source]{}}
+	for _, option := range options {
+		option(b)
+	}
+	if info, err := os.Stat(path); err == nil && info.IsDir() {
+		b.inputs = input.Expand([]string{path})
+		return b, nil
+	}
+	only, err := b.source(path)
+	if err != nil {
+		return nil, err
+	}
+	if err := only.refusal(); err != nil {
+		return nil, errors.Join(err, b.Close())
+	}
+	b.inputs, b.only = []input.Path{{Path: path, Named: true}}, only
+	return b, nil
+}
+
+// Close releases every file. Nothing from the build may be in use.
+func (b *Build) Close() error {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	var errs []error
+	for _, pointer := range b.sources {
+		if s := pointer.Value(); s != nil {
+			errs = append(errs, s.close())
+		}
+	}
+	b.sources, b.closed = nil, true
+	return errors.Join(errs...)
+}
+
+// source returns the file on disk at path, opening it unless it is still in use.
+func (b *Build) source(path string) (*source, error) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if b.closed {
+		return nil, cursor.InFile(path, os.ErrClosed)
+	}
+	key := sourceKey(path)
+	if s := b.sources[key].Value(); s != nil {
+		return s, nil
+	}
+	s, err := openSource(b, path)
+	if err != nil {
+		return nil, err
+	}
+	b.sources[key] = weak.Make(s)
+	return s, nil
+}
+
+// Files yields each serialized file, in a stable order. One that cannot be
+// opened is yielded as an error, and the rest follow.
+func (b *Build) Files() iter.Seq2[*File, error] {
+	return func(yield func(*File, error) bool) {
+		for _, in := range b.inputs {
+			s, err := (*source)(nil), in.Err
+			if err == nil {
+				s, err = b.source(in.Path)
+			}
+			if err != nil && !yield(nil, err) || err == nil && !s.eachFile(yield) {
+				return
+			}
+		}
+	}
+}
+
+// Objects yields each object of each file, and the errors of [Build.Files].
+func (b *Build) Objects() iter.Seq2[*Object, error] {
+	return func(yield func(*Object, error) bool) {
+		for file, err := range b.Files() {
+			if err != nil {
+				if !yield(nil, err) {
+					return
+				}
+				continue
+			}
+			for object := range file.Objects() {
+				if !yield(object, nil) {
+					return
+				}
+			}
+		}
+	}
+}

@@ -1,0 +1,110 @@
+package assets
+
+import (
+	"fmt"
+	"io"
+	"math"
+
+	"github.com/assetlens/assetlens/internal/classid"
+	"github.com/assetlens/assetlens/internal/cursor"
+	"github.com/assetlens/assetlens/pkg/serialized"
+	"github.com/assetlens/assetlens/pkg/typetree"
+)
+
+// Object is one Unity object: a texture, a GameObject, a script's data. While
+// one is held, every way of reaching that object gives the same pointer.
+type Object struct {
+	*serialized.Object // ID, Class and Size
+	File               *File
+}
+
+// An object up to this size is read in one piece, and a larger one as needed.
+const smallObject = 16 << 10
+
+// String returns such as "Texture2D 12 in a.bundle/CAB-1f".
+func (o *Object) String() string { return fmt.Sprintf("%s %d in %s", o.TypeName(), o.ID, o.File) }
+
+// TypeName returns the name of the class, which for every script is MonoBehaviour.
+func (o *Object) TypeName() string {
+	if tree, _ := o.Type.Tree(); tree != nil {
+		return tree.Type
+	}
+	return classid.Name(o.Class)
+}
+
+// Name returns the object's m_Name. It is empty if there is none, or if it cannot be read.
+func (o *Object) Name() string {
+	plan, err := o.Plan()
+	if err != nil {
+		return ""
+	}
+	root := plan.Root.Node
+	if root.Child("m_Name") == nil {
+		return ""
+	}
+	value := o.Value()
+	name, _ := value.Field("m_Name").Text()
+	if name == "" && o.Class == classid.Shader {
+		name, _ = value.Field("m_ParsedForm.m_Name").Text()
+	}
+	return name
+}
+
+// Field returns the value at a path such as m_Materials[2].m_PathID.
+func (o *Object) Field(path string) typetree.Value { return o.Value().Field(path) }
+
+// Value returns a lazy view of the whole object. If the object has no type
+// tree, the view holds an error with the cause [ErrNoTypeTree].
+func (o *Object) Value() typetree.Value {
+	data, err := o.Open()
+	if err != nil {
+		return typetree.Failed(err)
+	}
+	plan, err := o.Plan()
+	if err != nil {
+		return typetree.Failed(err)
+	}
+	source := typetree.Source{BigEndian: o.File.BigEndian, File: o.File.String(), Offset: o.Offset}
+	if o.Size > smallObject {
+		source.Reader = data
+	} else if source.Data, err = o.File.member.readAll(data); err != nil {
+		return typetree.Failed(err)
+	}
+	return plan.Open(source)
+}
+
+// Open returns a reader of the object's stored bytes.
+func (o *Object) Open() (*io.SectionReader, error) {
+	data, err := o.File.Tables.Data(o.Object)
+	return data, o.File.named(err)
+}
+
+// Bytes returns the object's stored bytes.
+func (o *Object) Bytes() ([]byte, error) {
+	data, err := o.Open()
+	if err != nil {
+		return nil, err
+	}
+	return o.File.member.readAll(data)
+}
+
+// readAll reads a section of the member.
+func (m *member) readAll(section *io.SectionReader) ([]byte, error) {
+	_, offset, size := section.Outer()
+	if size > math.MaxInt {
+		return nil, &FormatError{File: m.String(), Offset: offset, Err: fmt.Errorf("%d bytes are too many for this machine", size)}
+	}
+	// The size is a claim until the container has really produced the last byte.
+	var last [1]byte
+	var err error
+	if size > smallObject {
+		err = cursor.ReadFull(section, last[:], size-1)
+	}
+	if err == nil {
+		data := make([]byte, size)
+		if err = cursor.ReadFull(section, data, 0); err == nil {
+			return data, nil
+		}
+	}
+	return nil, &FormatError{File: m.String(), Offset: offset, Err: err}
+}

@@ -1,0 +1,133 @@
+package assets
+
+import (
+	"io"
+	"path/filepath"
+	"sync"
+
+	"github.com/assetlens/assetlens/internal/cursor"
+	"github.com/assetlens/assetlens/internal/input"
+	"github.com/assetlens/assetlens/internal/profile"
+	"github.com/assetlens/assetlens/pkg/serialized"
+)
+
+// source is one file on disk.
+type source struct {
+	build *Build
+	path  string
+	in    *input.File
+	kind  input.Kind
+
+	list    sync.Once
+	all     []*member
+	byBase  map[string][]*member // see baseKey
+	closers []io.Closer
+}
+
+// member is a source's own content, or a file at any depth of its containers.
+type member struct {
+	source        *source
+	name          string
+	contained     bool
+	engineVersion string // of the bundle around it
+	data          io.ReaderAt
+	size          int64
+	// isFile reports whether this is a serialized file. Finding out may decompress.
+	isFile func() (bool, error)
+	err    error // why the container at name could not be listed
+
+	open       sync.Once
+	opened     *File
+	openErr    error
+	neighbours sync.Map // stored path to func() (*member, error)
+}
+
+func sourceKey(path string) string {
+	if absolute, err := filepath.Abs(path); err == nil {
+		return absolute
+	}
+	return path
+}
+
+func openSource(b *Build, path string) (*source, error) {
+	defer profile.Begin(profile.Open).End()
+	in, err := input.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	return &source{build: b, path: path, in: in, kind: input.Identify(in, in.Size())}, nil
+}
+
+func (s *source) close() error {
+	for _, closer := range s.closers {
+		_ = closer.Close() // only temporary files, which are gone either way
+	}
+	return s.in.Close()
+}
+
+// refusal says why the source, which the caller named, holds nothing for us.
+func (s *source) refusal() error {
+	if s.kind != input.Serialized && s.kind != input.Blob && !s.kind.IsContainer() {
+		return cursor.InFile(s.path, s.kind.Refusal("a Unity serialized file or bundle"))
+	}
+	if all := s.members(); len(all) == 1 && all[0].err != nil {
+		return all[0].err
+	}
+	return nil
+}
+
+func (s *source) members() []*member {
+	s.list.Do(func() {
+		defer profile.Begin(profile.Open).End()
+		switch {
+		case s.kind.IsContainer():
+			s.all = s.containerMembers()
+		case s.kind == input.Blob:
+			s.all = s.blobMembers()
+		default:
+			isFile := func() (bool, error) { return s.kind == input.Serialized, nil }
+			s.all = []*member{{source: s, name: input.BaseName(s.path), data: s.in, size: s.in.Size(), isFile: isFile}}
+		}
+		s.byBase = make(map[string][]*member, len(s.all))
+		for _, m := range s.all {
+			if m.err == nil {
+				s.byBase[baseKey(m.name)] = append(s.byBase[baseKey(m.name)], m)
+			}
+		}
+	})
+	return s.all
+}
+
+// eachFile reports whether the caller wants more.
+func (s *source) eachFile(yield func(*File, error) bool) bool {
+	for _, m := range s.members() {
+		isFile, err := false, m.err
+		if err == nil {
+			isFile, err = m.isFile()
+		}
+		if err != nil && !yield(nil, err) || isFile && !yield(m.file()) {
+			return false
+		}
+	}
+	return true
+}
+
+func (m *member) String() string {
+	if m.contained {
+		return m.source.path + "/" + m.name
+	}
+	return m.source.path
+}
+
+func (m *member) file() (*File, error) {
+	m.open.Do(func() {
+		defer profile.Begin(profile.Open).End()
+		tables, err := serialized.NewFile(m.data, m.size)
+		if err != nil {
+			m.openErr = cursor.InFile(m.String(), err)
+			return
+		}
+		m.opened = newFile(m, tables)
+	})
+	return m.opened, m.openErr
+}

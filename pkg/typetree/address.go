@@ -14,9 +14,6 @@ type address struct{ p unsafe.Pointer }
 // addressOf returns the place of an addressable value.
 func addressOf(v reflect.Value) address { return address{v.Addr().UnsafePointer()} }
 
-// elementsOf returns the place of a slice's first element.
-func elementsOf(slice reflect.Value) address { return address{slice.UnsafePointer()} }
-
 func (a address) add(offset uintptr) address { return address{unsafe.Add(a.p, offset)} }
 
 // inside reports whether a lies in the size bytes that start at outer.
@@ -44,25 +41,34 @@ type sliceHeader struct {
 // allocation is no larger than all before it, so a piece that outlives the
 // others holds little memory hostage.
 type slab struct {
-	free []byte
-	used int
+	block      address
+	next, size int // in block
+	allocated  int
 }
 
-const largestSlab = 8 << 10
+const largestSlab = 32 << 10
 
 // take returns n zero bytes, n > 0, aligned for any type.
 func (s *slab) take(n int) address {
 	n = (n + 7) &^ 7
-	if n > largestSlab/8 {
-		return address{unsafe.Pointer(&make([]uint64, n/8)[0])}
+	if n > s.size-s.next {
+		return s.grow(n)
 	}
-	if n > len(s.free) {
-		words := make([]uint64, max(n, min(s.used, largestSlab))/8)
-		s.free = address{unsafe.Pointer(&words[0])}.bytes(8 * len(words))
+	s.next += n
+	return s.block.add(uintptr(s.next - n))
+}
+
+func (s *slab) grow(n int) address {
+	size := n
+	if n <= largestSlab/8 {
+		size = max(n, s.allocated)
 	}
-	piece := address{unsafe.Pointer(&s.free[0])}
-	s.free, s.used = s.free[n:], min(s.used+n, largestSlab)
-	return piece
+	block := address{unsafe.Pointer(&make([]uint64, size/8)[0])}
+	if size > n {
+		s.block, s.next, s.size = block, n, size
+	}
+	s.allocated = min(s.allocated+min(size, largestSlab), largestSlab)
+	return block
 }
 
 // text returns a string with a copy of b.

@@ -5,6 +5,7 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // Decode reads the value into the Go variable that into points to. It is
@@ -50,7 +51,17 @@ func (d Decoder) Decode(from Value, into any) error {
 	if err != nil {
 		return err
 	}
-	r := &reader{walker: from.walker(), Decoder: d}
+	r := readers.Get().(*reader)
+	r.walker, r.Decoder = from.walker(), d
+	err = r.decode(from, target, into)
+	*r = reader{}
+	readers.Put(r)
+	return err
+}
+
+var readers = sync.Pool{New: func() any { return new(reader) }}
+
+func (r *reader) decode(from Value, target reflect.Value, into any) error {
 	p, err := r.program(from.field, target.Type(), false)
 	if err != nil {
 		return err

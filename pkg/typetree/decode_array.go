@@ -46,7 +46,7 @@ func (b *binder) sequence(stored *Field, at place) bool {
 		// Whatever the slice holds after this, Reset put there.
 		b.initialize(at, func(a address) { variable[sliceHeader](a).len = 0 })
 	}
-	b.call(at, l.readSlice)
+	b.end(step{tail: sliceTail, list: l, to: at.to, path: at.path})
 	return true
 }
 
@@ -100,6 +100,14 @@ func (p *program) plainWidth(size int) int {
 }
 
 func (l *list) readSlice(r *reader, at address) {
+	if l.width == 1 {
+		if count, data := r.counted(l.stride); data != nil {
+			if first := l.resize(r, at, count); r.err == nil {
+				copy(first.bytes(len(data)), data)
+			}
+			return
+		}
+	}
 	count := r.length(l.stored)
 	l.readElements(r, l.resize(r, at, count), count)
 }

@@ -217,3 +217,14 @@ func BenchmarkDecodeOneObject(b *testing.B) {
 		mustDecode(b, value, into)
 	}
 }
+
+// Without strings and slices, encoding/binary reads all the structs in one call.
+func BenchmarkDecodeMixedFixedSize(b *testing.B) {
+	heads := slices.Repeat([]actorHead{randomActors(0)[0].actorHead}, 4000)
+	plan, source := encodeForTest(b, heads, false)
+	reportRatio(b, "x-faster-than-binary", func() {
+		if _, err := binary.Decode(source.Data[4:], binary.LittleEndian, heads); err != nil {
+			b.Fatal(err)
+		}
+	}, func() { mustDecode(b, plan.Open(source), &heads) })
+}

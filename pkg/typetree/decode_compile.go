@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
+	"sync"
+	"sync/atomic"
 
 	"github.com/assetlens/assetlens/internal/gotype"
 )
@@ -17,32 +19,53 @@ type binding struct {
 	nested     bool // it reads a field for a method, and not what Decode was given
 }
 
+// programCache holds the programs of one plan, so that they are freed with it.
+type programCache struct {
+	all sync.Map // binding to *program
+	// whole is the last program for a whole object, which saves small objects the lookup.
+	whole atomic.Pointer[program]
+}
+
 // program returns the cached program for a stored field and a Go type.
 func (r *reader) program(stored *Field, into reflect.Type, nested bool) (*program, error) {
 	key := binding{stored, into, r.converters, swaps(r.source.BigEndian), nested}
-	if p, ok := r.plan.bindings.Load(key); ok {
+	cache := &r.plan.bindings
+	if p := cache.whole.Load(); p != nil && p.key == key {
+		return p, nil
+	}
+	if p, ok := cache.all.Load(key); ok {
 		return p.(*program), nil
 	}
-	known, err := learn(into)
+	compiled, err := key.compile()
 	if err != nil {
 		return nil, err
 	}
-	b := binder{swap: key.swap, preset: nested}
-	if r.converters != nil {
-		b.converters = *r.converters
+	if cache.all.Store(key, compiled); stored == r.plan.Root {
+		cache.whole.Store(compiled)
+	}
+	return compiled, nil
+}
+
+func (key binding) compile() (*program, error) {
+	known, err := learn(key.into)
+	if err != nil {
+		return nil, err
+	}
+	b := binder{program: program{key: key}, swap: key.swap, preset: key.nested}
+	if key.converters != nil {
+		b.converters = *key.converters
 	}
 	for _, c := range b.converters {
 		if _, err := learn(c.from); err != nil {
 			return nil, fmt.Errorf("converter to %s: %w", c.to, err)
 		}
 	}
-	if nested {
-		b.field(stored, place{of: known.shape.of})
+	if key.nested {
+		b.field(key.stored, place{of: known.shape.of})
 	} else {
-		b.contents(stored, place{of: known.shape.of}) // Decode awakes it, after a last check
+		b.contents(key.stored, place{of: known.shape.of}) // Decode awakes it, after a last check
 	}
-	p, _ := r.plan.bindings.LoadOrStore(key, b.finish())
-	return p.(*program), nil
+	return b.finish(), nil
 }
 
 // binder compiles a program.

@@ -12,6 +12,7 @@ import (
 // order are settled when it is compiled, and nested structs are flattened, so
 // the safe reader differs from the fast one only in having more steps.
 type program struct {
+	key      binding
 	defaults []initializer // run first
 	steps    []step
 }
@@ -30,6 +31,7 @@ type step struct {
 	tail  tail
 	pad   bool
 	to    uintptr
+	list  *list
 	field *Field
 	call  func(*reader, address)
 	path  string
@@ -40,6 +42,7 @@ type tail uint8
 const (
 	noTail tail = iota
 	stringTail
+	sliceTail
 	skipTail
 	callTail
 )
@@ -104,6 +107,8 @@ func (r *reader) run(steps []step, at address) {
 		switch s.tail {
 		case stringTail:
 			r.readString(variable[string](at.add(s.to)))
+		case sliceTail:
+			s.list.readSlice(r, at.add(s.to))
 		case skipTail:
 			r.value(s.field)
 		case callTail:
@@ -113,7 +118,7 @@ func (r *reader) run(steps []step, at address) {
 			r.within(s.path)
 			return
 		}
-		if s.pad {
+		if s.pad && r.offset()&3 != 0 {
 			r.align()
 		}
 	}
@@ -181,9 +186,33 @@ func (r *reader) convert(m *move, from []byte, to address) bool {
 }
 
 func (r *reader) readString(s *string) {
-	if text := r.text(); *s != string(text) {
+	_, text := r.counted(1)
+	if text == nil {
+		text = r.text()
+	}
+	if *s != string(text) {
 		*s = r.slab.text(text)
 	}
+}
+
+// counted is the short way to read a count and that many elements of one size.
+// Unless they are all at hand it reads nothing and returns nil, which leaves
+// loading and errors to the walker.
+func (r *reader) counted(size int) (count int, data []byte) {
+	rest := r.loaded[r.pos:]
+	if len(rest) < 4 {
+		return 0, nil
+	}
+	n := binary.LittleEndian.Uint32(rest)
+	if r.source.BigEndian {
+		n = bits.ReverseBytes32(n)
+	}
+	end := 4 + uint64(n)*uint64(size)
+	if end > uint64(len(rest)) || int32(n) < 0 {
+		return 0, nil
+	}
+	r.pos += int(end)
+	return int(n), rest[4:end]
 }
 
 func (r *reader) align() {

@@ -14,7 +14,7 @@ type Plan struct {
 
 	resolve  Resolver
 	managed  sync.Map // ManagedType to managedLayout
-	bindings sync.Map // binding to *program
+	bindings programCache
 }
 
 // Field is a compiled [Node], without the levels that only describe an array.

@@ -8,6 +8,7 @@ import (
 	"maps"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/assetlens/assetlens/internal/cursor"
 )
@@ -19,6 +20,11 @@ const objectAlignment = 16
 func (w *Writer) WriteTo(out io.Writer) (int64, error) {
 	if !w.changed {
 		return io.Copy(out, io.NewSectionReader(w.base.r, 0, w.base.size))
+	}
+	for _, e := range w.file.Externals {
+		if strings.ContainsRune(e.Path, 0) {
+			return 0, fmt.Errorf("the path of external %q holds a NUL", e.Path)
+		}
 	}
 	table := w.table()
 	stored := slices.SortedStableFunc(slices.Values(table), inDataOrder)

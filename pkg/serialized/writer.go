@@ -62,7 +62,7 @@ func (f *File) Edit() (*Writer, error) {
 	}
 	w := &Writer{file: *f, base: f, objects: map[int64]*pending{}, types: map[*Type]int32{}, added: len(f.Objects)}
 	w.file.Types, w.file.RefTypes = slices.Clip(f.Types), slices.Clip(f.RefTypes)
-	w.file.Scripts, w.file.Externals = slices.Clip(f.Scripts), slices.Clip(f.Externals)
+	w.file.Scripts, w.file.Externals = slices.Clip(f.Scripts), slices.Clone(f.Externals)
 	for i, t := range f.Types {
 		w.types[t] = w.typeID(t, i)
 	}
@@ -132,6 +132,19 @@ func (w *Writer) Remove(id int64) error {
 // AddExternal lists another file, unless it is listed, and returns the FileID of pointers into it.
 func (w *Writer) AddExternal(e External) int32 {
 	return int32(addOnce(w, &w.file.Externals, e)) + 1
+}
+
+// SetExternal changes the file that a FileID stands for. The FileID after the last adds one.
+func (w *Writer) SetExternal(fileID int32, e External) error {
+	i := int(fileID) - 1
+	if i < 0 || i > len(w.file.Externals) {
+		return fmt.Errorf("no external has FileID %d", fileID)
+	}
+	if i == len(w.file.Externals) {
+		w.file.Externals = append(w.file.Externals, e)
+	}
+	w.file.Externals[i], w.changed = e, true
+	return nil
 }
 
 // AddScript lists a MonoScript object, unless it is listed, and returns the ScriptIndex of its type.

@@ -1,0 +1,59 @@
+package main
+
+import (
+	"fmt"
+	"io"
+
+	"github.com/spf13/pflag"
+
+	"github.com/assetlens/assetlens/internal/cli"
+	"github.com/assetlens/assetlens/internal/jsonedit"
+	"github.com/assetlens/assetlens/internal/output"
+	"github.com/assetlens/assetlens/internal/pack"
+	"github.com/assetlens/assetlens/internal/textfmt"
+)
+
+func packCommand() cli.Command {
+	return cli.Command{
+		Name:    "pack",
+		Args:    "EDITS.jsonl --base INPUT -o OUTPUT",
+		Summary: "Apply edited JSON records to a serialized file or bundle",
+		Details: "EDITS holds records as --json writes them, or - for standard input. Objects and\n" +
+			"fields that it leaves out keep their values.",
+		Examples: []string{
+			"binary2text props.bundle crate.jsonl --json --name Crate  # then edit crate.jsonl",
+			"binary2text pack crate.jsonl --base props.bundle -o modded.bundle",
+			`echo '{"id":1,"data":{"m_Name":"Barrel"}}' | binary2text pack - --base level0 -o level0`,
+		},
+		Setup: setupPack,
+	}
+}
+
+func setupPack(flags *pflag.FlagSet) cli.Run {
+	base := flags.String("base", "", "the `INPUT` that the records were dumped from")
+	cli.Require(flags, "base")
+	path, types := cli.Output(flags, "write the edited file to `OUTPUT`, which may be the base"), addTypeFlags(flags)
+	return func(c *cli.Context) error {
+		options, err := types.options()
+		if err != nil {
+			return err
+		}
+		var done pack.Summary
+		err = output.Write(*path, func(w io.Writer) (err error) {
+			done, err = pack.Apply(w, *base, jsonedit.File(c.Args[0]), options...)
+			if err == nil && done.Records == 0 {
+				return fmt.Errorf("%s: holds no records", c.Args[0])
+			}
+			return err
+		})
+		if err != nil {
+			return err
+		}
+		changes := textfmt.Count(done.ChangedObjects, "object")
+		if done.ChangedExternals > 0 {
+			changes += " and " + textfmt.Count(done.ChangedExternals, "external")
+		}
+		c.Notef("wrote %s with %s changed", *path, changes)
+		return nil
+	}
+}

@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"encoding/binary"
 	"io"
+	"path"
+	"strings"
 
 	"github.com/assetlens/assetlens/internal/cursor"
 	"github.com/assetlens/assetlens/internal/limits"
@@ -44,6 +46,13 @@ func Identify(r io.ReaderAt, size int64) Kind {
 		return Bundle
 	}
 	return Unknown
+}
+
+// IsResource knows a serialized file's streamed data by its name. That comes
+// last in a bundle, so a look at its content could cost decoding all before it.
+func IsResource(name string) bool {
+	ext := path.Ext(name)
+	return strings.EqualFold(ext, ".resS") || strings.EqualFold(ext, ".resource")
 }
 
 // head returns up to n bytes from the start of r. A failed read only shortens them.

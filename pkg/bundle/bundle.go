@@ -10,6 +10,7 @@ import (
 	"github.com/assetlens/assetlens/internal/input"
 	"github.com/assetlens/assetlens/internal/limits"
 	"github.com/assetlens/assetlens/internal/profile"
+	"github.com/assetlens/assetlens/internal/treefs"
 )
 
 // FormatError reports bytes that do not follow their format, with file and offset.
@@ -48,7 +49,7 @@ type Bundle struct {
 	file    *input.File // nil unless Open made the bundle
 	caches  []cache
 
-	sorted func() []fsFile
+	tree func() *treefs.FS
 }
 
 // layout is what one container format knows beyond its entries.
@@ -114,7 +115,7 @@ func notBundle(r io.ReaderAt, size int64, kind input.Kind) error {
 func newBundle(source Content, parent *Entry, budget *budget) (*Bundle, error) {
 	defer profile.Begin(profile.Open).End()
 	b := &Bundle{source: source, parent: parent, budget: budget}
-	b.sorted = sync.OnceValue(b.sortFiles)
+	b.tree = sync.OnceValue(b.buildTree)
 	err := b.read()
 	if err == nil {
 		err = budget.admit(b.entries)

@@ -3,8 +3,6 @@ package bundle
 import (
 	"fmt"
 	"iter"
-	"path"
-	"strings"
 
 	"github.com/assetlens/assetlens/internal/cursor"
 	"github.com/assetlens/assetlens/internal/input"
@@ -34,7 +32,7 @@ func (b *Bundle) walk(yield func(*Entry, error) bool) bool {
 // container returns the container that the entry holds, or nil if it holds none.
 func (e *Entry) container() (*Bundle, error) {
 	e.probe.Do(func() {
-		if isResource(e.name) || !input.Identify(e, e.Size()).IsContainer() {
+		if input.IsResource(e.name) || !input.Identify(e, e.Size()).IsContainer() {
 			return
 		}
 		if e.bundle.depth() >= limits.ContainerDepth {
@@ -47,13 +45,6 @@ func (e *Entry) container() (*Bundle, error) {
 		return nil, cursor.InFile(e.Path(), e.nestedErr)
 	}
 	return e.nested, nil
-}
-
-// isResource knows streamed data by its name. It comes last in a bundle, so a
-// look at its content would cost decoding everything before it.
-func isResource(name string) bool {
-	ext := path.Ext(name)
-	return strings.EqualFold(ext, ".resS") || strings.EqualFold(ext, ".resource")
 }
 
 func (b *Bundle) depth() int {

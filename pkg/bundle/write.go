@@ -6,7 +6,6 @@ import (
 	"io"
 	"strings"
 
-	"github.com/assetlens/assetlens/internal/cursor"
 	"github.com/assetlens/assetlens/internal/input"
 	"github.com/assetlens/assetlens/internal/limits"
 )
@@ -54,7 +53,7 @@ func Write(w io.Writer, files []File, options WriteOptions) error {
 	if err != nil {
 		return err
 	}
-	records, data, err := layOut(files, fs.flags&fsPadded != 0)
+	records, data, err := layOut(files)
 	if err != nil {
 		return err
 	}
@@ -96,8 +95,9 @@ func (o WriteOptions) header() (Header, fsHeader, error) {
 	return h, fs, nil
 }
 
-// layOut places the files one after another.
-func layOut(files []File, aligned bool) ([]record, Content, error) {
+// layOut places the files one after another. Without padding, the CRC that
+// Unity computes over the data survives recompression.
+func layOut(files []File) ([]record, Content, error) {
 	var records []record
 	var parts []input.Sized
 	var end int64
@@ -112,12 +112,8 @@ func layOut(files []File, aligned bool) ([]record, Content, error) {
 			return nil, nil, fmt.Errorf("entry %q has no content", f.Name)
 		}
 		seen[f.Name] = true
-		if aligned {
-			padding := cursor.Padding(end, fsAlignment)
-			parts, end = append(parts, zeros(padding)), end+int64(padding)
-		}
 		size := f.Content.Size()
-		if !isResource(f.Name) && input.Identify(f.Content, size) == input.Serialized {
+		if !input.IsResource(f.Name) && input.Identify(f.Content, size) == input.Serialized {
 			f.Flags |= FlagSerialized
 		}
 		records = append(records, record{f.Name, end, size, f.Flags})

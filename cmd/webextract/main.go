@@ -1,0 +1,17 @@
+// Command webextract extracts, lists and packs Unity's bundles.
+// Run it with --help, or see docs/webextract.md.
+package main
+
+import "github.com/assetlens/assetlens/internal/cli"
+
+func main() { app().Main() }
+
+func app() cli.App {
+	return cli.App{
+		Name:    "webextract",
+		Default: extractCommand(),
+		Commands: []cli.Command{
+			packCommand(),
+		},
+	}
+}

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"errors"
 	"fmt"
 	"path/filepath"
 	"runtime"
@@ -161,14 +160,7 @@ func set(flags *pflag.FlagSet, flag *pflag.Flag, value string) error {
 		}
 		value = allowed[at]
 	}
-	err := flags.Set(flag.Name, value)
-	if number, ok := errors.AsType[*strconv.NumError](err); ok && takesValue(flag) {
-		if errors.Is(number, strconv.ErrRange) {
-			return fmt.Errorf("%s %s is out of range", spelling(flag), value)
-		}
-		return fmt.Errorf("%s takes a number, not %q", spelling(flag), value)
-	}
-	return err
+	return flags.Set(flag.Name, value)
 }
 
 func listChoices(values []string) string {

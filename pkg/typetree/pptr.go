@@ -2,8 +2,9 @@ package typetree
 
 import (
 	"errors"
-	"fmt"
 	"reflect"
+
+	"github.com/assetlens/assetlens/internal/gotype"
 )
 
 // PPtr is a field that refers to another object, of class T or one derived
@@ -52,13 +53,7 @@ func (p PPtr[T]) Get() (*T, error) {
 	if loaded == nil || err != nil {
 		return nil, err
 	}
-	if implementation, ok := loaded.(T); ok {
-		return &implementation, nil
-	}
-	if part := embedded(reflect.ValueOf(loaded).Elem(), p.target()); part.IsValid() {
-		return variable[T](addressOf(part)), nil
-	}
-	return nil, fmt.Errorf("the pointer leads to a %T, which is not a %s", loaded, p.target())
+	return gotype.As[T](loaded)
 }
 
 // Object is [PPtr.Get] for a type switch: it returns a pointer to the whole
@@ -87,23 +82,4 @@ func pointerTarget(t reflect.Type) reflect.Type {
 		return p.target()
 	}
 	return reflect.TypeFor[any]() // a type defined from a PPtr has lost its methods
-}
-
-// embedded returns v or the struct embedded in it that has type t, if there is one.
-func embedded(v reflect.Value, t reflect.Type) reflect.Value {
-	if v.Type() == t {
-		return v
-	}
-	if v.Kind() != reflect.Struct {
-		return reflect.Value{}
-	}
-	for field, value := range v.Fields() {
-		if !field.Anonymous {
-			continue
-		}
-		if part := embedded(value, t); part.IsValid() {
-			return part
-		}
-	}
-	return reflect.Value{}
 }

@@ -16,6 +16,7 @@
 package cli
 
 import (
+	"bufio"
 	"errors"
 	"fmt"
 	"io"
@@ -70,6 +71,11 @@ func (a App) Main() {
 	handleSignals(console)
 	defer output.Abandon() // Only a panic gets here.
 	code := a.run(os.Args[1:], console)
+	if console.pause && console.spoke {
+		// The window that a file manager opened closes with the process.
+		console.print("Press Enter to close.")
+		_, _ = bufio.NewReader(os.Stdin).ReadString('\n')
+	}
 	output.Abandon()
 	os.Exit(code)
 }
@@ -104,6 +110,7 @@ func (a App) execute(command Command, args []string, c *Context) error {
 	if err := parse(flags, args); err != nil {
 		return err
 	}
+	c.console.pause = common.pause
 	switch {
 	case common.help:
 		a.writeHelp(c.Stdout, command)

@@ -15,11 +15,13 @@ type console struct {
 	stdout, stderr io.Writer
 	colour         Colour // of stderr
 	sharesScreen   bool   // stdout is a terminal too
+	pause          bool   // --pause
 
 	mu       sync.Mutex
 	progress *Progress
 	drawn    int  // columns of the progress line now on screen
 	midLine  bool // results have stopped within a line, which progress would erase
+	spoke    bool // a message has been printed
 	silent   bool // the process is ending on a signal
 }
 
@@ -47,6 +49,7 @@ func (c *console) print(text string) {
 	defer c.mu.Unlock()
 	if !c.silent {
 		c.erase()
+		c.spoke = true
 		_, _ = io.WriteString(c.stderr, text)
 	}
 }

@@ -58,6 +58,7 @@ func marked(flag *pflag.Flag, key string) bool {
 type common struct {
 	jobs                          int
 	quiet, profile, help, version bool
+	pause                         bool
 	trace, completion             string
 }
 
@@ -76,6 +77,7 @@ func commonFlags() (*pflag.FlagSet, *common) {
 	flags.StringVar(&c.completion, "completion", "", "print the completion script for `SHELL`")
 	flags.BoolVar(&c.version, "version", false, "print the version")
 	flags.BoolVarP(&c.help, "help", "h", false, "print this help")
+	flags.BoolVar(&c.pause, "pause", false, "after a message, wait for Enter before exiting")
 	Choices(flags, "completion", "bash", "zsh", "fish", "powershell")
 	return flags, c
 }

@@ -13,8 +13,6 @@ import (
 	"github.com/assetlens/assetlens/internal/textfmt"
 )
 
-// The line is drawn here because the progress bar library links an HTTP server,
-// which every short run would pay for.
 const (
 	progressDelay = 500 * time.Millisecond
 	progressEvery = 100 * time.Millisecond
@@ -68,7 +66,8 @@ func (c *console) setProgress(p *Progress) {
 	c.progress = p
 }
 
-// draw reports whether p is still the one to show.
+// draw reports whether p is still the one to show. It uses no library because
+// the line has to give way to results and messages, under the console's lock.
 func (p *Progress) draw() bool {
 	c := p.console
 	c.mu.Lock()

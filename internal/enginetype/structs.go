@@ -1,0 +1,174 @@
+package enginetype
+
+import (
+	"fmt"
+	"slices"
+)
+
+// Native returns a field of a C# type that the engine serializes by its own
+// code, whatever fields the C# side declares. It is nil for any other type.
+func (e Engine) Native(fullName, name string) *Node {
+	if n := geometry(fullName, name); n != nil {
+		return n
+	}
+	switch fullName {
+	case "UnityEngine.Color":
+		return color(name)
+	case "UnityEngine.Color32":
+		return color32(name)
+	case "UnityEngine.LayerMask":
+		return versioned(2, Struct("BitField", name, unsigned("m_Bits")))
+	case "UnityEngine.RenderingLayerMask":
+		return versioned(0, Struct("RenderingLayerMask", name, unsigned("m_Bits")))
+	case "UnityEngine.Hash128":
+		return hash128(name)
+	case "UnityEngine.GUID", "UnityEditor.GUID":
+		return Struct("GUID", name, numbered(unsigned, "data[%d]", 4)...)
+	case "UnityEngine.Rendering.SphericalHarmonicsL2":
+		return Struct("SphericalHarmonicsL2", name, numbered(float, "sh[%2d]", 27)...)
+	case "UnityEngine.AnimationCurve":
+		return e.curve(name)
+	case "UnityEngine.Gradient":
+		return e.gradient(name)
+	case "UnityEngine.GUIStyle":
+		return e.style(name)
+	}
+	return nil
+}
+
+func geometry(fullName, name string) *Node {
+	switch fullName {
+	case "UnityEngine.Vector2":
+		return vector2(name)
+	case "UnityEngine.Vector3":
+		return vector3(name)
+	case "UnityEngine.Vector4":
+		return Struct("Vector4f", name, each(float, "x,y,z,w")...)
+	case "UnityEngine.Quaternion":
+		return Struct("Quaternionf", name, each(float, "x,y,z,w")...)
+	case "UnityEngine.Matrix4x4":
+		return Struct("Matrix4x4f", name, each(float, "e00,e01,e02,e03,e10,e11,e12,e13,e20,e21,e22,e23,e30,e31,e32,e33")...)
+	case "UnityEngine.Vector2Int":
+		return Struct("int2_storage", name, each(integer, "x,y")...)
+	case "UnityEngine.Vector3Int":
+		return vector3Int(name)
+	case "UnityEngine.Rect":
+		return versioned(2, Struct("Rectf", name, each(float, "x,y,width,height")...))
+	case "UnityEngine.RectInt":
+		return Struct("RectInt", name, each(integer, "x,y,width,height")...)
+	case "UnityEngine.RectOffset":
+		return rectOffset(name)
+	case "UnityEngine.Bounds":
+		return Struct("AABB", name, each(vector3, "m_Center,m_Extent")...)
+	case "UnityEngine.BoundsInt":
+		return Struct("BoundsInt", name, each(vector3Int, "m_Position,m_Size")...)
+	}
+	return nil
+}
+
+func numbered(build func(name string) *Node, format string, count int) []*Node {
+	nodes := make([]*Node, count)
+	for i := range nodes {
+		nodes[i] = build(fmt.Sprintf(format, i))
+	}
+	return nodes
+}
+
+func vector2(name string) *Node    { return Struct("Vector2f", name, each(float, "x,y")...) }
+func vector3(name string) *Node    { return Struct("Vector3f", name, each(float, "x,y,z")...) }
+func vector3Int(name string) *Node { return Struct("int3_storage", name, each(integer, "x,y,z")...) }
+func color(name string) *Node      { return Struct("ColorRGBA", name, each(float, "r,g,b,a")...) }
+func color32(name string) *Node    { return versioned(2, Struct("ColorRGBA", name, unsigned("rgba"))) }
+func hash128(name string) *Node    { return Struct("Hash128", name, numbered(byteOf, "bytes[%d]", 16)...) }
+
+func rectOffset(name string) *Node {
+	return Struct("RectOffset", name, each(integer, "m_Left,m_Right,m_Top,m_Bottom")...)
+}
+
+func (e Engine) curve(name string) *Node {
+	key := Struct("Keyframe", "", slices.Concat(
+		each(float, "time,value,inSlope,outSlope"),
+		when(e.Editor, integer("tangentMode")),
+		when(e.Version.Since(2018, 1), integer("weightedMode"), float("inWeight"), float("outWeight")),
+	)...)
+	return versioned(2, Struct("AnimationCurve", name, slices.Concat(
+		[]*Node{e.Vector("m_Curve", versioned(e.latest(1, step{5, 5, 2}, step{2018, 1, 3}), key))},
+		each(integer, "m_PreInfinity,m_PostInfinity"),
+		when(e.Version.Since(5, 3), integer("m_RotationOrder")),
+	)...))
+}
+
+func (e Engine) gradient(name string) *Node {
+	key, typeName := color32, "GradientNEW"
+	if e.Version.Since(5, 6) {
+		key = color
+	}
+	var mode []*Node
+	if e.Version.Since(5, 5) {
+		typeName, mode = "Gradient", []*Node{integer("m_Mode")}
+	}
+	if e.Version.Since(2022, 2) {
+		mode = []*Node{byteOf("m_Mode"), Leaf("SInt8", "m_ColorSpace", 1)}
+	}
+	time := func(name string) *Node { return Leaf("UInt16", name, 2) }
+	return versioned(e.latest(1, step{5, 6, 2}), Struct(typeName, name, slices.Concat(
+		numbered(key, "key%d", 8), numbered(time, "ctime%d", 8), numbered(time, "atime%d", 8), mode,
+		[]*Node{byteOf("m_NumColorKeys"), Aligned(byteOf("m_NumAlphaKeys"))},
+	)...))
+}
+
+// style is GUIStyle as it has been since 4.0.
+func (e Engine) style(name string) *Node {
+	state := func(name string) *Node {
+		return Struct("GUIStyleState", name, slices.Concat(
+			[]*Node{e.Pointer("Texture2D", "m_Background")},
+			when(e.Editor && e.Version.Since(5, 4), e.Vector("m_ScaledBackgrounds", e.Pointer("Texture2D", ""))),
+			[]*Node{color("m_TextColor")},
+		)...)
+	}
+	return Struct("GUIStyle", name, slices.Concat(
+		[]*Node{String("m_Name")},
+		each(state, "m_Normal,m_Hover,m_Active,m_Focused,m_OnNormal,m_OnHover,m_OnActive,m_OnFocused"),
+		each(rectOffset, "m_Border,m_Margin,m_Padding,m_Overflow"),
+		[]*Node{e.Pointer("Font", "m_Font")},
+		each(integer, "m_FontSize,m_FontStyle,m_Alignment"),
+		[]*Node{boolean("m_WordWrap"), Aligned(boolean("m_RichText"))},
+		each(integer, "m_TextClipping,m_ImagePosition"),
+		[]*Node{vector2("m_ContentOffset"), float("m_FixedWidth"), float("m_FixedHeight")},
+		[]*Node{boolean("m_StretchWidth"), Aligned(boolean("m_StretchHeight"))},
+	)...)
+}
+
+// PropertyName returns a field of that type. Early players store only its hash.
+func (e Engine) PropertyName(name string, hashed bool) *Node {
+	switch {
+	case e.Editor:
+		return String(name)
+	case hashed:
+		return Struct("string", name, integer("id"))
+	}
+	return Struct("string", name, Aligned(String("id")))
+}
+
+// EventFields returns the fields that a UnityEvent inherits, for when the
+// engine's own assemblies are not at hand.
+func (e Engine) EventFields() []*Node {
+	arguments := Struct("ArgumentCache", "m_Arguments",
+		e.Pointer("$Object", "m_ObjectArgument"), String("m_ObjectArgumentAssemblyTypeName"),
+		integer("m_IntArgument"), float("m_FloatArgument"), String("m_StringArgument"), Aligned(byteOf("m_BoolArgument")))
+	call := Struct("PersistentCall", "", slices.Concat(
+		[]*Node{e.Pointer("$Object", "m_Target")},
+		when(e.Version.Since(2020, 1), String("m_TargetAssemblyTypeName")),
+		[]*Node{String("m_MethodName"), integer("m_Mode"), arguments, integer("m_CallState")},
+	)...)
+	return append([]*Node{Struct("PersistentCallGroup", "m_PersistentCalls", List("PersistentCall", "m_Calls", call))},
+		when(!e.Version.Since(2019, 2), String("m_TypeName"))...)
+}
+
+// TileFields is [Engine.EventFields] for a Tile.
+func (e Engine) TileFields() []*Node {
+	return []*Node{
+		e.Pointer("$Sprite", "m_Sprite"), color("m_Color"), e.Native("UnityEngine.Matrix4x4", "m_Transform"),
+		e.Pointer("$GameObject", "m_InstancedGameObject"), integer("m_Flags"), integer("m_ColliderType"),
+	}
+}

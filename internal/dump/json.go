@@ -47,6 +47,9 @@ func (j jsonFormat) object(out *parallel.Buffer, o *assets.Object) error {
 	out.B = strconv.AppendInt(append(b, `,"size":`...), o.Size, 10)
 	var err error
 	if !j.withoutData {
+		if origin := o.TreeOrigin(); origin.Guessed {
+			out.B = textfmt.AppendJSONString(append(out.B, `,"guessedFrom":`...), origin.Source)
+		}
 		out.B = append(out.B, `,"data":`...)
 		if err = WriteJSON(out, o.Value()); err != nil {
 			appendJSONError(out, o, err)

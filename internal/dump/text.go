@@ -76,6 +76,8 @@ func (t textFormat) object(out *parallel.Buffer, o *assets.Object) error {
 	if err != nil {
 		out.B = fmt.Appendf(out.B, "\t<error: %s>\n", textfmt.Safe(cursor.Cause(err).Error()))
 		appendUnreadText(out, o, err)
+	} else if origin := o.TreeOrigin(); origin.Guessed {
+		out.B = fmt.Appendf(out.B, "\t<layout guessed from %s>\n", textfmt.Safe(origin.Source))
 	}
 	return err
 }

@@ -1,58 +1,50 @@
 package assets
 
-import (
-	"io"
-	"strings"
+import "github.com/assetlens/assetlens/internal/typesource"
 
-	"github.com/assetlens/assetlens/internal/cursor"
-	"github.com/assetlens/assetlens/internal/treecodec"
-	"github.com/assetlens/assetlens/pkg/serialized"
-	"github.com/assetlens/assetlens/pkg/typetree"
-)
+// Types finds type trees for files that carry none, which is nearly every
+// shipped player. It reads each source once and is safe for concurrent use, so
+// one can serve any number of builds.
+//
+// With or without one, a [Build] also uses the assemblies of the player that a
+// file belongs to, the sources that the environment variable ASSETLENS_TYPES
+// lists, and those in assetlens/types under [os.UserConfigDir].
+type Types typesource.Set
 
-// Types holds type trees for files that carry none. One can serve many builds.
-type Types struct {
-	extracted map[string]*typetree.Node // by the name of their entry
+// TypeSources says where type trees come from. Every field may be empty.
+type TypeSources struct {
+	// Paths name TPK class databases, .typetreedata archives, and files, bundles
+	// and folders whose trees are borrowed by hash.
+	Paths []string
+	// Managed is the folder of the assemblies that define the scripts.
+	Managed string
+	// UnityVersion, such as 2022.3.10f1, replaces the version that files state.
+	UnityVersion string
 }
+
+// Load reads the sources. A path that holds no trees is an error.
+func (s TypeSources) Load() (*Types, error) {
+	set, err := typesource.Load(s.Paths, s.Managed, s.UnityVersion)
+	if err != nil {
+		return nil, err
+	}
+	return (*Types)(set), nil
+}
+
+// LoadTypes is short for loading a [TypeSources] that has only Paths.
+func LoadTypes(paths ...string) (*Types, error) { return TypeSources{Paths: paths}.Load() }
 
 // WithTypes supplies the trees that files lack.
 func WithTypes(types *Types) Option { return func(b *Build) { b.types = types } }
 
-// LoadTypes reads the trees of .typetreedata archives.
-func LoadTypes(paths ...string) (*Types, error) {
-	t := &Types{extracted: map[string]*typetree.Node{}}
-	for _, path := range paths {
-		if err := t.load(path); err != nil {
-			return nil, err
-		}
-	}
-	return t, nil
-}
+// defaultTypes is the key under which a build that was given no Types keeps its own.
+type defaultTypes struct{}
 
-func (t *Types) load(path string) error {
-	b, err := Open(path)
-	if err != nil {
-		return err
+func (f *File) typeSources() *typesource.Set {
+	b := f.member.source.build
+	if b.types != nil {
+		return (*typesource.Set)(b.types)
 	}
-	defer b.Close()
-	for _, m := range b.only.members() {
-		if m.err != nil || len(m.name) != 2*len(typetree.Hash{}) {
-			continue
-		}
-		data, err := m.readAll(io.NewSectionReader(m.data, 0, m.size))
-		if err != nil {
-			return err
-		}
-		if t.extracted[strings.ToLower(m.name)], err = treecodec.ReadExtracted(data); err != nil {
-			return cursor.InFile(m.String(), err)
-		}
-	}
-	return nil
-}
-
-func (t *Types) extractedTree(of *serialized.Type) *typetree.Node {
-	if t == nil {
-		return nil
-	}
-	return t.extracted[of.TreeHash.String()]
+	set, _ := once(&b.listings, defaultTypes{}, func() (*typesource.Set, error) { return new(typesource.Set), nil })
+	return set
 }

@@ -11,6 +11,9 @@ import (
 // Plan is a type tree, checked and prepared for reading. It is safe for concurrent use.
 type Plan struct {
 	Root *Field
+	// Explain, if not nil, replaces the cause when bytes do not fit the tree, such
+	// as to say where the tree came from. Set it before the first read.
+	Explain func(cause error) error
 
 	resolve  Resolver
 	managed  sync.Map // ManagedType to managedLayout

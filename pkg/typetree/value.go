@@ -43,6 +43,7 @@ type object struct {
 
 // Open returns the object that source holds.
 func (p *Plan) Open(source Source) Value {
+	source.explain = p.Explain
 	if source.Reader != nil {
 		source.recent = new(atomic.Pointer[chunk])
 	}

@@ -21,6 +21,8 @@ type Source struct {
 
 	// recent lets the many short reads of a lazy view share what one has loaded.
 	recent *atomic.Pointer[chunk]
+	// explain is the plan's [Plan.Explain].
+	explain func(cause error) error
 }
 
 // chunk is a part of an object that nobody changes.
@@ -73,9 +75,13 @@ func (w *window) offset() int64    { return w.start + int64(w.pos) }
 func (w *window) remaining() int64 { return w.size - w.offset() }
 
 func (w *window) fail(offset int64, err error) {
-	if w.err == nil {
-		w.err = &cursor.Error{File: w.source.File, Offset: w.source.Offset + offset, Err: err}
+	if w.err != nil {
+		return
 	}
+	if w.source.explain != nil {
+		err = w.source.explain(err)
+	}
+	w.err = &cursor.Error{File: w.source.File, Offset: w.source.Offset + offset, Err: err}
 }
 
 // moveTo takes an offset within the object.

@@ -1,0 +1,264 @@
+// Package typesource holds what can stand in for the type trees that a file
+// lacks: trees of other files, class databases and the code of scripts.
+package typesource
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/assetlens/assetlens/internal/cursor"
+	"github.com/assetlens/assetlens/internal/input"
+	"github.com/assetlens/assetlens/internal/limits"
+	"github.com/assetlens/assetlens/internal/parallel"
+	"github.com/assetlens/assetlens/internal/profile"
+	"github.com/assetlens/assetlens/internal/scriptlayout"
+	"github.com/assetlens/assetlens/internal/tpk"
+	"github.com/assetlens/assetlens/internal/treecodec"
+	"github.com/assetlens/assetlens/internal/unityver"
+	"github.com/assetlens/assetlens/pkg/bundle"
+	"github.com/assetlens/assetlens/pkg/serialized"
+	"github.com/assetlens/assetlens/pkg/typetree"
+)
+
+// Variable is the environment variable that lists sources, as PATH lists folders.
+const Variable = "ASSETLENS_TYPES"
+
+// Set is the sources of one run. Its zero value has only those that the user
+// has set up for good. It is safe for concurrent use.
+type Set struct {
+	named   stock
+	managed *scriptlayout.Library
+	version unityver.Version
+
+	setUp    sync.Once
+	standing stock // from the environment and the configuration folder
+	setUpErr error
+
+	classes sync.Map // classKey to func() Found
+	code    sync.Map // a folder or a container to func() Code
+	scripts sync.Map // scriptKey to *scriptlayout.Layout
+}
+
+// stock is what some paths hold.
+type stock struct {
+	databases  []database
+	byHash     map[typetree.Hash][]lent
+	references map[typetree.ManagedType][]lent
+	extracted  map[string]Found // by the name of their entry
+}
+
+type database struct {
+	*tpk.Database
+	path string
+}
+
+// lent is a type of a file that carries its tree.
+type lent struct {
+	*serialized.Type
+	from string
+}
+
+// Load reads the sources at paths. The folder of assemblies and the engine
+// version may be empty; if given, they hold for every file.
+func Load(paths []string, managed, version string) (*Set, error) {
+	s := &Set{version: unityver.Parse(version)}
+	if version != "" && s.version == 0 {
+		return nil, fmt.Errorf("%q is not a Unity version such as 2022.3.10f1", version)
+	}
+	if managed != "" {
+		var err error
+		if s.managed, err = openManaged(managed); err != nil {
+			return nil, err
+		}
+	}
+	return s, s.named.load(paths)
+}
+
+// ConfigFolder returns the folder whose files are always sources, or "" if the
+// system names none.
+func ConfigFolder() string {
+	folder, err := os.UserConfigDir()
+	if err != nil {
+		return ""
+	}
+	return filepath.Join(folder, "assetlens", "types")
+}
+
+// stocks returns the sources in the order that they are tried. The standing
+// ones are read only now, so that files with trees never pay for them.
+func (s *Set) stocks() [2]*stock {
+	s.setUp.Do(func() {
+		paths := slices.DeleteFunc(filepath.SplitList(os.Getenv(Variable)), func(path string) bool { return path == "" })
+		if entries, _ := os.ReadDir(ConfigFolder()); len(entries) > 0 {
+			paths = append(paths, ConfigFolder())
+		}
+		s.setUpErr = s.standing.load(paths)
+	})
+	return [2]*stock{&s.named, &s.standing}
+}
+
+// load takes what it can, and returns the first failure.
+func (s *stock) load(paths []string) error {
+	if len(paths) == 0 {
+		return nil
+	}
+	s.byHash, s.references, s.extracted = map[typetree.Hash][]lent{}, map[typetree.ManagedType][]lent{}, map[string]Found{}
+	var errs []error
+	for _, path := range paths {
+		useful, failures := false, len(errs)
+		for h, err := range parallel.Map(0, slices.Values(input.Expand([]string{path})), readHaul) {
+			useful = s.add(h) || useful
+			if err != nil {
+				errs = append(errs, err)
+			}
+		}
+		if !useful && len(errs) == failures {
+			errs = append(errs, fmt.Errorf("%s: holds no type trees to borrow, and is no class database", path))
+		}
+	}
+	if len(errs) == 0 {
+		return nil
+	}
+	return errs[0]
+}
+
+// add reports whether the haul held anything.
+func (s *stock) add(h haul) bool {
+	s.databases = append(s.databases, h.databases...)
+	for _, t := range h.types {
+		if t.Managed.Class != "" {
+			s.references[t.Managed] = addLent(s.references[t.Managed], t)
+		} else if !t.Hash.IsZero() {
+			s.byHash[t.Hash] = addLent(s.byHash[t.Hash], t)
+		}
+	}
+	for name, found := range h.extracted {
+		s.extracted[name] = found
+	}
+	return len(h.databases)+len(h.types)+len(h.extracted) > 0
+}
+
+// addLent keeps the first of the many copies that a folder of bundles has.
+func addLent(known []lent, t lent) []lent {
+	if slices.ContainsFunc(known, func(k lent) bool { return k.Hash == t.Hash && k.Class == t.Class }) {
+		return known
+	}
+	return append(known, t)
+}
+
+// haul is what one file on disk holds.
+type haul struct {
+	databases []database
+	types     []lent
+	extracted map[string]Found
+}
+
+// readHaul passes over what cannot be read, unless the user named it or it is
+// a class database: a folder of bundles lends what it can.
+func readHaul(path input.Path) (haul, error) {
+	defer profile.Begin(profile.Types).End()
+	h := haul{extracted: map[string]Found{}}
+	if path.Err != nil {
+		return h, path.Err
+	}
+	in, err := input.Open(path.Path)
+	if err != nil {
+		return h, err
+	}
+	defer in.Close()
+	kind := input.Identify(in, in.Size())
+	switch {
+	case kind.IsContainer():
+		err = h.readContainer(path.Path, in)
+	case kind == input.TPK || kind == input.Serialized:
+		err = h.read(path.Path, in, kind)
+	case kind == input.Assembly:
+		err = errors.New("this is an assembly, which is given by its folder with --managed")
+	default:
+		err = kind.Refusal("a class database or a Unity file with type trees")
+	}
+	if !path.Named && kind != input.TPK {
+		return h, nil
+	}
+	return h, cursor.InFile(path.Path, err)
+}
+
+func (h *haul) read(name string, data input.Sized, kind input.Kind) error {
+	if kind == input.TPK {
+		d, err := tpk.Read(data, data.Size())
+		if err == nil {
+			h.databases = append(h.databases, database{d, name})
+		}
+		return err
+	}
+	file, err := serialized.NewFile(data, data.Size())
+	if err != nil || !file.TypeTrees {
+		return err
+	}
+	for _, t := range slices.Concat(file.Types, file.RefTypes) {
+		if lends(t) {
+			h.types = append(h.types, lent{t, name})
+		}
+	}
+	return nil
+}
+
+// lends leaves out the trees that a player's object with the same hash cannot
+// have. Before 2022.1 a script has one hash for its editor and player layouts.
+func lends(t *serialized.Type) bool {
+	if t.ScriptID.IsZero() && t.TreeHash.IsZero() {
+		return !t.Stripped
+	}
+	tree, _ := t.Tree()
+	return tree != nil && !t.Stripped && (t.ScriptID.IsZero() || !IsEditorTree(tree))
+}
+
+// IsEditorTree reports whether a tree is the editor's layout of a class.
+func IsEditorTree(tree *typetree.Node) bool { return tree.Child("m_ObjectHideFlags") != nil }
+
+// readContainer also takes a class database in the zip that it is published in.
+func (h *haul) readContainer(name string, in input.Sized) error {
+	container, err := bundle.NewBundle(in, in.Size())
+	if err != nil {
+		return err
+	}
+	defer container.Close()
+	for entry, err := range container.Leaves() {
+		if err == nil {
+			err = cursor.InFile(entry.Path(), h.readEntry(name, entry))
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (h *haul) readEntry(container string, entry *bundle.Entry) error {
+	name := strings.ToLower(entry.Name())
+	if strings.HasSuffix(name, ".ress") || strings.HasSuffix(name, ".resource") {
+		return nil
+	}
+	if kind := input.Identify(entry, entry.Size()); kind == input.TPK || kind == input.Serialized {
+		return h.read(container+"/"+entry.Path(), entry, kind)
+	}
+	if len(name) != 2*len(typetree.Hash{}) || strings.Trim(name, "0123456789abcdef") != "" || entry.Size() > limits.ClassDatabaseSize {
+		return nil
+	}
+	var data bytes.Buffer
+	if _, err := data.ReadFrom(io.NewSectionReader(entry, 0, entry.Size())); err != nil {
+		return err
+	}
+	tree, err := treecodec.ReadExtracted(data.Bytes())
+	if err == nil {
+		h.extracted[name] = Found{tree, container, true}
+	}
+	return err
+}

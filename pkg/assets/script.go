@@ -1,0 +1,149 @@
+package assets
+
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+
+	"github.com/assetlens/assetlens/internal/classid"
+	"github.com/assetlens/assetlens/internal/cursor"
+	"github.com/assetlens/assetlens/internal/enginetype"
+	"github.com/assetlens/assetlens/internal/scriptlayout"
+	"github.com/assetlens/assetlens/internal/typesource"
+	"github.com/assetlens/assetlens/pkg/typetree"
+)
+
+// Script returns the class of a MonoBehaviour or ScriptableObject. The name of
+// its assembly has no .dll. For an object whose script is missing from the
+// build, the cause is [ErrNullPointer] or a [*DanglingError].
+func (o *Object) Script() (typetree.ManagedType, error) {
+	pointer, err := o.scriptPointer()
+	if err != nil {
+		return typetree.ManagedType{}, err
+	}
+	name, err := once(&o.File.layouts, pointer, func() (typetree.ManagedType, error) { return o.File.scriptName(pointer) })
+	if err == nil || o.Type.ScriptID.IsZero() {
+		return name, err
+	}
+	// The MonoScript may be in a file that is not at hand, but its ID is a hash of its name.
+	if library := o.File.code().Library; library != nil {
+		if name, ok := library.Named(o.Type.ScriptID); ok {
+			return name, nil
+		}
+	}
+	return name, err
+}
+
+func (o *Object) typeNamesScript() bool {
+	return !o.Type.ScriptID.IsZero() && o.Type.ScriptIndex >= 0 && int(o.Type.ScriptIndex) < len(o.File.Tables.Scripts)
+}
+
+type headKey struct{}
+
+// scriptPointer needs no tree from outside the file, as finding that tree needs it.
+func (o *Object) scriptPointer() (typetree.Pointer, error) {
+	switch {
+	case o.Class != classid.MonoBehaviour:
+		return typetree.Pointer{}, fmt.Errorf("%s has no script", o)
+	case o.typeNamesScript():
+		return o.File.Tables.Scripts[o.Type.ScriptIndex], nil
+	}
+	if tree, _ := o.Type.Tree(); tree != nil {
+		return o.Field("m_Script").Pointer()
+	}
+	head, err := once(&o.File.layouts, headKey{}, o.File.compileHead)
+	if err != nil {
+		return typetree.Pointer{}, err
+	}
+	return o.readWith(head).Field("m_Script").Pointer()
+}
+
+func (f *File) compileHead() (*typetree.Plan, error) {
+	return typetree.Compile(enginetype.Engine{Version: f.versions()[0]}.Script(), nil)
+}
+
+func (f *File) scriptName(pointer typetree.Pointer) (typetree.ManagedType, error) {
+	script, err := f.Resolve(pointer)
+	if err != nil {
+		return typetree.ManagedType{}, err
+	}
+	if script.Class != classid.MonoScript {
+		return typetree.ManagedType{}, fmt.Errorf("%s: %s is named as a script", f, script)
+	}
+	return typesource.ScriptName(script.Value())
+}
+
+type codeKey struct{}
+
+// code returns the assemblies of the player that the file belongs to.
+func (f *File) code() typesource.Code {
+	code, _ := once(&f.layouts, codeKey{}, func() (typesource.Code, error) {
+		sources := f.typeSources()
+		if library := sources.Managed(); library != nil {
+			return typesource.Code{Library: library}, nil
+		}
+		if slices.ContainsFunc(f.member.source.members(), func(m *member) bool { return typesource.IsCode(m.name) }) {
+			return sources.CodeInside(f.Input), nil
+		}
+		return sources.CodeNear(filepath.Dir(f.Input)), nil
+	})
+	return code
+}
+
+// scriptLayout borrows a script's tree, or makes it from code, or settles for
+// the fields that every script has.
+func (o *Object) scriptLayout() (layout, error) {
+	f := o.File
+	if found := f.typeSources().Borrow(o.Class, o.Type.Hash); found.Tree != nil {
+		return foreignLayout(found, f.managedTreeOrCode)
+	}
+	l, why := o.layoutFromCode()
+	if why == nil {
+		return l, nil
+	}
+	plan, err := f.compileHead()
+	if err != nil {
+		return layout{}, err
+	}
+	plan.Explain = func(cause error) error {
+		if !errors.Is(cause, typetree.ErrUnreadBytes) {
+			return cause
+		}
+		return fmt.Errorf("%w past the base fields: %w", ErrNoTypeTree, why)
+	}
+	return layout{plan, TreeOrigin{Source: typesource.BuiltIn, Partial: true}}, nil
+}
+
+func (o *Object) layoutFromCode() (layout, error) {
+	f := o.File
+	name, nameErr := o.Script()
+	code := f.code()
+	switch {
+	case errors.Is(nameErr, ErrNullPointer):
+		return layout{}, errors.New("the object has no script")
+	case code.Err != nil && nameErr != nil:
+		return layout{}, code.Err
+	case code.Err != nil:
+		return layout{}, fmt.Errorf("script %s: %w", name, code.Err)
+	case nameErr != nil:
+		return layout{}, fmt.Errorf("its script is unknown: %w", cursor.Cause(nameErr))
+	}
+	fits := func(l *scriptlayout.Layout) bool { return o.fits(l.Tree, l.Rules.Resolve) }
+	l, confirmed, err := f.typeSources().Script(code.Library, name, o.Type.Hash, f.versions(), fits)
+	if err != nil {
+		// The text alone is kept: damage in an assembly is not damage in this object.
+		return layout{}, fmt.Errorf("script %s: %w", name, typesource.CodeError(err.Error()))
+	}
+	source := filepath.Join(code.Library.Place, name.Assembly+".dll")
+	return foreignLayout(typesource.Found{Tree: l.Tree, Source: source, Confirmed: confirmed}, l.Rules.Resolve)
+}
+
+func (f *File) managedTreeOrCode(name typetree.ManagedType) *typetree.Node {
+	tree, library := f.managedTree(name), f.code().Library
+	if tree != nil || library == nil {
+		return tree
+	}
+	rules := scriptlayout.Rules{Library: library, Engine: enginetype.Engine{Version: f.versions()[0]}}
+	return rules.Resolve(name)
+}

@@ -13,6 +13,7 @@ func app() cli.App {
 		Commands: []cli.Command{
 			listCommand(),
 			packCommand(),
+			blobCommand(),
 		},
 	}
 }

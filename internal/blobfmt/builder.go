@@ -64,13 +64,13 @@ func (b *Builder) Sizes() (plain, stored int64) {
 }
 
 // Begin returns zeroed room for count values, to be filled and passed to
-// [Builder.End] or [Builder.Abandon]. Calls nest. If it fails, no End follows.
+// [Builder.End]. Calls nest. If it fails, no End follows.
 func (b *Builder) Begin(t *Type, count int) (draft []byte, ok bool) {
 	if !b.fits(int64(count), int64(count)*int64(t.Size)) {
 		return nil, false
 	}
 	if b.depth == len(b.drafts) {
-		b.drafts = append(b.drafts, nil)
+		b.drafts = append(b.drafts, []byte{})
 	}
 	b.drafts[b.depth] = append(b.drafts[b.depth][:0], make([]byte, count*t.Size)...)
 	b.depth++
@@ -83,12 +83,9 @@ func (b *Builder) End(t *Type, count int) Ref {
 	return b.Put(t, count, b.drafts[b.depth])
 }
 
-// Abandon drops the innermost draft.
-func (b *Builder) Abandon() { b.depth-- }
-
-// Put stores count values whose padding is zero.
+// Put stores count values whose padding is zero. No values make no block.
 func (b *Builder) Put(t *Type, count int, values []byte) Ref {
-	if !b.fits(int64(count), int64(len(values))) {
+	if count == 0 || !b.fits(int64(count), int64(len(values))) {
 		return 0
 	}
 	// Even a block without bytes takes some, so that its address is inside the blob.
@@ -193,14 +190,14 @@ func (b *Builder) Redeem(ticket, stored Ref) { b.tickets[ticket/2] = stored }
 // SetPointer writes a Pointer into a draft.
 func SetPointer(draft []byte, target Ref) { binary.NativeEndian.PutUint32(draft, uint32(target)) }
 
-// SetSlice writes a Slice or String into a draft.
+// SetSlice writes a Slice or String into a draft, or an Any if count is the index of a type.
 func SetSlice(draft []byte, target Ref, count int) {
 	SetPointer(draft, target)
 	binary.NativeEndian.PutUint32(draft[4:], uint32(count))
 }
 
-// SetAny writes an Any into a draft.
-func SetAny(draft []byte, target Ref, t *Type) { SetSlice(draft, target, t.index) }
+// RefIn returns the Ref that was written at the start of a draft.
+func RefIn(draft []byte) Ref { return Ref(binary.NativeEndian.Uint32(draft)) }
 
 // Finish returns the blob. The root is a stored block of the schema's root type.
 func (b *Builder) Finish(root Ref, content Content) ([]byte, error) {
@@ -242,7 +239,7 @@ func (b *Builder) relocate(t *Type, at int) {
 	case Array:
 		b.relocateEach(t.Elem, at, t.Len)
 	case String, Slice, Pointer, Any:
-		if ref := Ref(binary.NativeEndian.Uint32(b.data[at:])); ref != 0 {
+		if ref := RefIn(b.data[at:]); ref != 0 {
 			binary.NativeEndian.PutUint32(b.data[at:], uint32(b.position(ref)-at+t.Kind.bias()))
 		}
 	}

@@ -1,6 +1,10 @@
 package blobfmt
 
-import "github.com/assetlens/assetlens/internal/cursor"
+import (
+	"iter"
+
+	"github.com/assetlens/assetlens/internal/cursor"
+)
 
 // Value is a place in a validated blob, read through the blob's own types.
 // Each method is for the kinds that it names.
@@ -25,6 +29,9 @@ func (v Value) Field(i int) Value {
 	return v.at(field.Type, v.At+field.Offset)
 }
 
+// Named returns a field that the Struct is known to have.
+func (v Value) Named(name string) Value { return v.Field(indexOf(v.Type.Fields, name)) }
+
 // Len returns the length of a String, Slice or Array.
 func (v Value) Len() int {
 	if v.Type.Kind == Array {
@@ -42,6 +49,17 @@ func (v Value) start() int {
 
 // Index returns an element of a String, Slice or Array.
 func (v Value) Index(i int) Value { return v.at(v.Type.Elem, v.start()+i*v.Type.Elem.Size) }
+
+// All yields the elements of a String, Slice or Array.
+func (v Value) All() iter.Seq[Value] {
+	return func(yield func(Value) bool) {
+		for i := range v.Len() {
+			if !yield(v.Index(i)) {
+				return
+			}
+		}
+	}
+}
 
 // Bytes returns all elements of a String, Slice or Array as they are stored.
 func (v Value) Bytes() []byte { return v.blob.Data[v.start():][:v.Len()*v.Type.Elem.Size] }

@@ -1,12 +1,28 @@
 package assets
 
 import (
-	"errors"
-
+	"github.com/assetlens/assetlens/internal/blobassets"
 	"github.com/assetlens/assetlens/internal/cursor"
+	"github.com/assetlens/assetlens/internal/input"
 )
 
 // blobMembers presents a blob as the serialized files that it holds.
 func (s *source) blobMembers() []*member {
-	return []*member{{source: s, err: cursor.InFile(s.path, errors.ErrUnsupported)}}
+	files, err := blobassets.Files(s.in, s.in.Size())
+	if err != nil {
+		return []*member{{source: s, err: cursor.InFile(s.path, err)}}
+	}
+	members := make([]*member, len(files))
+	for i, file := range files {
+		m := &member{source: s, name: file.Name, contained: file.Name != "", isFile: func() (bool, error) { return true, nil }}
+		if !m.contained {
+			m.name = input.BaseName(s.path)
+		}
+		if m.err = cursor.InFile(m.String(), file.Err); m.err == nil {
+			m.data, m.size = file.Data, file.Data.Size()
+			m.open.Do(func() { m.opened = newFile(m, file.Tables) })
+		}
+		members[i] = m
+	}
+	return members
 }

@@ -104,9 +104,8 @@ func (e *encoder) value(draft []byte, p *plan, source address) {
 	case opInteger:
 		e.integer(draft, p, source.value(p.source.Go))
 	case opString:
-		if text := source.text(); len(text) > 0 {
-			blobfmt.SetSlice(draft, e.Put(p.view.Elem, len(text), text), len(text))
-		}
+		text := source.text()
+		blobfmt.SetSlice(draft, e.Put(p.view.Elem, len(text), text), len(text))
 	case opSlice:
 		first, count := source.slice()
 		e.slice(draft, run{p.elem, first, count})

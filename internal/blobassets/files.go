@@ -31,15 +31,7 @@ func Files(r io.ReaderAt, size int64) ([]File, error) {
 	if !c.OK() {
 		return nil, c.Err()
 	}
-	b, err := blobfmt.Parse(c.Bytes(c.Len()))
-	if err != nil {
-		return nil, err
-	}
-	schema, err := b.Schema()
-	if err != nil {
-		return nil, err
-	}
-	root, err := b.Validate(schema)
+	b, root, err := blobfmt.Read(c.Bytes(c.Len()))
 	if err != nil {
 		return nil, err
 	}

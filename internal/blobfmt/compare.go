@@ -1,6 +1,7 @@
 package blobfmt
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 )
@@ -22,7 +23,7 @@ type typePair struct{ stored, wanted *Type }
 // also put them in the same places.
 func Compare(stored, wanted *Type) (sameLayout bool, err error) {
 	c := comparison{seen: map[typePair]bool{}, sameLayout: true}
-	c.push(stored, wanted, wanted.Name)
+	c.push(stored, wanted, cmp.Or(wanted.Name, "the root"))
 	for i := 0; i < len(c.queue); i++ {
 		if err := c.compare(c.queue[i].typePair, c.queue[i].field); err != nil {
 			return false, err
@@ -59,7 +60,7 @@ func (c *comparison) compare(pair typePair, field string) error {
 		c.push(stored.Elem, wanted.Elem, field+"[]")
 	}
 	if wanted.Kind == Struct {
-		field = wanted.Name
+		field = cmp.Or(wanted.Name, field)
 	}
 	if err := compareNames(stored.Fields, wanted.Fields, field+"."); err != nil {
 		return err

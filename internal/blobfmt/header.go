@@ -77,7 +77,7 @@ func Parse(data []byte) (*Blob, error) {
 	case size > int64(len(data)):
 		return nil, errorAt(sizeAt, "the blob has %d of its %d bytes: %w", len(data), size, io.ErrUnexpectedEOF)
 	case size < int64(len(data)) || size > MaxSize:
-		return nil, errorAt(sizeAt, "the header gives a size of %d for %d bytes", size, len(data))
+		return nil, errorAt(sizeAt, "there are more bytes than the %d that the header states", size)
 	case int64(table) > size:
 		return nil, errorAt(tableAt, "the type table at %d is outside the blob", table)
 	case root < HeaderSize || root >= table:

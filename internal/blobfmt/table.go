@@ -112,7 +112,7 @@ func (r *tableReader) readType(t *Type) (err error) {
 	}
 	r.schema.Add(t)
 	if t.Size != int(size) || t.Align != int(align) {
-		return fmt.Errorf("a %s cannot have size %d and alignment %d", t, size, align)
+		return fmt.Errorf("%s cannot have size %d and alignment %d", t, size, align)
 	}
 	if t.depth > limits.Depth {
 		return fmt.Errorf("it is nested more than %d deep", limits.Depth)

@@ -2,6 +2,19 @@ package blobfmt
 
 import "github.com/assetlens/assetlens/internal/cursor"
 
+// Read parses a blob and validates it against its own types.
+func Read(data []byte) (b *Blob, root Value, err error) {
+	if b, err = Parse(data); err != nil {
+		return nil, Value{}, err
+	}
+	schema, err := b.Schema()
+	if err != nil {
+		return nil, Value{}, err
+	}
+	root, err = b.Validate(schema)
+	return b, root, err
+}
+
 // CheckRoot checks, in constant time, that the root value lies inside the blob.
 func (b *Blob) CheckRoot(s *Schema) error {
 	if !b.holds(int64(b.RootAt), 1, s.Root.Size, s.Root.Align) {

@@ -13,8 +13,8 @@
 // A copy keeps the distance but not the address, so it points at unrelated
 // memory. The same goes for any struct that holds one: pass and keep pointers.
 // go vet reports a copy by assignment, range, argument, result or literal. It
-// does not see copy, append, slices.Clone or a channel send, and go test does
-// not run that check.
+// does not see one made by dereferencing a call, as in *p.Get(), nor by copy,
+// append, slices.Clone or a channel send; and go test does not run that check.
 //
 // # Never write through one
 //

@@ -2,6 +2,7 @@ package lzma
 
 import (
 	"encoding/binary"
+	"math"
 	"math/bits"
 )
 
@@ -87,7 +88,7 @@ var afterLiteral = [16]uint8{0, 0, 0, 0, 1, 2, 3, 4, 5, 6, 4, 5}
 // and its offsets must equal the stream's modulo 16. It reports false at a
 // distance that leaves the window, which the end marker does too.
 func (m *model) decode(c coder, window []byte, at, stop int, inputStop uint16) (_ coder, end int, ok bool) {
-	for at < stop && c.at < inputStop {
+	for at < stop && c.in.at < inputStop {
 		state, position := m.state&15, uint32(at)&m.positionMask&(positions-1)
 		p := &m.isMatch[state][position]
 		bound, isLiteral := c.isZero(p)
@@ -100,7 +101,7 @@ func (m *model) decode(c coder, window []byte, at, stop int, inputStop uint16) (
 			if c = c.zero(p, bound); state < literalStates {
 				c, b = c.descend((*tree)(t[:]), 0x100)
 			} else {
-				c, b = c.matchedLiteral(t, uint32(window[at-1-int(m.reps[0])]))
+				c, b = c.matchedLiteral(t, uint64(window[at-1-int(m.reps[0])]))
 			}
 			window[at], m.state = byte(b), uint32(afterLiteral[state])
 			at++
@@ -198,12 +199,25 @@ func (l *lengthModel) decode(c coder, position uint32) (coder, uint32) {
 	return c, base + n
 }
 
+// spread multiplies a pattern whose length divides 8 to fill a word.
+var spread = [16]uint64{1: 0x0101010101010101, 2: 0x0001000100010001, 4: 0x0000000100000001, 8: 1}
+
 // repeat copies length bytes from distance back, and may spoil up to 15 after them.
 func repeat(window []byte, at, distance, length int) {
 	from, end := at-distance, at+length
 	if distance >= 16 {
 		for ; at < end; at, from = at+16, from+16 {
 			*(*[16]byte)(window[at:]) = *(*[16]byte)(window[from:])
+		}
+		return
+	}
+	if spread[distance&15] != 0 {
+		// Filling from a register avoids waiting for each store to be loaded again.
+		pattern := binary.LittleEndian.Uint64(window[from:]) & (math.MaxUint64 >> ((64 - 8*distance) & 63))
+		for pattern *= spread[distance&15]; at < end; at += 16 {
+			to := (*[16]byte)(window[at:])
+			binary.LittleEndian.PutUint64(to[:], pattern)
+			binary.LittleEndian.PutUint64(to[8:], pattern)
 		}
 		return
 	}

@@ -23,7 +23,7 @@ const (
 	symbolInput = 32
 
 	minDictionary = 4 << 10
-	minSlide      = 1 << 20
+	minSlide      = 256 << 10
 	firstWindow   = 2 << 20
 )
 
@@ -55,7 +55,7 @@ func NewReader(source io.Reader, size int64) (*Reader, error) {
 	if r.inputEnd < headerSize {
 		return nil, r.inputErr
 	}
-	in := r.coder.in
+	in := &r.coder.in.data
 	shape := uint32(in[0])
 	lc, lp, pb := shape%9, shape/9%5, shape/45
 	// Like xz, refuse the larger literal models: they cost megabytes to set up.
@@ -69,7 +69,7 @@ func NewReader(source io.Reader, size int64) (*Reader, error) {
 	r.dictionary = int(dictionary)
 	r.model = newModel(lc, lp, pb)
 	r.model.dictionary = uint32(dictionary)
-	r.coder.code, r.coder.at = binary.BigEndian.Uint32(in[PropertiesSize+1:]), headerSize
+	r.coder.code, r.coder.in.at = uint64(binary.BigEndian.Uint32(in[PropertiesSize+1:])), headerSize
 	return r, nil
 }
 
@@ -93,14 +93,14 @@ func (r *Reader) decode(want int) error {
 	if r.end+overshoot >= len(r.window) {
 		r.makeRoom()
 	}
-	if int(r.coder.at)+symbolInput >= r.inputEnd {
+	if int(r.coder.in.at)+symbolInput >= r.inputEnd {
 		r.fillInput()
 	}
 	// Near the end of the input, one symbol at a time keeps invented bytes out of the output.
-	inputStop := max(r.inputEnd-symbolInput, int(r.coder.at)+1)
+	inputStop := max(r.inputEnd-symbolInput, int(r.coder.in.at)+1)
 	stop := r.end + int(min(int64(want), int64(len(r.window)-overshoot-r.end), r.left))
 	coder, end, ok := r.model.decode(r.coder, r.window, r.end, stop, uint16(inputStop))
-	if r.coder = coder; int(coder.at) > r.inputEnd {
+	if r.coder = coder; int(coder.in.at) > r.inputEnd {
 		return r.inputErr
 	}
 	if r.left -= int64(end - r.end); r.left < 0 {
@@ -151,11 +151,11 @@ func (r *Reader) fillInput() {
 	if r.inputErr != nil {
 		return
 	}
-	in := r.coder.in[:len(r.coder.in)/2]
-	kept := copy(in, in[r.coder.at:r.inputEnd])
+	in := r.coder.in.data[:len(r.coder.in.data)/2]
+	kept := copy(in, in[r.coder.in.at:r.inputEnd])
 	n, err := io.ReadAtLeast(r.source, in[kept:], 2*symbolInput)
 	if errors.Is(err, io.EOF) {
 		err = io.ErrUnexpectedEOF
 	}
-	r.coder.at, r.inputEnd, r.inputErr = 0, kept+n, err
+	r.coder.in.at, r.inputEnd, r.inputErr = 0, kept+n, err
 }

@@ -50,6 +50,7 @@ type Spool struct {
 	decoding sync.Mutex
 	source   *bufio.Reader
 	err      error // what follows end; io.EOF for a whole stream
+	passes   int   // begun so far
 	lost     int64 // how far an abandoned pass had come
 
 	// mu guards what is held. Writers hold decoding too.
@@ -98,7 +99,7 @@ func (s *Spool) Measure(limit int64) (int64, error) {
 	if s.start > 0 {
 		// Reading has yet to begin, and may well go forward only.
 		s.drop()
-		s.lost = 0
+		s.lost, s.passes = 0, 0
 	}
 	if size > limit {
 		return 0, fmt.Errorf("%w of %d bytes", limits.ErrExpansion, limit)
@@ -107,6 +108,19 @@ func (s *Spool) Measure(limit int64) (int64, error) {
 		return 0, err
 	}
 	return size, nil
+}
+
+// Forget frees the memory of the bytes before off, for a reader that expects not
+// to come back. Reusing that memory is faster than touching fresh pages. Coming
+// back all the same costs one more pass, after which Forget does nothing.
+func (s *Spool) Forget(off int64) {
+	s.decoding.Lock()
+	defer s.decoding.Unlock()
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for s.passes == 1 && len(s.chunks) > 1 && s.start+chunkSize <= off {
+		s.dropOldest()
+	}
 }
 
 // Release frees the memory and the temporary file. A later read starts over.
@@ -189,7 +203,9 @@ func (s *Spool) begin() error {
 	if err != nil {
 		return err
 	}
-	if s.lost > cheapRestart {
+	// A stream that fits in memory gets a second chance there.
+	fits := s.size != Unknown && s.size <= int64(s.window)*chunkSize
+	if s.passes++; s.lost > cheapRestart && (!fits || s.passes > 2) {
 		file, err := createTemp()
 		if err != nil {
 			return fmt.Errorf("making room for decompressed data: %w", err)
@@ -243,12 +259,16 @@ func (s *Spool) keep(c *chunk, n int) error {
 		return nil
 	}
 	if len(s.chunks) == s.window {
-		freeChunks.Put(s.chunks[0])
-		s.chunks[0] = nil
-		s.chunks, s.start = s.chunks[1:], s.start+chunkSize
+		s.dropOldest()
 	}
 	s.chunks = append(s.chunks, c)
 	return nil
+}
+
+func (s *Spool) dropOldest() {
+	freeChunks.Put(s.chunks[0])
+	s.chunks[0] = nil
+	s.chunks, s.start = s.chunks[1:], s.start+chunkSize
 }
 
 // drop forgets the current pass.

@@ -9,6 +9,7 @@ import (
 
 	"github.com/assetlens/assetlens/internal/cursor"
 	"github.com/assetlens/assetlens/internal/parallel"
+	"github.com/assetlens/assetlens/internal/spool"
 )
 
 // Flags are the bits that a UnityFS table has for an entry. Other containers have none.
@@ -107,7 +108,9 @@ func (e *Entry) WriteTo(w io.Writer) (int64, error) {
 			return 0, inContainer(err)
 		}
 	}
-	return copyAligned(w, e, e.offset)
+	outer, _, _ := e.data.Outer()
+	stream, _ := outer.(*spool.Spool)
+	return copyAligned(w, e, e.offset, stream)
 }
 
 const (
@@ -119,15 +122,16 @@ const (
 )
 
 func copyContent(w io.Writer, c Content) error {
-	_, err := copyAligned(w, c, 0)
+	_, err := copyAligned(w, c, 0, nil)
 	return err
 }
 
 // copyAligned copies c in pieces that start at block boundaries, given that c
-// starts at the offset base of a run of blocks.
-func copyAligned(w io.Writer, c Content, base int64) (written int64, err error) {
+// starts at the offset base of a run of blocks. If those are a sequential
+// stream, one thread does best, and what has been copied need not be kept.
+func copyAligned(w io.Writer, c Content, base int64, stream *spool.Spool) (written int64, err error) {
 	jobs := min(parallel.Jobs(0), maxCopyJobs)
-	if c.Size() <= pieceSize {
+	if c.Size() <= pieceSize || stream != nil {
 		jobs = 1
 	}
 	read := func(s span) (*buffer, error) { return readSpan(c, s) }
@@ -139,6 +143,9 @@ func copyAligned(w io.Writer, c Content, base int64) (written int64, err error) 
 		piece.free()
 		if written += int64(n); err != nil {
 			return written, err
+		}
+		if stream != nil {
+			stream.Forget(base + written)
 		}
 	}
 	return written, nil

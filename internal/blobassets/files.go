@@ -23,6 +23,10 @@ type File struct {
 // Files validates a blob and returns its contents as serialized files: those
 // that were packed, or one that holds any other value.
 func Files(r io.ReaderAt, size int64) ([]File, error) {
+	return filesWithin(r, size, limits.BlobExpansion(size))
+}
+
+func filesWithin(r io.ReaderAt, size, limit int64) ([]File, error) {
 	// The blob is copied, since validation says nothing of bytes that can change.
 	c := cursor.Load(r, size, 0, min(size, blobfmt.HeaderSize), "the header")
 	if stated := blobfmt.StatedSize(c.Bytes(c.Len())); c.OK() {
@@ -35,7 +39,7 @@ func Files(r io.ReaderAt, size int64) ([]File, error) {
 	if err != nil {
 		return nil, err
 	}
-	e := &expander{fromBigEndian: b.BigEndian, limit: limits.BlobExpansion(size)}
+	e := &expander{fromBigEndian: b.BigEndian, limit: limit}
 	if b.Content == blobfmt.UnityObjects {
 		return unpack(e, root)
 	}

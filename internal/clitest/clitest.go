@@ -24,6 +24,9 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 )
 
+// noRaceSleep stops the race detector from sleeping for a second at every exit.
+const noRaceSleep = "GORACE=atexit_sleep_ms=0"
+
 var update = flag.Bool("update", false, "rewrite golden output")
 
 // Updating reports whether the tests were asked to rewrite what they expect.
@@ -45,8 +48,7 @@ func Run(t *testing.T, params testscript.Params) {
 	setup, fixtures := params.Setup, filepath.Join(Root(t), "fixtures")
 	params.Setup = func(env *testscript.Env) error {
 		env.Setenv("FIXTURES", fixtures)
-		// The race detector otherwise sleeps for a second at every exit.
-		env.Setenv("GORACE", "atexit_sleep_ms=0")
+		env.Vars = append(env.Vars, noRaceSleep)
 		if setup == nil {
 			return nil
 		}

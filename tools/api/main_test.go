@@ -1,6 +1,7 @@
 package main
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
@@ -11,12 +12,16 @@ import (
 func TestMain(m *testing.M) { clitest.Main(m, map[string]func(){"api": main}) }
 
 func TestScripts(t *testing.T) {
-	cache, err := run("go", "env", "GOCACHE")
+	// With the same settings, the scripts find the standard library already compiled.
+	names := []string{"GOCACHE", "GOFLAGS", "CGO_ENABLED", "GOARCH"}
+	values, err := run("go", append([]string{"env"}, names...)...)
 	if err != nil {
 		t.Fatal(err)
 	}
 	clitest.Run(t, testscript.Params{Setup: func(env *testscript.Env) error {
-		env.Setenv("GOCACHE", cache[:len(cache)-1])
+		for i, value := range strings.Split(values, "\n")[:len(names)] {
+			env.Setenv(names[i], value)
+		}
 		return nil
 	}})
 }

@@ -12,6 +12,10 @@ func app() cli.App {
 		Default: dumpCommand(),
 		Commands: []cli.Command{
 			listCommand(),
+			diffCommand(),
+			indexCommand(),
+			whyCommand(),
+			reportCommand(),
 			packCommand(),
 			blobCommand(),
 		},

@@ -54,9 +54,9 @@ func (s Style) AppendChanges(dst []byte, subject Subject, changes iter.Seq[Chang
 			dst = s.appendChange(dst, change)
 		}
 	}
-	if !s.JSON && s.MaxFields > 0 && n > s.MaxFields {
-		more := fmt.Sprintf("  ... and %d more", n-s.MaxFields)
-		dst = append(s.paint(s.indent(dst, 2), faint, more), '\n')
+	if s.MaxFields > 0 && n > s.MaxFields {
+		s.Indent += 2
+		dst = s.AppendRemark(dst, fmt.Sprintf("... and %d more", n-s.MaxFields))
 	}
 	return dst, n
 }
@@ -69,17 +69,29 @@ func (s Style) AppendHeading(dst []byte, title, note string) []byte {
 	return append(s.appendNote(s.paint(s.indent(dst, 0), bold, textfmt.Safe(title)), note), '\n')
 }
 
+// AppendRemark renders a line that is neither a subject nor a change. JSON has none.
+func (s Style) AppendRemark(dst []byte, words string) []byte {
+	if s.JSON {
+		return dst
+	}
+	return append(s.paint(s.indent(dst, 1), faint, textfmt.Safe(words)), '\n')
+}
+
 // SizeNote describes a change of size, such as "1.0 KiB -> 1.5 KiB, +512 B",
 // and is empty when there is none.
 func SizeNote(before, after int64) string {
 	if before == after {
 		return ""
 	}
-	sign := ""
-	if after > before {
-		sign = "+"
+	return textfmt.Size(before) + " -> " + textfmt.Size(after) + ", " + Growth(after-before)
+}
+
+// Growth returns a size with its sign.
+func Growth(bytes int64) string {
+	if bytes > 0 {
+		return "+" + textfmt.Size(bytes)
 	}
-	return textfmt.Size(before) + " -> " + textfmt.Size(after) + ", " + sign + textfmt.Size(after-before)
+	return textfmt.Size(bytes)
 }
 
 func appendRecord(dst []byte, op Op, subject Subject) []byte {

@@ -1,0 +1,65 @@
+package main
+
+import (
+	"slices"
+
+	"github.com/spf13/pflag"
+
+	"github.com/assetlens/assetlens/internal/cli"
+	"github.com/assetlens/assetlens/internal/index"
+	"github.com/assetlens/assetlens/internal/textfmt"
+)
+
+func indexCommand() cli.Command {
+	return cli.Command{
+		Name:    "index",
+		Args:    "FOLDER -o build.db",
+		Summary: "Write a build's objects and references to a SQLite database",
+		Details: `A second run reads only the files that changed. The previous database stays
+usable until the new one is complete. docs/index.md has the schema and queries.`,
+		Examples: []string{
+			"binary2text index Build/ -o build.db  # then: sqlite3 build.db 'SELECT * FROM view_duplicates'",
+			"binary2text index Game_Data/ -o build.db --types classes.tpk  # a player without type trees",
+		},
+		Setup: setupIndex,
+	}
+}
+
+func setupIndex(flags *pflag.FlagSet) cli.Run {
+	path, types := cli.Output(flags, "write or update the database `FILE`"), addTypeFlags(flags)
+	return func(c *cli.Context) error {
+		options, err := indexOptions(c, types)
+		if err != nil {
+			return err
+		}
+		outcome, err := index.Update(*path, c.Args[0], options)
+		if err != nil {
+			return err
+		}
+		return index.With(*path, func(db *index.DB) error {
+			return summariseIndex(c, db, *path, "; "+outcome.String())
+		})
+	}
+}
+
+func indexOptions(c *cli.Context, types *typeFlags) (index.Options, error) {
+	reading, err := scanOptions(c, types, "indexing")
+	return index.Options{
+		Options:      reading,
+		TypePaths:    slices.Concat(types.treeFiles, types.sources.Paths, []string{types.sources.Managed}),
+		UnityVersion: types.sources.UnityVersion,
+	}, err
+}
+
+func summariseIndex(c *cli.Context, db *index.DB, written, more string) error {
+	s, err := db.Summary()
+	if err != nil {
+		return err
+	}
+	c.Notef("%s: %s, %s%s", written, textfmt.Count(s.Objects, "object"), textfmt.Count(s.References, "reference"), more)
+	if s.WithoutTrees > 0 {
+		c.Notef("without type trees, fields and references are missing for %s; %s", textfmt.Count(s.WithoutTrees, "object"), treesRemedy)
+	}
+	listProblems(c, s.Problems)
+	return nil
+}

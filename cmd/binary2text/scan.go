@@ -1,0 +1,25 @@
+package main
+
+import (
+	"github.com/assetlens/assetlens/internal/cli"
+	"github.com/assetlens/assetlens/internal/scan"
+	"github.com/assetlens/assetlens/pkg/assets"
+)
+
+const treesRemedy = "pass --types with a class database, and for scripts --managed"
+
+// scanOptions says how the commands that go over whole builds read them.
+func scanOptions(c *cli.Context, types *typeFlags, label string) (scan.Options, error) {
+	options, err := types.options()
+	return scan.Options{
+		Open:     func(path string) (*assets.Build, error) { return assets.Open(path, options...) },
+		Progress: func(total int64) func(int64) { return c.Progress(label, total).Add },
+	}, err
+}
+
+// listProblems ends a run with what was broken.
+func listProblems(c *cli.Context, problems []error) {
+	for _, problem := range problems {
+		c.Problem(problem)
+	}
+}

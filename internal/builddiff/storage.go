@@ -1,0 +1,166 @@
+package builddiff
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"slices"
+
+	"github.com/assetlens/assetlens/internal/classid"
+	"github.com/assetlens/assetlens/internal/diff"
+	"github.com/assetlens/assetlens/internal/input"
+	"github.com/assetlens/assetlens/internal/scan"
+	"github.com/assetlens/assetlens/pkg/assets"
+	"github.com/assetlens/assetlens/pkg/bundle"
+)
+
+// packing is how an input is stored, and what it holds besides objects.
+type packing struct {
+	compression string
+	order       []string // the names of a container's entries
+	extras      []*extra
+}
+
+// extra is a file or an entry that is not a serialized file.
+type extra struct {
+	name string
+	digest
+}
+
+// compareStorage compares the bytes that no object accounts for, and says why
+// inputs of equal content differ.
+func (c *comparison) compareStorage() {
+	if len(c.problems) > 0 {
+		c.whole(diff.Changed, c.subject("input", "the bytes differ, and some are damaged"))
+		return
+	}
+	// Streams count as part of the objects that own them, where those are known.
+	unclaimed := hasUnknownOwners(c.opened.old) || hasUnknownOwners(c.opened.new)
+	before, after := c.packing(c.old, c.opened.old, unclaimed), c.packing(c.new, c.opened.new, unclaimed)
+	if c.opened.old.Kind != c.opened.new.Kind && len(c.opened.old.Files) > 0 && len(c.opened.new.Files) > 0 {
+		c.note("container", "the kind of file differs", string(c.opened.old.Kind), string(c.opened.new.Kind))
+		return
+	}
+	c.compareExtras(before.extras, after.extras)
+	explained := c.note("compression", "compression differs", before.compression, after.compression)
+	for _, l := range c.inputPair.links {
+		if files := l.files(c.opened); files.old != nil && files.new != nil && c.note("format", "the format differs", format(files.old), format(files.new)) {
+			explained = true
+			break
+		}
+	}
+	switch {
+	case c.Differs || len(c.Problems) > 0:
+	case c.reordered || !slices.Equal(before.order, after.order):
+		c.remark("order", "the order of objects or entries differs")
+	case !explained:
+		c.remark("padding", "padding, headers or the layout of data differ")
+	}
+}
+
+func format(f *assets.File) string {
+	text := fmt.Sprint("version ", f.Format)
+	if f.BigEndian {
+		text += ", big-endian"
+	}
+	if !f.TypeTrees {
+		text += ", without type trees"
+	}
+	return text
+}
+
+func hasUnknownOwners(opened *scan.Opened) bool {
+	for _, file := range opened.Files {
+		for o := range file.Objects() {
+			if o.Class != classid.MonoBehaviour && !hasTree(o) {
+				return true
+			}
+		}
+	}
+	return len(opened.Files) == 0
+}
+
+func (c *comparison) packing(in *scan.Input, opened *scan.Opened, withStreams bool) (p packing) {
+	if opened.Kind == scan.Other {
+		content, err := hashFile(in.Path.Path)
+		c.addExtra(&p, filepath.Base(c.rel()), content, err)
+	}
+	if opened.Kind == scan.Bundle {
+		c.listBundle(&p, in.Path.Path, opened.Files, withStreams)
+	}
+	for i := 0; i < len(in.Streams) && withStreams; i++ {
+		name := input.BaseName(in.Streams[i])
+		if opened.Kind == scan.Serialized {
+			name = input.BaseName(c.rel()) + filepath.Ext(name) // the two sides may be named differently
+		}
+		content, err := hashFile(in.Streams[i])
+		c.addExtra(&p, name, content, err)
+	}
+	return p
+}
+
+func (c *comparison) addExtra(p *packing, name string, content digest, err error) {
+	if err != nil {
+		c.Problems = append(c.Problems, err)
+	}
+	p.extras = append(p.extras, &extra{name, content})
+}
+
+func (c *comparison) listBundle(p *packing, path string, files []*assets.File, withStreams bool) {
+	b, err := bundle.Open(path)
+	if err != nil {
+		c.Problems = append(c.Problems, err)
+		return
+	}
+	defer b.Close()
+	isFile := map[string]bool{}
+	for _, file := range files {
+		isFile[file.Name] = true
+	}
+	p.compression = b.Compression()
+	for entry := range b.Leaves() {
+		p.order = append(p.order, entry.Path())
+		if !isFile[entry.Path()] && (withStreams || !scan.IsStream(entry.Path())) {
+			content, err := hashContent(path+"/"+entry.Path(), entry)
+			c.addExtra(p, entry.Path(), content, err)
+		}
+	}
+}
+
+func (c *comparison) compareExtras(olds, news []*extra) {
+	p := diff.NewPairing(len(olds), len(news))
+	pairByName(p, olds, news, func(e *extra) string { return e.name })
+	for _, pair := range couples(p, olds, news) {
+		e, kind := cmp.Or(pair.new, pair.old), "entry"
+		if scan.IsStream(e.name) {
+			kind = "stream"
+		}
+		subject := c.subject(kind, e.name, member("file", diff.Text(e.name)))
+		if pair.old == nil || pair.new == nil {
+			c.whole(presence(pair), withSizes(subject, both[int64]{new: e.size}, false))
+			continue
+		}
+		c.fields(withSizes(subject, both[int64]{pair.old.size, pair.new.size}, true), pair.old.value(), pair.new.value())
+	}
+}
+
+func (d digest) value() diff.Value {
+	return diff.Struct(member(bytesField, diff.Digest(d.size, d.hash)))
+}
+
+// note reports a difference that is not content, if there is one.
+func (c *comparison) note(aspect, words, before, after string) bool {
+	if before != after {
+		c.remark(aspect, words+": "+before+" -> "+after, member("old", diff.Text(before)), member("new", diff.Text(after)))
+	}
+	return before != after
+}
+
+func (c *comparison) remark(aspect, words string, values ...diff.Member) {
+	c.storedDifferently = true
+	if !c.options.JSON {
+		c.write(c.style.AppendRemark(nil, words))
+		return
+	}
+	c.write(c.style.Append(nil, diff.Changed, c.subject("storage", "", append([]diff.Member{member("field", diff.Text(aspect))}, values...)...)))
+}

@@ -1,0 +1,236 @@
+// The page. Text from the build goes only into text nodes.
+
+const PALETTE = ["#7fb0f5", "#f7b267", "#7fd1ae", "#f29a9a", "#b9a2f0", "#f0d46a", "#76cfe0", "#eea3d3", "#b3d37a", "#d0ae92"];
+const OTHER_TYPES = "#c3c9d6";
+const GROUPINGS = {"By bundle": ["container", "type"], "By type": ["type", "container"]};
+const MAX_TILES = 300, MIN_TILE_AREA = 220, HEADING = 22, PAGE_ROWS = 50;
+
+const state = {grouping: "By bundle", tab: "Largest objects", rows: PAGE_ROWS, terms: [], trail: []};
+const tilePaths = new WeakMap(); // for each tile, the nodes from the map's root down to it
+let build, colors;
+
+const byID = id => document.getElementById(id);
+const number = n => n.toLocaleString("en");
+const counted = (n, noun) => `${number(n)} ${noun}${n === 1 ? "" : "s"}`;
+const current = () => state.trail.at(-1);
+const colorOf = type => colors.get(type) ?? OTHER_TYPES;
+
+function bytes(n) {
+  const power = Math.min(Math.floor(Math.log2(Math.max(n, 1)) / 10), 4);
+  return power === 0 ? `${n} B` : `${(n / 1024 ** power).toFixed(1)} ${"KMGT"[power - 1]}iB`;
+}
+
+function element(tag, className, ...children) {
+  const made = document.createElement(tag);
+  if (className) made.className = className;
+  made.append(...children);
+  return made;
+}
+
+function button(onclick, ...children) {
+  return Object.assign(element("button", "", ...children), {onclick});
+}
+
+function choice(label, chosen, onclick, ...extra) {
+  const made = button(onclick, label, ...extra);
+  made.setAttribute("aria-pressed", label === chosen);
+  return made;
+}
+
+function swatch(type) {
+  const made = element("span", "swatch");
+  made.style.background = colorOf(type);
+  return made;
+}
+
+function drawTotals(root) {
+  const {totals, containers} = build;
+  const figure = (name, value, warn) => element("div", warn && "warn", element("dt", "", name), element("dd", "", value));
+  byID("totals").replaceChildren(
+    figure("On disk", bytes(containers.reduce((sum, container) => sum + container.size, 0))),
+    figure("Uncompressed objects", bytes(root.size)),
+    figure("Files", number(containers.length)),
+    figure("Objects", number(root.indices.length)),
+    figure("Wasted on duplicates", bytes(totals.wasted), totals.wasted > 0),
+    figure("Dangling references", number(totals.dangling), totals.dangling > 0),
+    totals.problems > 0 ? figure("Problems", number(totals.problems), true) : "");
+}
+
+function drawTrail() {
+  const above = state.trail.slice(0, -1).map((node, n) => button(() => zoom(state.trail.slice(0, n + 1)), node.label));
+  const {label, size, indices} = current();
+  byID("trail").replaceChildren(...above, element("b", "", label), element("span", "", `${bytes(size)} in ${counted(indices.length, "object")}`));
+}
+
+function drawMap() {
+  const map = byID("map"), tiles = document.createDocumentFragment();
+  drawChildren(tiles, current(), [], {x: 0, y: 0, width: map.clientWidth, height: map.clientHeight});
+  map.replaceChildren(tiles);
+}
+
+function drawChildren(tiles, parent, path, box) {
+  const minimum = parent.size * MIN_TILE_AREA / (box.width * box.height);
+  const children = childrenOf(build, parent, MAX_TILES, minimum, path.length === 0 ? 24 : 0);
+  for (const [node, place] of squarify(children, box)) {
+    const nests = path.length === 0 && node.levels && !node.isRest && place.width > 64 && place.height > 2 * HEADING;
+    tiles.append(makeTile([...path, node], place, nests));
+    if (nests) {
+      const inside = {x: place.x + 3, y: place.y + HEADING, width: place.width - 8, height: place.height - HEADING - 5};
+      drawChildren(tiles, node, [node], inside);
+    }
+  }
+}
+
+function makeTile(path, {x, y, width, height}, isGroup) {
+  const node = path.at(-1), outermost = path.length === 1, gap = outermost && node.levels && width > 20 ? 3 : 1;
+  const tile = element(outermost ? "button" : "div", isGroup ? "tile group" : "tile leaf");
+  Object.assign(tile.style, {left: `${x}px`, top: `${y}px`, width: `${Math.max(width - gap, 1)}px`, height: `${Math.max(height - gap, 1)}px`});
+  if (!isGroup) tile.style.background = colorOf(mainType(node));
+  if (width > 48 && height > HEADING) {
+    const showsSize = isGroup ? width > 170 : height > 40;
+    tile.append(element("span", "label", element("b", "", shortLabel(node, width)), showsSize ? element("i", "", bytes(node.size)) : ""));
+  }
+  if (outermost) tile.setAttribute("aria-label", `${node.label}, ${bytes(node.size)}`);
+  tilePaths.set(tile, path);
+  return tile;
+}
+
+// shortLabel drops a path's folders where they would crowd out its name.
+function shortLabel({label, levels}, width) {
+  return levels && label.length * 7 > width - 70 ? label.slice(label.lastIndexOf("/") + 1) : label;
+}
+
+function mainType(node) {
+  return node.type ?? (node.isRest ? undefined : groupsOf(build, node)[0].type);
+}
+
+function describe(path) {
+  const node = path.at(-1), i = node.object;
+  const share = `${bytes(node.size)}, ${(100 * node.size / current().size).toFixed(1)}% of this view`;
+  if (i === undefined) return `${path.map(step => step.label).join(" \u203a ")}\n${share}\n${counted(node.indices.length, "object")}`;
+  return `${node.label}\n${share}\n${build.types[node.type]}, ID ${objectID(build, i)}\n${build.paths[build.objects.container[i]]}`;
+}
+
+function showTip(event) {
+  const tip = byID("tip"), path = tilePaths.get(event.target);
+  tip.hidden = !path;
+  if (!path) return;
+  tip.textContent = describe(path);
+  tip.style.left = `${Math.max(Math.min(event.clientX + 14, innerWidth - tip.offsetWidth - 24), 0)}px`;
+  tip.style.top = `${event.clientY + 18}px`;
+}
+
+function zoomInto(event) {
+  const target = tilePaths.get(event.target)?.[0];
+  if (target?.levels) zoom([...state.trail, target]);
+}
+
+function zoom(trail) {
+  Object.assign(state, {trail, rows: PAGE_ROWS});
+  byID("tip").hidden = true;
+  drawTrail();
+  drawMap();
+  drawTable();
+}
+
+// searched keeps the records in one of whose texts each search term occurs.
+function searched(records) {
+  return records.filter(record => state.terms.every(term => Object.values(record).some(text => typeof text === "string" && term.test(text))));
+}
+
+// Each table has rows, and columns of [heading, class, value]. A bar's value is a size.
+const TABLES = {
+  "Largest objects": {
+    rows: () => current().indices,
+    columns: [
+      ["Name", "", i => build.objects.name[i]],
+      ["Type", "", i => element("span", "", swatch(build.objects.type[i]), build.types[build.objects.type[i]])],
+      ["Bundle", "dim", i => build.paths[build.objects.container[i]]],
+      ["ID", "number dim", i => objectID(build, i)],
+      ["Size", "bar", i => build.objects.size[i]]],
+  },
+  "Duplicates": {
+    rows: () => searched(build.duplicates),
+    omitted: () => build.totals.duplicates - build.duplicates.length,
+    columns: [
+      ["Name", "", row => row.name], ["Type", "", row => row.type], ["In", "dim", row => row.containers],
+      ["Copies", "number", row => number(row.copies)], ["Each", "number", row => bytes(row.size)], ["Wasted", "bar", row => row.wasted]],
+  },
+  "Dangling references": {
+    rows: () => searched(build.dangling),
+    omitted: () => build.totals.dangling - build.dangling.length,
+    columns: [
+      ["Name", "", row => row.name], ["Type", "", row => row.type], ["Bundle", "dim", row => row.container],
+      ["Field", "", row => row.field], ["Points at", "dim", row => row.target], ["Reason", "", row => row.reason]],
+  },
+  "Files on disk": {
+    rows: () => searched(build.containers).sort((a, b) => b.size - a.size),
+    columns: [["Path", "", row => row.path], ["Kind", "dim", row => row.kind], ["Size", "bar", row => row.size]],
+  },
+  "Problems": {
+    rows: () => searched(build.problems),
+    omitted: () => build.totals.problems - build.problems.length,
+    columns: [["File", "", row => row.container], ["Problem", "dim", row => row.message]],
+  },
+};
+
+function makeCell([, className, value], row, firstRow) {
+  if (className !== "bar") return element("td", className, value(row));
+  const cell = element("td", className, bytes(value(row)));
+  cell.style.setProperty("--share", `${100 * value(row) / (value(firstRow) || 1)}%`);
+  return cell;
+}
+
+function drawTable() {
+  const rowsOf = Object.fromEntries(Object.entries(TABLES).map(([name, table]) => [name, table.rows()]));
+  const names = Object.keys(TABLES).filter(name => name !== "Problems" || build.problems.length > 0);
+  const select = tab => { Object.assign(state, {tab, rows: PAGE_ROWS}); drawTable(); };
+  byID("tabs").replaceChildren(...names.map(name => choice(name, state.tab, () => select(name), element("span", "", number(rowsOf[name].length)))));
+
+  const {columns, omitted} = TABLES[state.tab], rows = rowsOf[state.tab], shown = Array.from(rows.slice(0, state.rows));
+  const body = element("tbody");
+  for (const row of shown) body.append(element("tr", "", ...columns.map(column => makeCell(column, row, rows[0]))));
+  byID("table").replaceChildren(element("thead", "", element("tr", "", ...columns.map(([heading, className]) => element("th", className, heading)))), body);
+  const cut = omitted?.() > 0 ? ` The page leaves out ${number(omitted())} more; binary2text index has them all.` : "";
+  byID("shown").textContent = (rows.length > 0 ? `Showing ${number(shown.length)} of ${number(rows.length)}.` : "None.") + cut;
+  byID("more").hidden = shown.length === rows.length;
+}
+
+function regroup(grouping) {
+  state.grouping = grouping;
+  state.terms = searchTerms(byID("search").value);
+  byID("grouping").replaceChildren(...Object.keys(GROUPINGS).map(name => choice(name, grouping, () => regroup(name))));
+  zoom([makeNode(build, state.terms.length > 0 ? "Matches" : "Whole build", matchingObjects(build, state.terms), GROUPINGS[grouping])]);
+}
+
+function debounced(action) {
+  let timer;
+  return () => { clearTimeout(timer); timer = setTimeout(action, 120); };
+}
+
+function listen() {
+  byID("search").oninput = debounced(() => regroup(state.grouping));
+  byID("more").onclick = () => { state.rows *= 4; drawTable(); };
+  Object.assign(byID("map"), {onclick: zoomInto, onmousemove: showTip, onmouseleave: () => { byID("tip").hidden = true; }});
+  addEventListener("resize", debounced(drawMap));
+  addEventListener("keydown", event => {
+    if (event.key === "Escape" && event.target !== byID("search") && state.trail.length > 1) zoom(state.trail.slice(0, -1));
+  });
+}
+
+async function start() {
+  build = await loadBuild(byID("data"));
+  document.title = `${build.title} \u2013 build report`;
+  byID("title").textContent = build.title;
+  document.querySelector("main").hidden = false;
+
+  const root = makeNode(build, "", matchingObjects(build, []), ["type"]);
+  const largest = groupsOf(build, root).slice(0, PALETTE.length);
+  colors = new Map(largest.map((group, n) => [group.type, PALETTE[n]]));
+  byID("legend").append(...largest.map(group => element("li", "", swatch(group.type), `${group.label} ${bytes(group.size)}`)));
+  drawTotals(root);
+  regroup(state.grouping);
+  listen();
+}
+
+const started = start().catch(error => { byID("title").textContent = `This report could not be shown: ${error.message}`; });

@@ -1,0 +1,118 @@
+package scan
+
+import (
+	"encoding/binary"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/zeebo/xxh3"
+
+	"github.com/assetlens/assetlens/pkg/assets"
+	"github.com/assetlens/assetlens/pkg/typetree"
+)
+
+const hashChunk = 16 << 10
+
+// walk hashes an object and collects its references in one pass.
+type walk struct {
+	externals []uint64 // by FileID, a hash of the file's name
+
+	streams    []assets.Stream
+	open       []level
+	pending    []byte // not yet hashed; it starts with the hash of what came before
+	pointer    []uint64
+	references []Reference
+}
+
+// level is a struct or array that the walk is inside.
+type level struct {
+	field     *typetree.Field
+	children  int // structs and arrays begun so far
+	isPointer bool
+}
+
+// References returns the pointers of an object, as far as it can be decoded.
+func References(o *assets.Object) []Reference {
+	var w walk
+	_ = o.Value().Walk(&w)
+	return w.references
+}
+
+func (w *walk) reset(streams []assets.Stream) {
+	w.streams, w.open, w.pending, w.references = streams, w.open[:0], w.pending[:0], nil
+}
+
+func (w *walk) sum() uint64 { return xxh3.Hash(w.pending) }
+
+func (w *walk) add(n uint64) {
+	if len(w.pending) >= hashChunk {
+		w.pending = binary.LittleEndian.AppendUint64(w.pending[:0], w.sum())
+	}
+	w.pending = binary.LittleEndian.AppendUint64(w.pending, n)
+}
+
+func (w *walk) Scalar(_ *typetree.Field, bits uint64) {
+	if n := len(w.open); n > 0 && w.open[n-1].isPointer {
+		w.pointer = append(w.pointer, bits)
+		return
+	}
+	w.add(bits)
+}
+
+func (w *walk) String(_ *typetree.Field, text []byte) { w.add(xxh3.Hash(text)) }
+
+func (w *walk) Scalars(_ *typetree.Field, _ int, data []byte) { w.add(xxh3.Hash(data)) }
+
+func (w *walk) Begin(f *typetree.Field, count int) bool {
+	if len(w.open) == 1 && slices.ContainsFunc(w.streams, func(s assets.Stream) bool { return s.Field == f.Name }) {
+		return false
+	}
+	if n := len(w.open); n > 0 {
+		w.open[n-1].children++
+	}
+	if f.Kind == typetree.Array {
+		w.add(uint64(count))
+	}
+	w.open, w.pointer = append(w.open, level{field: f, isPointer: f.Node.IsPointer()}), w.pointer[:0]
+	return true
+}
+
+func (w *walk) End(f *typetree.Field) {
+	if w.open[len(w.open)-1].isPointer && len(w.pointer) == 2 {
+		w.endPointer(f, typetree.Pointer{FileID: int32(w.pointer[0]), PathID: int64(w.pointer[1])})
+	}
+	w.open = w.open[:len(w.open)-1]
+}
+
+func (w *walk) endPointer(f *typetree.Field, p typetree.Pointer) {
+	w.add(uint64(p.PathID))
+	if p.IsNull() {
+		return
+	}
+	if p.FileID >= 0 && int(p.FileID) < len(w.externals) {
+		w.add(w.externals[p.FileID])
+	} else {
+		w.add(uint64(p.FileID))
+	}
+	target := strings.TrimSuffix(strings.TrimPrefix(f.Node.Type, "PPtr<"), ">")
+	w.references = append(w.references, Reference{p, w.path(), strings.TrimPrefix(target, "$")})
+}
+
+func (w *walk) path() string {
+	if len(w.open) == 2 {
+		return w.open[1].field.Name
+	}
+	path := make([]byte, 0, 128)
+	for i, inner := range w.open[1:] {
+		switch outer := w.open[i]; {
+		case outer.field.Kind == typetree.Array:
+			path = append(strconv.AppendInt(append(path, '['), int64(outer.children-1), 10), ']')
+		case i > 0:
+			path = append(append(path, '.'), inner.field.Name...)
+		default:
+			path = append(path, inner.field.Name...)
+		}
+	}
+	return string(path)
+}

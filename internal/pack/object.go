@@ -10,6 +10,7 @@ import (
 	"github.com/assetlens/assetlens/internal/jsonedit"
 	"github.com/assetlens/assetlens/internal/parallel"
 	"github.com/assetlens/assetlens/pkg/assets"
+	"github.com/assetlens/assetlens/pkg/typetree"
 )
 
 func (e *editor) applyObject(record jsonedit.Value) error {
@@ -88,17 +89,26 @@ func checkLabels(record jsonedit.Value, o *assets.Object) error {
 
 // checkUntouched passes the record of an object that decodes only in part, if it is still as dumped.
 func checkUntouched(data jsonedit.Value, o *assets.Object, why error) error {
-	var text bytes.Buffer
-	err := parallel.Stream(&text, 1, parallel.Count(1), func(_ int, out *parallel.Buffer) error {
-		_ = dump.WriteJSON(out, o.Value()) // fails as the walk did
+	if dumped, err := dumpedData(o.Value()); err == nil && sameJSON(data, dumped) {
 		return nil
-	})
-	for dumped, parseErr := range jsonedit.Records("", &text) {
-		if err == nil && parseErr == nil && sameJSON(data, dumped) {
-			return nil
-		}
 	}
 	return data.Errorf("%s cannot be edited, as it does not decode whole: %w", o, cursor.Cause(why))
+}
+
+// dumpedData returns the data of the object's record, as far as it decodes.
+func dumpedData(value typetree.Value) (data jsonedit.Value, err error) {
+	var text bytes.Buffer
+	err = parallel.Stream(&text, 1, parallel.Count(1), func(_ int, out *parallel.Buffer) error {
+		_ = dump.WriteJSON(out, value) // the caller knows of any damage
+		return nil
+	})
+	if err != nil {
+		return data, err
+	}
+	for data, err = range jsonedit.Records("", &text) {
+		break
+	}
+	return data, err
 }
 
 func sameJSON(a, b jsonedit.Value) bool {

@@ -51,7 +51,7 @@ type Library struct {
 	files   map[string]*assemblyFile // by assemblyKey
 	index   sync.Once
 	byID    map[typetree.Hash]typetree.ManagedType
-	classes sync.Map                 // dotnet.Name to *dotnet.Class
+	classes sync.Map // dotnet.Name to *dotnet.Class
 }
 
 type assemblyFile struct {

@@ -40,4 +40,3 @@ func WithKey(key Key) Option {
 func WithCodec(method string, codec Codec) Option {
 	return func(p *Pak) { p.codecs[strings.ToLower(method)] = codec }
 }
-

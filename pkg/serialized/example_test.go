@@ -1,0 +1,56 @@
+package serialized_test
+
+import (
+	"bytes"
+	"fmt"
+	"log"
+
+	"github.com/assetlens/assetlens/pkg/serialized"
+	"github.com/assetlens/assetlens/pkg/typetree"
+)
+
+func ExampleOpen() {
+	file, err := serialized.Open("../../fixtures/unity/loose/level0")
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer file.Close()
+	fmt.Println("format", file.Format, "from Unity", file.UnityVersion)
+	for _, object := range file.Objects[:2] {
+		fmt.Println("object", object.ID, "of class", object.Class, "takes", object.Size, "bytes")
+	}
+	// Output:
+	// format 22 from Unity 2022.3.10f1
+	// object 1 of class 142 takes 108 bytes
+	// object 2 of class 1 takes 33 bytes
+}
+
+func ExampleFile_Edit() {
+	file, err := serialized.Open("../../fixtures/unity/loose/level0")
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer file.Close()
+
+	type TextAsset struct {
+		Name string `asset:"m_Name"`
+		Text string `asset:"m_Script"`
+	}
+	_, data, err := typetree.Encoder{}.Encode(&TextAsset{"Logbook", "All quiet."})
+	if err != nil {
+		log.Fatal(err)
+	}
+	w, err := file.Edit()
+	if err != nil {
+		log.Fatal(err)
+	}
+	if err := w.Replace(10, data); err != nil {
+		log.Fatal(err)
+	}
+	var edited bytes.Buffer
+	if _, err := w.WriteTo(&edited); err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(bytes.Contains(edited.Bytes(), []byte("All quiet.")))
+	// Output: true
+}

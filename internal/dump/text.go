@@ -1,6 +1,7 @@
 package dump
 
 import (
+	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -59,8 +60,7 @@ func (t textFormat) title(f *assets.File) string {
 func (t textFormat) object(out *parallel.Buffer, o *assets.Object) error {
 	value := o.Value()
 	if isUndecodable(value.Err()) {
-		index, _ := o.File.Tables.Find(o.ID)
-		out.B = fmt.Appendf(out.B, "Object #%d (ClassID: %d) at byte %d without type tree\n", index, o.Class, o.Offset)
+		appendUndecoded(out, o, value.Err())
 		return value.Err()
 	}
 	out.B = strconv.AppendInt(append(out.B, "\n\nID: "...), o.ID, 10)
@@ -80,6 +80,15 @@ func (t textFormat) object(out *parallel.Buffer, o *assets.Object) error {
 		out.B = fmt.Appendf(out.B, "\t<layout guessed from %s>\n", textfmt.Safe(origin.Source))
 	}
 	return err
+}
+
+func appendUndecoded(out *parallel.Buffer, o *assets.Object, why error) {
+	reason := "without type tree"
+	if errors.Is(why, serialized.ErrUnsupportedFormat) {
+		reason = fmt.Sprintf("in format %d, whose values are not decoded", o.File.Format)
+	}
+	index, _ := o.File.Tables.Find(o.ID)
+	out.B = fmt.Appendf(out.B, "Object #%d (ClassID: %d) at byte %d %s\n", index, o.Class, o.Offset, reason)
 }
 
 // appendUnreadText shows the bytes from where decoding stopped.

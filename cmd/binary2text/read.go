@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"io/fs"
 	"iter"
 	"strings"
 
@@ -85,6 +86,11 @@ func (r *readReport) Wrote(objects int) {
 
 func (r *readReport) Unreadable(err error) {
 	r.unreadable++
+	// These two come only from a file that the user named, and so mean "not done".
+	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, assets.ErrNotUnity) {
+		r.c.Fail(err)
+		return
+	}
 	r.c.Problem(err)
 }
 

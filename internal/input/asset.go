@@ -1,6 +1,7 @@
 package input
 
 import (
+	"bytes"
 	"os"
 	"path/filepath"
 	"strings"
@@ -25,5 +26,13 @@ func AssetAt(path string) string {
 	if kind := Identify(f, f.Size()); kind != Unknown && kind != Empty {
 		return kind.String()
 	}
+	// An encrypted bundle is of no known kind, but no dump holds a NUL.
+	start := make([]byte, 8<<10)
+	if n, _ := f.ReadAt(start, 0); bytes.IndexByte(start[:n], 0) >= 0 && !isUTF16(start) {
+		return "a binary file"
+	}
 	return ""
 }
+
+// isUTF16 spots a dump that PowerShell redirected to a file.
+func isUTF16(start []byte) bool { return bytes.HasPrefix(start, []byte{0xff, 0xfe}) }

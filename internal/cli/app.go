@@ -66,18 +66,19 @@ type Command struct {
 type Run func(c *Context) error
 
 // Main runs the program and exits.
-func (a App) Main() {
+func (a App) Main() { os.Exit(a.runProcess()) }
+
+func (a App) runProcess() int {
 	console := newConsole(a.Name, os.Stdout, os.Stderr)
 	handleSignals(console)
-	defer output.Abandon() // Only a panic gets here.
+	defer output.Abandon() // after a panic too
 	code := a.run(os.Args[1:], console)
 	if console.pause && console.spoke {
 		// The window that a file manager opened closes with the process.
 		console.print("Press Enter to close.")
 		_, _ = bufio.NewReader(os.Stdin).ReadString('\n')
 	}
-	output.Abandon()
-	os.Exit(code)
+	return code
 }
 
 // Run runs the program within this process, and returns its exit code.

@@ -115,7 +115,7 @@ func lookup(flags *pflag.FlagSet, arg string) (flag *pflag.Flag, takesNext bool)
 			return nil, false
 		}
 		if takesValue(flag) {
-			// Only a number may touch its flag, as in -j4, or -ouput would write to "uput".
+			// Only a number may touch its flag, as in -j4, or a mistyped -out would write to "ut".
 			if _, err := strconv.Atoi(name[i+1:]); err != nil && i+1 < len(name) {
 				return nil, false
 			}

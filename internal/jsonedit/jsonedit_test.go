@@ -177,14 +177,14 @@ func TestAccessors(t *testing.T) {
 }
 
 func TestErrorsNameLineAndField(t *testing.T) {
-	record := parseOne(t, "{\"data\": {\n\"list\": [[1], {\n\"m_Nmae\": 1}],\n\"@note\": 0, \"list\": 2}}")
+	record := parseOne(t, "{\"data\": {\n\"list\": [[1], {\n\"m_Nane\": 1}],\n\"@note\": 0, \"list\": 2}}")
 	data := record.Get("data")
 	var last Value
 	for _, element := range data.Get("list").Elements() {
 		last = element
 	}
 	for want, err := range map[string]error{
-		`line 3: data.list[1].m_Nmae: no such field (did you mean "m_Name"?)`: last.Only("m_Name", "m_Size"),
+		`line 3: data.list[1].m_Nane: no such field (did you mean "m_Name"?)`: last.Only("m_Name", "m_Size"),
 		"line 4: data.list: the field is given twice":                         data.Only("list"),
 		"line 1: data.a.b: missing; want a list":                              data.Get("a").Get("b").Expect(Array),
 		"line 1: no such object":                                              record.Errorf("no such object"),

@@ -72,7 +72,11 @@ func text(s string) func(io.Writer) error {
 
 func link(t *testing.T, target, name string) {
 	t.Helper()
-	if err := os.Symlink(target, name); err != nil {
+	err := os.Symlink(target, name)
+	if err == nil {
+		_, err = os.Readlink(name)
+	}
+	if err != nil {
 		t.Skip("cannot make links here: ", err)
 	}
 }

@@ -112,7 +112,7 @@ func isDevice(name string) bool {
 		return true
 	}
 	isPort := strings.HasPrefix(stem, "COM") || strings.HasPrefix(stem, "LPT")
-	return isPort && utf8.RuneCountInString(stem) == 4 && strings.Contains("0123456789¹²³", stem[3:])
+	return isPort && utf8.RuneCountInString(stem) == 4 && strings.ContainsAny(stem, "0123456789¹²³")
 }
 
 // fold gives equal keys to names that some disk takes for the same: Windows

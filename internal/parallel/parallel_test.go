@@ -142,7 +142,7 @@ func TestStreamBoundsMemoryAndStopsWithItsWriter(t *testing.T) {
 }
 
 func TestPanicsReachTheCaller(t *testing.T) {
-	work := func(i int) error {
+	work := func(i int) error { //nolint:unparam // It fails by panicking.
 		if i == 0 {
 			time.Sleep(time.Hour)
 			panic("oops")

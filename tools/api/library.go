@@ -64,7 +64,8 @@ func packagePromises(pkg *types.Package) []string {
 }
 
 func (l *lister) addf(format string, args ...any) {
-	l.lines = append(l.lines, l.pkg.Path()[strings.Index(l.pkg.Path(), "pkg/"):]+": "+fmt.Sprintf(format, args...))
+	_, name, _ := strings.Cut(l.pkg.Path(), "/pkg/")
+	l.lines = append(l.lines, "pkg/"+name+": "+fmt.Sprintf(format, args...))
 }
 
 func (l *lister) typeName(name string, t types.Type) {

@@ -36,14 +36,14 @@ func Identify(r io.ReaderAt, size int64) Kind {
 	}
 	_, isFile := r.(*File)
 	switch {
+	case isFile && hasPakFooter(r, size):
+		return Pak
+	case (codec == Plain || len(inside) == 0) && len(BundleOffsets(r, size)) > 0:
+		return Bundle
 	case codec == Gzip:
 		return GzipData
 	case codec == Zstd:
 		return ZstdData
-	case isFile && hasPakFooter(r, size):
-		return Pak
-	case len(BundleOffsets(r, size)) > 0:
-		return Bundle
 	}
 	return Unknown
 }

@@ -72,6 +72,7 @@ function drawChildren(tiles, parent, path, box) {
   const minimum = parent.size * MIN_TILE_AREA / (box.width * box.height);
   const children = childrenOf(build, parent, MAX_TILES, minimum, path.length === 0 ? 24 : 0);
   for (const [node, place] of squarify(children, box)) {
+    if (place.width < 1 || place.height < 1) continue;
     const nests = path.length === 0 && node.levels && !node.isRest && place.width > 64 && place.height > 2 * HEADING;
     tiles.append(makeTile([...path, node], place, nests));
     if (nests) {
@@ -86,8 +87,8 @@ function makeTile(path, {x, y, width, height}, isGroup) {
   const tile = element(outermost ? "button" : "div", isGroup ? "tile group" : "tile leaf");
   Object.assign(tile.style, {left: `${x}px`, top: `${y}px`, width: `${Math.max(width - gap, 1)}px`, height: `${Math.max(height - gap, 1)}px`});
   if (!isGroup) tile.style.background = colorOf(mainType(node));
-  if (width > 48 && height > HEADING) {
-    const showsSize = isGroup ? width > 170 : height > 40;
+  if (width > 50 && height > HEADING) {
+    const showsSize = isGroup ? width > 170 : width > 72 && height > 40;
     tile.append(element("span", "label", element("b", "", shortLabel(node, width)), showsSize ? element("i", "", bytes(node.size)) : ""));
   }
   if (outermost) tile.setAttribute("aria-label", `${node.label}, ${bytes(node.size)}`);
@@ -212,7 +213,7 @@ function listen() {
   byID("search").oninput = debounced(() => regroup(state.grouping));
   byID("more").onclick = () => { state.rows *= 4; drawTable(); };
   Object.assign(byID("map"), {onclick: zoomInto, onmousemove: showTip, onmouseleave: () => { byID("tip").hidden = true; }});
-  addEventListener("resize", debounced(drawMap));
+  new ResizeObserver(drawMap).observe(byID("map"));
   addEventListener("keydown", event => {
     if (event.key === "Escape" && event.target !== byID("search") && state.trail.length > 1) zoom(state.trail.slice(0, -1));
   });
@@ -227,7 +228,7 @@ async function start() {
   const root = makeNode(build, "", matchingObjects(build, []), ["type"]);
   const largest = groupsOf(build, root).slice(0, PALETTE.length);
   colors = new Map(largest.map((group, n) => [group.type, PALETTE[n]]));
-  byID("legend").append(...largest.map(group => element("li", "", swatch(group.type), `${group.label} ${bytes(group.size)}`)));
+  byID("legend").append(...largest.filter(group => group.size >= root.size / 1000).map(group => element("li", "", swatch(group.type), `${group.label} ${bytes(group.size)}`)));
   drawTotals(root);
   regroup(state.grouping);
   listen();

@@ -17,6 +17,12 @@ const (
 	// UnrealValues bounds the values decoded from one export. What lies past it stays as bytes.
 	UnrealValues = 1 << 21
 
+	// UnrealStaticArray bounds the length of a static array that a class declares.
+	UnrealStaticArray = 1 << 16
+
+	// UnrealNeighbours bounds the other packages that are opened for the classes of one.
+	UnrealNeighbours = 1024
+
 	// UnrealOuters bounds the chain of objects around an object, and of classes above a class.
 	UnrealOuters = 64
 )

@@ -7,7 +7,6 @@
 package wire
 
 import (
-	"fmt"
 	"math"
 
 	"github.com/assetlens/assetlens/internal/cursor"
@@ -144,11 +143,6 @@ func (a *Archive) Uint(v *uint64, size int) {
 		return
 	}
 	*v = cursor.Uint(a.in.Bytes(size), a.BigEndian)
-}
-
-// Patch overwrites an integer that was saved at offset.
-func (a *Archive) Patch(offset int64, v uint64, size int) {
-	a.out.PatchUint(int(offset-a.base), v, size)
 }
 
 // Truncate drops what was saved from offset on.
@@ -297,7 +291,16 @@ func (c *Context) Holds(i Index) bool { return int(i) >= -c.ImportCount && int(i
 // GUID is four words, each in the package's byte order.
 type GUID [4]uint32
 
-func (g GUID) String() string { return fmt.Sprintf("%08X-%08X-%08X-%08X", g[0], g[1], g[2], g[3]) }
+func (g GUID) String() string {
+	text := make([]byte, 0, 36)
+	for _, word := range g {
+		for shift := 28; shift >= 0; shift -= 4 {
+			text = append(text, "0123456789ABCDEF"[word>>shift&0xF])
+		}
+		text = append(text, '-')
+	}
+	return string(text[:len(text)-1])
+}
 
 // GUID moves a GUID.
 func (a *Archive) GUID(g *GUID) {

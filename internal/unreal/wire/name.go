@@ -52,7 +52,7 @@ func (a *Archive) Name(n *Name) {
 
 func (a *Archive) place(n Name) (slot, number int32) {
 	slot, number = int32(n.Origin>>32), int32(n.Origin)
-	if int(slot) < len(a.Names.Entries) && a.Names.spell(slot, number) == n.Text {
+	if slot >= 0 && int(slot) < len(a.Names.Entries) && (number == 0 || a.Has(NumberedNames)) && a.Names.spell(slot, number) == n.Text {
 		return slot, number
 	}
 	text := n.Text
@@ -91,6 +91,17 @@ func splitNumber(text string) (base string, number int32) {
 type Names struct {
 	Entries []NameEntry
 	slots   map[string]int32
+}
+
+// None returns the name that ends a list of tags. Tables can hold it several
+// times, so the one at origin is preferred.
+func (t *Names) None(origin uint64) Name {
+	if slot := origin >> 32; slot < uint64(len(t.Entries)) {
+		if n := (Name{t.Entries[slot].Text, origin}); n.IsNone() {
+			return n
+		}
+	}
+	return Name{Text: None}
 }
 
 // Clone returns a table that can grow without changing this one.

@@ -100,6 +100,7 @@ const (
 	StoredScriptSize   Gate = 639
 	ByteBools          Gate = 673
 	ShortProbeMask     Gate = 691
+	SuperInStruct      Gate = 756
 	TextureAllocations Gate = 767
 )
 
@@ -219,6 +220,7 @@ var (
 	StructDefaults       = Feature{frameworkKey, 32, 419}
 	FieldPathOwners      = Feature{releaseKey, 30, 425}
 	WrapperPins          = Feature{releaseKey, 32, 426}
+	CurveTableModes      = Feature{mainBranchKey, 23, 422}
 	ChannelShowCurve     = Feature{mainBranchKey, 53, 500}
 	LinearColorInputs    = Feature{mainBranchKey, 171, 506}
 	UTF8SubPaths         = Feature{mainBranchKey, 192, 506}
@@ -227,6 +229,7 @@ var (
 	SinglePrecisionPins  = Feature{ue5ReleaseKey, 36, 500}
 	PinMapsAndSets       = Feature{blueprintsKey, 6, 414}
 	FrameNumbers         = Feature{sequencerKey, 7, 420}
+	EvaluationTrees      = Feature{sequencerKey, 5, 419}
 	NativeChannels       = Feature{sequencerKey, 12, 425}
 	NoSmartNameID        = Feature{animationKey, 5, 417}
 	NoSmartNameGUID      = Feature{animationKey, 10, 418}

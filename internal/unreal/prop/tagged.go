@@ -1,0 +1,137 @@
+package prop
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/assetlens/assetlens/internal/limits"
+	"github.com/assetlens/assetlens/internal/unreal/wire"
+)
+
+// loadTagged gathers a list on the stack of pending properties, and copies it
+// out once its length is known.
+func (c *Coder) loadTagged(owner string, v *Value) {
+	stack := &c.env.pending
+	base := len(*stack)
+	for c.OK() {
+		var p Property
+		if c.Name(&p.Name); p.Name.IsNone() {
+			v.Bits = p.Name.Origin
+			break
+		}
+		if c.loadProperty(owner, &p); c.OK() {
+			*stack = append(*stack, p)
+		}
+	}
+	v.Fields = slices.Clone((*stack)[base:])
+	*stack = (*stack)[:base]
+}
+
+func (c *Coder) loadProperty(owner string, p *Property) {
+	// Tags go on past the budget, so that one huge array does not hide what follows it.
+	if c.budget--; c.budget < -limits.FreeValues {
+		c.spend(1)
+	}
+	p.tag.loaded, c.current = true, p.Name
+	p.serializeTag(c)
+	if !c.Has(wire.Engine4) && !strings.HasSuffix(p.Type.Text, "Property") {
+		c.Failf("%s has the type %s, which is no property class", p.Name.Text, p.Type.Text)
+	}
+	if p.Type.Text == BoolType {
+		p.Value = BoolValue(p.tag.truth)
+		if c.Has(wire.NamedTagTypes) && p.tag.size != 0 {
+			c.Failf("the boolean %s has a size", p.Name.Text)
+		}
+		return
+	}
+	after := c.Narrow(int(p.tag.size))
+	if c.OK() {
+		c.loadValue(owner, p)
+	}
+	c.Rewind(after)
+}
+
+func (c *Coder) saveTagged(v *Value) {
+	for _, p := range v.Fields {
+		if p.Name.IsNone() || p.Name.Text == "" {
+			c.refuse(&p.Value, "a property cannot be called None")
+		}
+		c.current = p.Name
+		var body []byte
+		if p.Type.Text == BoolType {
+			p.tag.truth = c.truth(&p.Value)
+		} else {
+			c.requireParams(&p)
+			body = c.detach(func() { c.taggedValue(&p.Type, &p.Value) })
+			p.tag.size = int32(len(body))
+		}
+		c.Name(&p.Name)
+		p.serializeTag(c)
+		c.Bytes(body)
+	}
+	none := c.Names.None(v.Bits)
+	c.Name(&none)
+}
+
+// requireParams refuses a new property whose tag would not tell the engine how to read it.
+func (c *Coder) requireParams(p *Property) {
+	if !p.tag.loaded && !c.complete(&p.Type, true) {
+		c.refuse(&p.Value, "the type %s lacks a parameter, such as the name of a struct or the type of the elements", &p.Type)
+	}
+}
+
+func (c *Coder) complete(t *Type, named bool) bool {
+	switch t.Text {
+	case StructType, EnumType:
+		return !named || t.Param(0).known()
+	case ArrayType, OptionalType:
+		return t.Param(0).known() && c.complete(t.Param(0), c.Has(wire.InnerArrayTags))
+	case SetType:
+		return t.Param(0).known() && c.complete(t.Param(0), c.Has(wire.TypeTrees))
+	case MapType:
+		return t.Param(1).known() && c.complete(t.Param(0), c.Has(wire.TypeTrees)) && c.complete(t.Param(1), c.Has(wire.TypeTrees))
+	}
+	return true
+}
+
+// taggedValue moves the value that follows a tag.
+func (c *Coder) taggedValue(t *Type, v *Value) {
+	if v.Kind != Raw && t.Text == ArrayType && t.Param(0).Text == StructType && c.Within(wire.InnerArrayTags, wire.TypeTrees) {
+		c.structArray(t.Param(0), v)
+		return
+	}
+	c.Value(t, v)
+}
+
+// staleSize is the Form of a struct array whose inner tag does not give the size of its elements.
+const staleSize wire.Form = 1
+
+// structArray moves an array that repeats a tag, to name its struct. The tag is kept in Fields.
+func (c *Coder) structArray(element *Type, v *Value) {
+	n := c.Count(len(v.Items), 1)
+	inner := Property{Name: c.current, Type: *element}
+	if len(v.Fields) == 1 && v.Kind == List {
+		inner = v.Fields[0]
+	}
+	var body []byte
+	if !c.Loading() {
+		body = c.detach(func() { c.elements(v, n, c.typed(element)) })
+		if v.Form != staleSize {
+			inner.tag.size = int32(len(body))
+		}
+	}
+	c.Name(&inner.Name)
+	inner.serializeTag(c)
+	if !c.Loading() {
+		c.Bytes(body)
+		return
+	}
+	if inner.Type.Text != StructType {
+		c.Failf("an array of structs holds %s", inner.Type.Text)
+	}
+	if int(inner.tag.size) != c.Len() {
+		v.Form = staleSize
+	}
+	element.Params, v.Fields = inner.Type.Params, []Property{inner}
+	c.elements(v, n, c.typed(element))
+}

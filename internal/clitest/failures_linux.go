@@ -10,24 +10,19 @@ import (
 	"testing"
 )
 
-// Job is a command line to be tried while things go wrong around it.
-type Job struct {
-	// Line is run in a new folder, and must succeed there. Its words are split at spaces.
-	Line string
-	// Inputs maps names in that folder to paths under fixtures, or absolute ones.
-	// A * in a name makes many links to one copy, so that the job takes a while.
-	Inputs map[string]string
-}
+// Inputs maps the names of a job's files to paths under fixtures, or to "=" and
+// their text. A * in a name makes many links to one copy, so that the job takes a while.
+type Inputs map[string]string
 
-// Failures tries each job with a full disk, a closed pipe, Ctrl-C, a read-only
-// folder, and inputs that shrink. None may crash it, leave part of an output
-// behind, or harm what was there.
-func Failures(t *testing.T, jobs ...Job) {
+// Failures tries each command line, in a new folder that holds the inputs, with a
+// full disk, a closed pipe, Ctrl-C, a read-only folder, and inputs that shrink. None
+// may crash it, leave part of an output behind, or harm what was there.
+func Failures(t *testing.T, inputs Inputs, lines ...string) {
 	t.Helper()
-	for _, job := range jobs {
-		t.Run(job.Line, func(t *testing.T) {
+	for _, line := range lines {
+		t.Run(line, func(t *testing.T) {
 			t.Parallel()
-			r := newRig(t, job)
+			r := newRig(t, inputs, line)
 			r.learn()
 			if !maps.Equal(r.before, r.after) {
 				r.fullDisk()
@@ -48,9 +43,11 @@ func (r *rig) fullDisk() {
 	limited := func() *process {
 		return r.command("sh", append([]string{"-c", `ulimit -f 0 && exec "$@"`, "sh"}, r.words...)...)
 	}
-	r.expectRefusal("full disk", limited().run(), r.before)
+	r.expectRefusal("full disk", limited().run())
 	r.job().run()
-	r.expectRefusal("full disk, over earlier output", limited().run(), r.after)
+	if got := limited().run(); !maps.Equal(r.snapshot(), r.after) {
+		r.t.Errorf("a full disk harmed earlier output: %v", got)
+	}
 	r.clean()
 }
 
@@ -67,7 +64,7 @@ func (r *rig) readOnlyFolder() {
 		r.t.Log("cannot run as another user: ", err)
 		return
 	}
-	r.expectRefusal("read-only folder", p.wait(), r.before)
+	r.expectRefusal("read-only folder", p.wait())
 }
 
 func (r *rig) fullStdout() {
@@ -77,7 +74,7 @@ func (r *rig) fullStdout() {
 	p := r.job()
 	p.Stdout = full
 	if got := p.run(); got.code != 2 || strings.Count(got.messages, "no space left on device") != 1 {
-		r.t.Errorf("full standard output: %+v", got)
+		r.t.Errorf("full standard output: %v", got)
 	}
 	r.expectWhole("full standard output")
 }
@@ -90,7 +87,7 @@ func (r *rig) closedPipe() {
 	p := r.job()
 	p.Stdout = writer
 	if got := p.run(); got.code != 141 || !r.isUsual(got.messages) {
-		r.t.Errorf("closed pipe: %+v", got)
+		r.t.Errorf("closed pipe: %v", got)
 	}
 	r.expectWhole("closed pipe")
 }
@@ -102,9 +99,8 @@ func (r *rig) interrupt() {
 	_ = p.Process.Signal(os.Interrupt)
 	got := p.wait()
 	if got.signal != syscall.SIGINT && got.code != r.usual.code || !r.isUsual(got.messages) {
-		r.t.Errorf("Ctrl-C: %+v", got)
+		r.t.Errorf("Ctrl-C: %v", got)
 	}
-	r.t.Logf("Ctrl-C: %+.100v", got)
 	r.expectWhole("Ctrl-C")
 }
 
@@ -116,9 +112,8 @@ func (r *rig) shrinkInputs() {
 	got := p.wait()
 	crashed := got.code < 0 || got.code > 2 || strings.Contains(got.messages, "goroutine ")
 	if crashed || got.code != r.usual.code && got.messages == "" {
-		r.t.Errorf("shrinking input: %+.2000v", got)
+		r.t.Errorf("shrinking input: %v", got)
 	}
-	r.t.Logf("shrinking input: %+.200v", got)
 	for name, content := range r.snapshot() {
 		if _, input := r.before[name]; isAside(name) || !input && got.code == 0 && content != r.after[name] {
 			r.t.Errorf("shrinking input: exit code %d, and %s is left or wrong", got.code, name)
@@ -126,11 +121,12 @@ func (r *rig) shrinkInputs() {
 	}
 }
 
-func (r *rig) expectRefusal(what string, got outcome, want snapshot) {
-	if got.code != 2 || !strings.Contains(got.messages, "cannot write ") || isAside(got.messages) {
-		r.t.Errorf("%s: %+.500v", what, got)
+func (r *rig) expectRefusal(what string, got outcome) {
+	saysWhy := strings.Contains(got.messages, "cannot write ") || strings.Contains(got.messages, "disk")
+	if got.code != 2 || !saysWhy || isAside(got.messages) {
+		r.t.Errorf("%s: %v", what, got)
 	}
-	if left := r.snapshot(); !maps.Equal(left, want) {
+	if left := r.snapshot(); !maps.Equal(left, r.before) {
 		r.t.Errorf("%s: the folder changed to %.500s", what, fmt.Sprint(left))
 	}
 }

@@ -17,7 +17,7 @@ import (
 
 const manyLinks = 16
 
-// rig is the folder that a [Job] runs in, and what it does there when all goes well.
+// rig is the folder that a job runs in, and what it does there when all goes well.
 type rig struct {
 	t      *testing.T
 	words  []string
@@ -32,25 +32,26 @@ type rig struct {
 // snapshot maps each path to a hash of its content, or to "folder".
 type snapshot map[string]string
 
-func newRig(t *testing.T, job Job) *rig {
+func newRig(t *testing.T, inputs Inputs, line string) *rig {
 	// Unlike t.TempDir, this is open to another user. The name is a test too.
 	dir, err := os.MkdirTemp("", "my файлы 資産 ")
-	r := &rig{t: t, words: strings.Fields(job.Line), dir: dir}
+	r := &rig{t: t, words: strings.Fields(line), dir: dir}
 	r.check(err)
 	t.Cleanup(func() { r.check(os.RemoveAll(dir)) })
-	for name, source := range job.Inputs {
-		if !filepath.IsAbs(source) {
-			source = filepath.Join(Root(t), "fixtures", source)
+	for name, source := range inputs {
+		text, literal := strings.CutPrefix(source, "=")
+		data := []byte(text)
+		if !literal {
+			data, err = os.ReadFile(filepath.Join(Root(t), "fixtures", source))
+			r.check(err)
 		}
-		r.addInput(name, source)
+		r.addInput(name, data)
 	}
 	return r
 }
 
-func (r *rig) addInput(name, source string) {
+func (r *rig) addInput(name string, data []byte) {
 	numbered := func(i int) string { return filepath.Join(r.dir, strings.ReplaceAll(name, "*", strconv.Itoa(i))) }
-	data, err := os.ReadFile(source)
-	r.check(err)
 	r.check(os.MkdirAll(filepath.Dir(numbered(0)), 0o755))
 	r.check(os.WriteFile(numbered(0), data, 0o644))
 	r.inputs = append(r.inputs, numbered(0))
@@ -70,7 +71,7 @@ func (r *rig) learn() {
 	r.before = r.snapshot()
 	p := r.job()
 	if r.usual = p.run(); r.usual.code != 0 && r.usual.code != 1 {
-		r.t.Fatalf("with nothing wrong: %+v", r.usual)
+		r.t.Fatalf("with nothing wrong: %v", r.usual)
 	}
 	r.after, r.prints = r.snapshot(), p.printed.Load()
 	r.clean()
@@ -141,6 +142,10 @@ type outcome struct {
 	code     int // -1 after a signal
 	signal   syscall.Signal
 	messages string
+}
+
+func (o outcome) String() string {
+	return fmt.Sprintf("exit code %d, %v, messages:\n%.2000s", o.code, o.signal, o.messages)
 }
 
 func (r *rig) job() *process { return r.command(r.words[0], r.words[1:]...) }

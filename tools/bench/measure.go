@@ -62,17 +62,15 @@ func (p plan) runOnce(line string) (sample, error) {
 	for i := range words {
 		words[i] = strings.ReplaceAll(words[i], "{out}", out)
 	}
-	results := os.DevNull
-	if n := len(words); n > 2 && words[n-2] == ">" {
-		words, results = words[:n-2], words[n-1]
-	}
-	stdout, err := os.Create(results)
-	if err != nil {
-		return sample{}, err
-	}
-	defer stdout.Close()
 	command := exec.Command(words[0], words[1:]...)
-	command.Stdout = stdout
+	if n := len(words); n > 2 && words[n-2] == ">" {
+		results, err := os.Create(words[n-1])
+		if err != nil {
+			return sample{}, err
+		}
+		defer results.Close()
+		command.Args, command.Stdout = words[:n-2], results
+	}
 	return p.time(command)
 }
 

@@ -1,0 +1,28 @@
+package main
+
+import (
+	"testing"
+
+	"github.com/assetlens/assetlens/internal/clitest"
+)
+
+func TestFailures(t *testing.T) {
+	const bundle = "unity/lighthouse.bundle"
+	clitest.Failures(t, clitest.Inputs{
+		"build/*.bundle": bundle,
+		"a.bundle":       bundle,
+		"b.bundle":       "unity/lighthouse-storm.bundle",
+		"level0":         "unity/loose/level0",
+		"edit.jsonl":     `={"id":1,"data":{"m_Name":"Beacon"}}`,
+	},
+		"binary2text level0",
+		"binary2text build out.txt.zst",
+		"binary2text build --json --stdout",
+		"binary2text list build",
+		"binary2text diff a.bundle b.bundle",
+		"binary2text pack edit.jsonl --base level0 -o out",
+		"binary2text blob build -o out.blob",
+		"binary2text index build -o out.db",
+		"binary2text report build -o out.html",
+	)
+}

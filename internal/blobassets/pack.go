@@ -76,6 +76,10 @@ func (p *Packer) Add(o *serialized.Object, value typetree.Value) (Sizes, error) 
 	}
 	plain, _ := p.plain.Sizes()
 	_, stored := p.stored.Sizes()
+	sizes := Sizes{plain - plainBefore, stored - storedBefore}
+	if !p.stored.shareStructs {
+		sizes.Plain = sizes.Stored // the same blocks, which only alignment could part
+	}
 
 	f := p.current
 	if _, known := f.classIndex[o.Type]; !known {
@@ -84,7 +88,7 @@ func (p *Packer) Add(o *serialized.Object, value typetree.Value) (Sizes, error) 
 	}
 	p.addManagedClasses()
 	f.objects = append(f.objects, []cell{number(o.ID), number(f.classIndex[o.Type]), data})
-	return Sizes{plain - plainBefore, stored - storedBefore}, nil
+	return sizes, nil
 }
 
 func (p *Packer) addManagedClasses() {

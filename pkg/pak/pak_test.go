@@ -84,21 +84,24 @@ func mustOpen(t testing.TB, p paktest.Pak, options ...pak.Option) *pak.Pak {
 func TestEveryLayout(t *testing.T) {
 	for _, layout := range layouts() {
 		for _, layout.EncryptIndex = range []bool{false, layout.Version >= 4} {
-			want := sample(layout)
-			p := mustOpen(t, want, pak.WithKey(key))
-			if p.Version != want.Version || p.MountPoint != want.MountPoint || len(p.Entries()) != len(want.Files) {
-				t.Errorf("%+v: version %d at %q with %d entries", layout, p.Version, p.MountPoint, len(p.Entries()))
-			}
-			for _, f := range want.Files {
-				if got, err := fs.ReadFile(p, f.Name); err != nil || !bytes.Equal(got, f.Data) {
-					t.Errorf("%+v: %s: %d bytes, %v", layout, f.Name, len(got), err)
-				}
-			}
-			for _, e := range p.Entries() {
-				if err := e.Verify(); err != nil {
-					t.Errorf("%+v: %v", layout, err)
-				}
-			}
+			t.Run(fmt.Sprint("version ", layout.Version), func(t *testing.T) { readsBack(t, sample(layout)) })
+		}
+	}
+}
+
+func readsBack(t *testing.T, want paktest.Pak) {
+	p := mustOpen(t, want, pak.WithKey(key))
+	if p.Version != want.Version || p.MountPoint != want.MountPoint || len(p.Entries()) != len(want.Files) {
+		t.Errorf("version %d at %q with %d entries", p.Version, p.MountPoint, len(p.Entries()))
+	}
+	for _, f := range want.Files {
+		if got, err := fs.ReadFile(p, f.Name); err != nil || !bytes.Equal(got, f.Data) {
+			t.Errorf("%s: %d bytes, %v", f.Name, len(got), err)
+		}
+	}
+	for _, e := range p.Entries() {
+		if err := e.Verify(); err != nil {
+			t.Error(err)
 		}
 	}
 }

@@ -1,0 +1,216 @@
+// Package deps works out which Unreal packages need which, and prints the graph.
+package deps
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/assetlens/assetlens/internal/parallel"
+	"github.com/assetlens/assetlens/internal/unreal/search"
+	"github.com/assetlens/assetlens/internal/unreal/wire"
+)
+
+// Options say where to look and how far to go.
+type Options struct {
+	Path     *search.Path
+	Release  wire.Release // for packages that store no version
+	Reverse  bool         // follow who uses a package, not what it needs
+	HardOnly bool
+	Depth    int    // levels to follow; zero is all
+	Check    bool   // find the imports that do not resolve
+	Scanned  func() // called for each file that has been read
+}
+
+// Status says what became of the search for a package.
+type Status string
+
+// The values are those of the JSON output.
+const (
+	Found      Status = "found"
+	NotFound   Status = "missing"
+	Native     Status = "native"
+	Unreadable Status = "unreadable"
+)
+
+// Package is a node of the graph.
+type Package struct {
+	Name   string
+	File   *search.File // nil unless Found or Unreadable
+	Status Status
+	Links  []Link // what it needs, or in a reverse graph who uses it
+
+	scan    *scan
+	users   []Link
+	reached bool
+	parent  *Package // through which it is nearest to a root
+}
+
+// Link leads to a neighbour. A soft reference is a path that is loaded on
+// request; a hard one is an import, loaded with the package that has it.
+type Link struct {
+	*Package
+	Soft bool
+}
+
+// Unresolved is an import that would fail to load.
+type Unresolved struct {
+	Importer    *Package
+	Class, Path string
+	Reason      string
+}
+
+// Graph is what can be reached from some roots.
+type Graph struct {
+	Roots      []*Package
+	Packages   []*Package // nearest first
+	Unresolved []Unresolved
+	Problems   []error // damage in the files that were read
+
+	options Options
+	byFile  map[*search.File]*Package
+	byName  map[string]*Package
+}
+
+// New returns a graph without roots.
+func New(options Options) *Graph {
+	return &Graph{options: options, byFile: map[*search.File]*Package{}, byName: map[string]*Package{}}
+}
+
+// AddFile makes a file a root.
+func (g *Graph) AddFile(file *search.File) *Package { return g.addRoot(g.inFile(file)) }
+
+// AddName makes the package of that name a root, whether or not it has a file.
+func (g *Graph) AddName(name string) *Package { return g.addRoot(g.named(name)) }
+
+func (g *Graph) addRoot(p *Package) *Package {
+	if !p.reached {
+		p.reached = true
+		g.Roots = append(g.Roots, p)
+	}
+	return p
+}
+
+func (g *Graph) inFile(file *search.File) *Package {
+	if g.byFile[file] == nil {
+		g.byFile[file] = &Package{Name: g.options.Path.Name(file), File: file, Status: Found}
+	}
+	return g.byFile[file]
+}
+
+func (g *Graph) named(name string) *Package {
+	key := strings.ToLower(name)
+	if known := g.byName[key]; known != nil {
+		return known
+	}
+	p := &Package{Name: name, Status: NotFound}
+	if isNativePackage(name) {
+		p.Status = Native
+	} else if file, err := g.options.Path.Find(name); err == nil {
+		if p = g.inFile(file); strings.HasPrefix(name, "/") {
+			p.Name = name // outside a project, only its users know a file's whole name
+		}
+	}
+	g.byName[key] = p
+	return p
+}
+
+// Follow finds all that the roots lead to, a level at a time.
+func (g *Graph) Follow() {
+	if g.options.Reverse {
+		g.findUsers()
+	}
+	level := g.Roots
+	g.read(level)
+	for depth := 0; len(level) > 0; depth++ {
+		g.Packages = append(g.Packages, level...)
+		if depth > 0 && depth == g.options.Depth {
+			return
+		}
+		next := g.link(level)
+		g.read(next)
+		if g.options.Check && !g.options.Reverse {
+			g.check(level)
+		}
+		level = next
+	}
+}
+
+// read scans the packages that have a file and have not been scanned.
+func (g *Graph) read(packages []*Package) {
+	unread := slices.DeleteFunc(slices.Clone(packages), func(p *Package) bool { return p.File == nil || p.scan != nil })
+	work := func(p *Package) (*Package, error) {
+		p.scan = g.options.scan(p.File, g.options.Check && !g.options.Reverse)
+		return p, p.scan.err
+	}
+	for p, err := range parallel.Map(0, slices.Values(unread), work) {
+		if err != nil {
+			g.Problems = append(g.Problems, err)
+		}
+		if p.scan.unreadable {
+			p.Status = Unreadable
+		}
+		if g.options.Scanned != nil {
+			g.options.Scanned()
+		}
+	}
+}
+
+// link gives a level its links, and returns the packages that they reach first.
+func (g *Graph) link(level []*Package) (next []*Package) {
+	for _, p := range level {
+		if p.Links = p.users; !g.options.Reverse {
+			p.Links = g.needs(p)
+		}
+		for _, to := range p.Links {
+			if !to.reached {
+				to.reached, to.parent = true, p
+				next = append(next, to.Package)
+			}
+		}
+	}
+	return next
+}
+
+func (g *Graph) needs(p *Package) (links []Link) {
+	if p.scan == nil {
+		return nil
+	}
+	for _, n := range p.scan.needs {
+		// A package's paths to its own objects say nothing, nor does a native package's import of itself.
+		if to := g.named(n.name); to != p {
+			links = append(links, Link{to, n.soft})
+		}
+	}
+	return links
+}
+
+func (g *Graph) findUsers() {
+	var all []*Package
+	for _, file := range g.options.Path.Files() {
+		if file.IsPackage() {
+			all = append(all, g.inFile(file))
+		}
+	}
+	g.read(all)
+	for _, user := range all {
+		for _, to := range g.needs(user) {
+			to.users = append(to.users, Link{user, to.Soft})
+		}
+	}
+}
+
+func (g *Graph) check(level []*Package) {
+	for _, p := range level {
+		if p.scan == nil {
+			continue
+		}
+		for _, n := range p.scan.needs {
+			from := g.named(n.name)
+			for _, m := range n.imports {
+				if reason := whyUnresolved(m, from); reason != "" {
+					g.Unresolved = append(g.Unresolved, Unresolved{p, m.class, n.name + "." + m.path, reason})
+				}
+			}
+		}
+	}
+}

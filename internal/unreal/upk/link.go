@@ -16,14 +16,9 @@ func (f *File) Origin(i int) (pkg, path string) {
 		return "", ""
 	}
 	top := at
-	for ; ; top = f.Outer(top) {
-		if top < 0 {
-			if apart := f.Imports[-top-1].Package; apart.Text != "" && !apart.IsNone() && f.Outer(top) != 0 && apart.Text != f.ObjectName(f.Outer(top)) {
-				return apart.Text, ""
-			}
-		}
-		if f.Outer(top) == 0 {
-			break
+	for ; f.Outer(top) != 0; top = f.Outer(top) {
+		if apart := f.storedApart(top); apart != "" {
+			return apart, ""
 		}
 	}
 	if !strings.EqualFold(f.ClassName(top), "Package") {
@@ -31,6 +26,19 @@ func (f *File) Origin(i int) (pkg, path string) {
 	}
 	pkg = f.ObjectName(top)
 	return pkg, strings.TrimPrefix(f.Path(at)[len(pkg):], ".")
+}
+
+// storedApart returns the package that an import names as its own. Some engines
+// write the import's name there when there is none.
+func (f *File) storedApart(i wire.Index) string {
+	if i > 0 {
+		return ""
+	}
+	m := &f.Imports[-i-1]
+	if m.Package.IsNone() || m.Package.Text == m.Name.Text {
+		return ""
+	}
+	return m.Package.Text
 }
 
 // Directory finds the exports that other packages import.

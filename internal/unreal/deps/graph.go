@@ -7,6 +7,7 @@ import (
 
 	"github.com/assetlens/assetlens/internal/parallel"
 	"github.com/assetlens/assetlens/internal/unreal/search"
+	"github.com/assetlens/assetlens/internal/unreal/upk"
 	"github.com/assetlens/assetlens/internal/unreal/wire"
 )
 
@@ -103,7 +104,7 @@ func (g *Graph) named(name string) *Package {
 		return known
 	}
 	p := &Package{Name: name, Status: NotFound}
-	if isNativePackage(name) {
+	if upk.IsNativePackage(name) {
 		p.Status = Native
 	} else if file, err := g.options.Path.Find(name); err == nil {
 		if p = g.inFile(file); strings.HasPrefix(name, "/") {

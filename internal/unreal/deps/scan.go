@@ -15,7 +15,6 @@ import (
 type scan struct {
 	needs      []need // by name
 	exports    *upk.Directory
-	nativeCode bool
 	unreadable bool
 	err        error
 }
@@ -40,7 +39,7 @@ func (o *Options) scan(file *search.File, withExports bool) *scan {
 	defer f.Close()
 	s := &scan{}
 	if withExports {
-		s.exports, s.nativeCode = f.Directory(), hasNativeCode(f)
+		s.exports = f.Directory()
 	}
 	needs := hardNeeds(f)
 	if !o.HardOnly {
@@ -76,65 +75,30 @@ func hardNeeds(f *upk.File) map[string]need {
 		n.name = cmp.Or(n.name, name)
 		// The engine makes a group when it needs one.
 		if class := f.Imports[i].ClassName.Text; path != "" && class != "Package" {
-			n.imports = append(n.imports, imported{class, path, owningClass(f, wire.Index(-i-1))})
+			n.imports = append(n.imports, imported{class, path, f.OwningClass(wire.Index(-i-1))})
 		}
 		needs[strings.ToLower(name)] = n
 	}
 	return needs
 }
 
-// owningClass goes by the import's outermost object below its package.
-func owningClass(f *upk.File, i wire.Index) string {
-	for f.Outer(f.Outer(i)) != 0 {
-		i = f.Outer(i)
-	}
-	if f.ClassName(i) == "Class" {
-		return f.ObjectName(i)
-	}
-	if name, ok := strings.CutPrefix(f.ObjectName(i), "Default__"); ok {
-		return name
-	}
-	return ""
-}
-
-// hasNativeCode reports whether a UE1 to UE3 package belongs to a library, which
-// may hold classes that the package does not list.
-func hasNativeCode(f *upk.File) bool {
-	const native = 0x04000000
-	for _, e := range f.Exports {
-		if e.Class == 0 && e.Flags&native != 0 {
-			return true
-		}
-	}
-	return false
-}
-
-// isNativePackage reports whether a UE4 name stands for code or memory, and never for a file.
-func isNativePackage(name string) bool {
-	lower := strings.ToLower(name)
-	return strings.HasPrefix(lower, "/script/") || lower == "/engine/transient"
-}
-
 // whyUnresolved returns why an import from a package would not load, or nothing.
 func whyUnresolved(m imported, from *Package) string {
-	builtIn := strings.EqualFold(from.Name, "Core") || strings.EqualFold(from.Name, "Engine")
 	switch from.Status {
 	case Native, Unreadable:
 		return ""
 	case NotFound:
-		if builtIn && m.owner != "" {
+		if upk.IsNativeClass(from.Name, m.owner, nil) {
 			return ""
 		}
 		return "its package is not on the path"
 	}
-	export, other := from.scan.exports.Find(m.class, m.path)
-	if export >= 0 {
+	switch export, other := from.scan.exports.Find(m.class, m.path); {
+	case export >= 0:
 		return ""
-	}
-	if other != "" {
+	case other != "":
 		return from.File.String() + " has it as class " + other
-	}
-	if listed, _ := from.scan.exports.Find("", m.owner); m.owner != "" && listed < 0 && (builtIn || from.scan.nativeCode) {
+	case upk.IsNativeClass(from.Name, m.owner, from.scan.exports):
 		return ""
 	}
 	return from.File.String() + " has no such object"

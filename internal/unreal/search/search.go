@@ -201,7 +201,7 @@ func (p *Path) insert(f *File, rel, mount string) {
 func (p *Path) Files() []*File { return p.files }
 
 // ErrNotFound is the cause when no file on the path has a package's name.
-var ErrNotFound = errors.New("not on the search path")
+var ErrNotFound = errors.New("not found")
 
 // Find returns the file of a package: a bare name before UE4, a path such as
 // /Game/Maps/Entry since. Case does not count.
@@ -215,5 +215,5 @@ func (p *Path) Find(name string) (*File, error) {
 			return f, nil
 		}
 	}
-	return nil, fmt.Errorf("package %s is %w", name, ErrNotFound)
+	return nil, fmt.Errorf("package %s was %w on the search path", name, ErrNotFound)
 }

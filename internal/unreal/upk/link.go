@@ -3,6 +3,7 @@ package upk
 import (
 	"strings"
 
+	"github.com/assetlens/assetlens/internal/limits"
 	"github.com/assetlens/assetlens/internal/unreal/wire"
 )
 
@@ -45,6 +46,7 @@ func (f *File) storedApart(i wire.Index) string {
 type Directory struct {
 	exports    map[string][]listing // by lower-case path
 	groupBlind bool
+	nativeCode bool // the package belongs to a library, which may hold classes that it does not list
 }
 
 type listing struct {
@@ -56,6 +58,10 @@ type listing struct {
 func (f *File) Directory() *Directory {
 	d := &Directory{exports: make(map[string][]listing, len(f.Exports)), groupBlind: !f.Has(wire.Engine3)}
 	for i := range f.Exports {
+		const nativeFlag = 0x04000000
+		if e := &f.Exports[i]; e.Class == 0 && e.Flags&nativeFlag != 0 {
+			d.nativeCode = true
+		}
 		key := strings.ToLower(f.Path(wire.Index(i + 1)))
 		d.exports[key] = append(d.exports[key], listing{f.ClassName(wire.Index(i + 1)), i})
 	}
@@ -72,11 +78,45 @@ func (d *Directory) Find(class, path string) (export int, other string) {
 		// UE1 and UE2 take an export that is in no group for one of any group.
 		candidates = d.exports[path[strings.LastIndexByte(path, '.')+1:]]
 	}
-	for _, c := range candidates {
+	for i, c := range candidates {
+		if class == "" && i+1 < len(candidates) && (c.class == "Class" || c.class == "Struct") {
+			continue // an object that shares its name with a declaration is the more likely to be meant
+		}
 		if class == "" || strings.EqualFold(c.class, class) || c.class == "ObjectRedirector" || class == "Mesh" && c.class == "LodMesh" {
 			return c.export, ""
 		}
 		other = c.class
 	}
 	return -1, other
+}
+
+// OwningClass returns the name of the class that an import is, or is part of; else nothing.
+func (f *File) OwningClass(i wire.Index) string {
+	for n := 0; f.Outer(f.Outer(i)) != 0 && n < limits.UnrealOuters; n++ {
+		i = f.Outer(i)
+	}
+	if f.ClassName(i) == "Class" {
+		return f.ObjectName(i)
+	}
+	if name, ok := strings.CutPrefix(f.ObjectName(i), "Default__"); ok {
+		return name
+	}
+	return ""
+}
+
+// IsNativePackage reports whether a UE4 name stands for code or memory, and never for a file.
+func IsNativePackage(name string) bool {
+	lower := strings.ToLower(name)
+	return strings.HasPrefix(lower, "/script/") || lower == "/engine/transient"
+}
+
+// IsNativeClass reports whether a class may exist in code alone, before UE4. The
+// directory is that of its package, or nil if that is not at hand.
+func IsNativeClass(pkg, class string, d *Directory) bool {
+	engines := strings.EqualFold(pkg, "Core") || strings.EqualFold(pkg, "Engine")
+	if class == "" || d == nil {
+		return class != "" && engines
+	}
+	listed, _ := d.Find("Class", class)
+	return listed < 0 && (engines || d.nativeCode)
 }

@@ -114,6 +114,14 @@ func (v *Value) Float() float64 {
 	return math.Float64frombits(v.Bits)
 }
 
+// FloatBits returns the width of a Float32 or a Float64.
+func (v *Value) FloatBits() int {
+	if v.Kind == Float32 {
+		return 32
+	}
+	return 64
+}
+
 // Member returns the member of a Record that has the label, or nil.
 func (v *Value) Member(label string) *Value {
 	for i := range v.Items {

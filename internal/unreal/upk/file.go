@@ -192,6 +192,25 @@ func (f *File) Range(offset, n int64) ([]byte, error) {
 	return c.Bytes(c.Len()), c.Err()
 }
 
+// Engine returns the release that the package is read as or was saved by, or "" if it does not say.
+func (f *File) Engine() string {
+	switch by := &f.Summary.SavedBy; {
+	case f.Assumed != 0:
+		return f.Assumed.String()
+	case by.Major != 0:
+		return fmt.Sprintf("%d.%d.%d", by.Major, by.Minor, by.Patch)
+	}
+	return ""
+}
+
+// Cooked reports whether the package was prepared for a platform.
+func (f *File) Cooked() bool {
+	if f.Has(wire.Engine4) {
+		return !f.Editor()
+	}
+	return f.Has(wire.Engine3) && f.Flags&wire.Cooked3 != 0
+}
+
 // Split reports whether the exports' bytes are in a .uexp file.
 func (f *File) Split() bool {
 	return f.Has(wire.Engine4) && len(f.Exports) > 0 && f.Compression == "" &&

@@ -64,6 +64,14 @@ func (f *File) Path(i wire.Index) string {
 	return strings.Join(parts, ".")
 }
 
+// Reference spells an object as the editor does: Texture'Walls.Brick', or None.
+func (f *File) Reference(i wire.Index) string {
+	if i == 0 {
+		return wire.None
+	}
+	return f.ClassName(i) + "'" + f.Path(i) + "'"
+}
+
 func (f *File) rooted(i wire.Index) bool {
 	for range limits.UnrealOuters {
 		if i = f.Outer(i); i == 0 || !f.Holds(i) {

@@ -1,0 +1,43 @@
+package main
+
+import (
+	"github.com/spf13/pflag"
+
+	"github.com/assetlens/assetlens/internal/cli"
+	"github.com/assetlens/assetlens/internal/unreal/dump"
+)
+
+func dumpCommand() cli.Command {
+	return cli.Command{
+		Args:    "FILE...",
+		Summary: "Show the tables and properties of Unreal packages",
+		Details: `A FILE is a package of Unreal Engine 1 to 5, a .pak, or a folder of either.
+By default it prints a summary and the name, import and export tables.
+--properties alone prints a tree with no indices or offsets, which suits
+git's textconv. With --json it adds to the tables.`,
+		Examples: []string{
+			"pkgdump DM-Deck16.unr  # the summary and the three tables",
+			"pkgdump DT_Items.uasset --properties",
+			"pkgdump Content --imports --json  # one record a package",
+			"pkgdump Game.pak --properties --engine 5.4 --usmap Game.usmap",
+		},
+		Setup: func(flags *pflag.FlagSet) cli.Run {
+			var o dump.Options
+			flags.BoolVar(&o.Names, "names", false, "show the name table")
+			flags.BoolVar(&o.Imports, "imports", false, "show the import table")
+			flags.BoolVar(&o.Exports, "exports", false, "show the export table")
+			flags.BoolVar(&o.Properties, "properties", false, "show properties, class defaults, table rows and strings")
+			flags.BoolVar(&o.JSON, "json", false, "write one JSON record a package")
+			hints := hintFlags(flags)
+			return func(c *cli.Context) (err error) {
+				if !o.Names && !o.Imports && !o.Exports && (o.JSON || !o.Properties) {
+					o.Names, o.Imports, o.Exports = true, true, true
+				}
+				if o.Hints, err = hints(); err != nil {
+					return err
+				}
+				return dump.Run(c, o)
+			}
+		},
+	}
+}

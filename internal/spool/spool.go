@@ -27,6 +27,9 @@ const (
 	chunkSize    = 64 << 10
 	windowChunks = 512
 
+	// A stream that cannot fit keeps only enough for threads that read slightly out of order.
+	slidingChunks = 128
+
 	// cheapRestart is how much may be decoded again without turning to a file.
 	cheapRestart = 1 << 20
 
@@ -64,6 +67,9 @@ type Spool struct {
 // Each call of open must start the stream afresh.
 func New(size int64, open func() (io.Reader, error)) *Spool {
 	s := &Spool{open: open, size: size, window: windowChunks}
+	if size > windowChunks*chunkSize {
+		s.window = slidingChunks
+	}
 	s.lease.Evict = s.evict
 	return s
 }

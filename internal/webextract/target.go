@@ -33,7 +33,7 @@ func targets(inputs []input.Path, output string, direct bool) []target {
 		// Ignoring case gives the same names on every disk.
 		name := in.Rel + folderSuffix
 		for n := 2; taken[strings.ToLower(name)]; n++ {
-			name, chosen[i].renamed = fmt.Sprintf("%s~%d%s", in.Rel, n, folderSuffix), true
+			name, chosen[i].renamed = fmt.Sprintf("%s_%d%s", in.Rel, n, folderSuffix), true
 		}
 		taken[strings.ToLower(name)] = true
 		chosen[i].path = filepath.Join(output, filepath.FromSlash(name))

@@ -71,6 +71,7 @@ func (a App) Main() { os.Exit(a.runProcess()) }
 func (a App) runProcess() int {
 	console := newConsole(a.Name, os.Stdout, os.Stderr)
 	handleSignals(console)
+	stopIfInputShrinks(console)
 	defer output.Abandon() // after a panic too
 	code := a.run(os.Args[1:], console)
 	if console.pause && console.spoke {

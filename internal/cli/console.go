@@ -22,7 +22,7 @@ type console struct {
 	drawn    int  // columns of the progress line now on screen
 	midLine  bool // results have stopped within a line, which progress would erase
 	spoke    bool // a message has been printed
-	silent   bool // the process is ending on a signal
+	silent   bool // the process is about to be ended
 }
 
 func newConsole(program string, stdout, stderr io.Writer) *console {
@@ -62,10 +62,13 @@ func (c *console) erase() {
 	}
 }
 
-func (c *console) silence() {
+// silence prints the last message, which may be empty.
+func (c *console) silence(last string) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.erase()
+	if c.erase(); !c.silent && last != "" {
+		_, _ = io.WriteString(c.stderr, last)
+	}
 	c.silent = true
 }
 

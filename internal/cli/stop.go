@@ -1,12 +1,15 @@
 package cli
 
 import (
+	"fmt"
 	"os"
 	"os/signal"
 	"syscall"
 	"time"
 
+	"github.com/assetlens/assetlens/internal/input"
 	"github.com/assetlens/assetlens/internal/output"
+	"github.com/assetlens/assetlens/internal/textfmt"
 )
 
 const (
@@ -31,7 +34,7 @@ func handleSignals(c *console) {
 		s := (<-caught).(syscall.Signal)
 		silenced := make(chan struct{})
 		go func() {
-			c.silence()
+			c.silence("")
 			close(silenced)
 		}()
 		select {
@@ -41,6 +44,15 @@ func handleSignals(c *console) {
 		output.Abandon()
 		die(s)
 	}()
+}
+
+// stopIfInputShrinks ends the run like a signal, from whichever goroutine notices.
+func stopIfInputShrinks(c *console) {
+	input.OnShrink(func(path string) {
+		c.silence(fmt.Sprintf("%s: %s: %v\n", c.program, textfmt.Safe(path), input.ErrShrank))
+		output.Abandon()
+		os.Exit(exitNotDone)
+	})
 }
 
 // die ends by the signal itself where it can: only that stops a shell's loop.

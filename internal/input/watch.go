@@ -1,0 +1,17 @@
+package input
+
+import "sync/atomic"
+
+var watcher atomic.Pointer[func(path string)]
+
+// OnShrink has f called before a read fails with [ErrShrank]. A command uses it
+// to stop at once: what it has read is no longer one file, and damage that it
+// went on to report would not be real.
+func OnShrink(f func(path string)) { watcher.Store(&f) }
+
+func shrank(path string) error {
+	if f := watcher.Load(); f != nil {
+		(*f)(path)
+	}
+	return ErrShrank
+}

@@ -53,3 +53,12 @@ func As[T any](pointer any) (*T, error) {
 	// Package reflect would not hand out an embedded struct whose name is unexported.
 	return (*T)(unsafe.Add(v.UnsafePointer(), offset)), nil
 }
+
+// Pointee returns the type of v, or of what v points to.
+func Pointee(v any) reflect.Type {
+	t := reflect.TypeOf(v)
+	if t != nil && t.Kind() == reflect.Pointer {
+		return t.Elem()
+	}
+	return t
+}

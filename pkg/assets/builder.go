@@ -7,6 +7,7 @@ import (
 	"reflect"
 
 	"github.com/assetlens/assetlens/internal/classid"
+	"github.com/assetlens/assetlens/internal/gotype"
 	"github.com/assetlens/assetlens/pkg/serialized"
 	"github.com/assetlens/assetlens/pkg/typetree"
 )
@@ -147,11 +148,11 @@ func (b *Builder) write(q queued, encoder typetree.Encoder) error {
 	if err != nil {
 		return err
 	}
-	class, err := b.classOf(pointee(q.value))
+	class, err := b.classOf(gotype.Pointee(q.value))
 	if err != nil {
 		return err
 	}
-	key := builtType{goType: pointee(q.value)}
+	key := builtType{goType: gotype.Pointee(q.value)}
 	if static, _ := typetree.TreeOf(q.value); tree != static {
 		if !b.file.Header().TypeTrees {
 			return fmt.Errorf("%s: without type trees, Transfer must list the fields of every branch while it is Describing", key.goType)

@@ -33,7 +33,7 @@ func (o *Object) valueFor(into any) typetree.Value {
 		hash   typetree.Hash
 		goType reflect.Type
 	}
-	plan, err := once(&o.File.layouts, ownLayout{o.Class, o.Type.Hash, pointee(into)}, func() (*typetree.Plan, error) {
+	plan, err := once(&o.File.layouts, ownLayout{o.Class, o.Type.Hash, gotype.Pointee(into)}, func() (*typetree.Plan, error) {
 		return o.planOf(into)
 	})
 	if err != nil {
@@ -52,7 +52,7 @@ func (o *Object) planOf(into any) (*typetree.Plan, error) {
 		return nil, err
 	}
 	if namedForClass(tree, o.Class).Hash() != o.Type.Hash {
-		return nil, o.File.named(fmt.Errorf("%w for %s, and its layout hash is not that of %s", ErrNoTypeTree, o.TypeName(), pointee(into)))
+		return nil, o.File.named(fmt.Errorf("%w for %s, and its layout hash is not that of %s", ErrNoTypeTree, o.TypeName(), gotype.Pointee(into)))
 	}
 	return typetree.Compile(tree, nil)
 }

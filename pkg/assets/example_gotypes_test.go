@@ -87,6 +87,27 @@ func ExampleBuilder() {
 	// 3 Dragon map[] leads to Rats
 }
 
+func ExampleObject_Decode() {
+	// Structs need only the fields of interest, in any order.
+	type Texture2D struct {
+		Name   string `asset:"m_Name"`
+		Width  int    `asset:"m_Width"`
+		Height int    `asset:"m_Height"`
+	}
+	var beacon struct {
+		Paint typetree.PPtr[Texture2D] `asset:"paint"`
+		Range float64                  `asset:"rangeInMiles"`
+	}
+	build := orExit(assets.Open("../../fixtures/unity/lighthouse.bundle"))
+	defer build.Close()
+	for object, err := range build.Objects() {
+		if orExit(object, err).TypeName() == "MonoBehaviour" && object.Decode(&beacon) == nil {
+			fmt.Printf("%v miles, %+v\n", beacon.Range, *orExit(beacon.Paint.Get()))
+		}
+	}
+	// Output: 18.5 miles, {Name:Stripes Width:4 Height:8}
+}
+
 func ExampleRegistry_IsA() {
 	classes := questClasses()
 	fmt.Println(classes.IsA(49, 130), classes.IsA(130, 49))

@@ -142,7 +142,7 @@ func (r *Registry) Type(class int32) reflect.Type {
 
 // ID returns the class of v, or of what v points to.
 func (r *Registry) ID(v any) (class int32, ok bool) {
-	if c := r.ofType(pointee(v)); c != nil {
+	if c := r.ofType(gotype.Pointee(v)); c != nil {
 		return c.id, true
 	}
 	return 0, false
@@ -160,13 +160,4 @@ func (r *Registry) Parent(class int32) (parent int32, ok bool) {
 func (r *Registry) IsA(class, ancestor int32) bool {
 	c, a := r.ofID(class), r.ofID(ancestor)
 	return class == ancestor || c != nil && a != nil && a.first < c.first && c.first <= a.last
-}
-
-// pointee returns the type of v, or of what v points to.
-func pointee(v any) reflect.Type {
-	t := reflect.TypeOf(v)
-	if t != nil && t.Kind() == reflect.Pointer {
-		return t.Elem()
-	}
-	return t
 }

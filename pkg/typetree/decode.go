@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
-	"strings"
 	"sync"
 )
 
@@ -101,43 +100,3 @@ type ConversionError struct {
 
 func (e *ConversionError) Error() string { return (*FormatError)(e).Error() }
 func (e *ConversionError) Unwrap() error { return e.Err }
-
-// Match says which reader fills a Go type from stored data, and why.
-type Match struct {
-	// Differences leads from the stored tree to the Go type's: a field that is
-	// [Added] is missing from the data, and one that is [Removed] is skipped.
-	Differences []Difference
-}
-
-// Fast reports whether the trees match, so that the fast reader runs and
-// nothing is skipped, defaulted, converted or upgraded.
-func (m Match) Fast() bool { return len(m.Differences) == 0 }
-
-func (m Match) String() string {
-	if m.Fast() {
-		return "fast reader: the trees match"
-	}
-	reasons := make([]string, len(m.Differences))
-	for i, d := range m.Differences {
-		reasons[i] = d.String()
-	}
-	return "safe reader: " + strings.Join(reasons, "; ")
-}
-
-// Match says how [Value.Decode] reads the value into a variable like into. It reads no data.
-func (v Value) Match(into any) (Match, error) {
-	if err := v.Err(); err != nil {
-		return Match{}, err
-	}
-	tree, err := TreeOf(into)
-	if err != nil {
-		return Match{}, err
-	}
-	var c comparison
-	if stored := v.field.Node; v.field.Kind == Struct && tree.element() == nil && scalarKind(tree.Type) == Invalid {
-		c.contents("", stored, tree)
-	} else {
-		c.field("", stored, tree)
-	}
-	return Match{c}, nil
-}

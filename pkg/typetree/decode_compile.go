@@ -183,7 +183,7 @@ func (b *binder) structure(stored *Field, at place) bool {
 	targets := make([]*gotype.Field, len(stored.Fields))
 	for i := range at.of.Fields {
 		f := &at.of.Fields[i]
-		if found := findField(stored.Fields, f.Tag); found >= 0 {
+		if found := findField(stored.Fields, f.Tag); found >= 0 && targets[found] == nil {
 			targets[found] = f
 		} else {
 			b.absent(at.part(f.Type, f.Offset, ""))
@@ -206,7 +206,8 @@ func (b *binder) structure(stored *Field, at place) bool {
 // with the first of its former names, else -1.
 func findField(fields []*Field, tag gotype.Tag) int {
 	for i, name := 0, tag.Name; ; i++ {
-		found := slices.IndexFunc(fields, func(f *Field) bool { return f.Name == name })
+		// A name that is unsafe to print is escaped in Name, and a repeated one numbered.
+		found := slices.IndexFunc(fields, func(f *Field) bool { return f.Name == name || f.Node.Name == name })
 		if found >= 0 || i == len(tag.Former) {
 			return found
 		}

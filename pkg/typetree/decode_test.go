@@ -203,7 +203,7 @@ type lamp struct {
 	_       struct{} `asset:",version=2"`
 	Radians float64
 	Mode    int8
-	Power   int8
+	Power   int8 `asset:",align"`
 }
 
 func (l *lamp) Upgrade(old *typetree.Transfer) {
@@ -279,6 +279,81 @@ func TestTransferBranches(t *testing.T) {
 	endless[0] = collider{Kind: 2, parts: endless}
 	if _, _, err := (typetree.Encoder{}).Encode(endless); err == nil {
 		t.Error("a value that contains itself was written")
+	}
+}
+
+func TestMatchFindsFormerNamesAtAnyDepth(t *testing.T) {
+	type before struct{ A int }
+	type after struct {
+		_ struct{} `asset:"before"`
+		B int      `asset:"@b,was=A"`
+	}
+	match, err := storedValue(t, hold(map[int][]before{})).Match(hold(map[int][]after{}))
+	if want := "safe reader: X.second.@b renamed from A"; err != nil || match.String() != want {
+		t.Errorf("got %q, %v", match, err)
+	}
+	expectDecoded(t, after{B: 1}, after{B: 1})
+}
+
+// reference reads an entry of the managed reference registry as the type that it names.
+type reference struct {
+	Lamp  lamp
+	Count holding[int]
+}
+
+func (r *reference) Transfer(t *typetree.Transfer) {
+	var class struct {
+		Name string `asset:"class"`
+	}
+	if t.Field("type", &class); class.Name == "Lamp" {
+		t.Field("data", &r.Lamp)
+	} else {
+		t.Field("data", &r.Count)
+	}
+}
+
+func TestManagedReferences(t *testing.T) {
+	type typeName struct {
+		Class string `asset:"class"`
+		NS    string `asset:"ns"`
+		Asm   string `asset:"asm"`
+	}
+	type entry[T any] struct {
+		Type typeName `asset:"type"`
+		Data T        `asset:"data"`
+	}
+	type registry[T any] struct {
+		Version int32
+		Entries T
+	}
+	tree, _ := typetree.TreeOf(hold(registry[entry[struct{}]]{}))
+	tree = tree.Clone()
+	tree.Children[0].TypeFlags = typetree.IsManagedReferenceRegistry
+	plan, err := typetree.Compile(tree, func(name typetree.ManagedType) *typetree.Node {
+		tree, _ := typetree.TreeOf(map[string]any{"Lamp": lamp{}, "Count": hold(0)}[name.Class])
+		return tree
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	end := typetree.Terminus()
+	type entries struct {
+		A    entry[holding[int]]
+		Null typeName
+		B    entry[lamp]
+		End  typeName
+	}
+	_, source := encodeForTest(t, registry[entries]{1, entries{
+		A:   entry[holding[int]]{typeName{Class: "Count"}, hold(4)},
+		B:   entry[lamp]{typeName{Class: "Lamp"}, lamp{Power: 9}},
+		End: typeName{end.Class, end.Namespace, end.Assembly},
+	}}, false)
+	var got holding[struct {
+		References []reference `asset:"RefIds"`
+	}]
+	want := []reference{{Count: hold(4)}, {}, {Lamp: lamp{Power: 9}}}
+	if err := plan.Open(source).Decode(&got); err != nil || !reflect.DeepEqual(got.X.References, want) {
+		t.Errorf("got %+v, %v", got, err)
 	}
 }
 

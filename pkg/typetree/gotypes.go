@@ -40,14 +40,7 @@ type Pair[K, V any] struct {
 // TreeOf returns the type tree of v's type, or of the type that v points to.
 // The tree is shared: [Node.Clone] it before changing it.
 func TreeOf(v any) (*Node, error) {
-	t := reflect.TypeOf(v)
-	if t == nil {
-		return nil, errors.New("nil has no type tree")
-	}
-	if t.Kind() == reflect.Pointer {
-		t = t.Elem()
-	}
-	known, err := learn(t)
+	known, err := learnValue(v)
 	if err != nil {
 		return nil, err
 	}
@@ -61,6 +54,14 @@ type knownType struct {
 }
 
 var knownTypes sync.Map // reflect.Type to *knownType
+
+func learnValue(v any) (*knownType, error) {
+	t := gotype.Pointee(v)
+	if t == nil {
+		return nil, errors.New("nil has no type tree")
+	}
+	return learn(t)
+}
 
 func learn(t reflect.Type) (*knownType, error) {
 	if known, ok := knownTypes.Load(t); ok {

@@ -7,8 +7,8 @@ import (
 	"slices"
 )
 
-// Transferer is a struct that lists its own fields, so that it can branch.
-type Transferer interface{ Transfer(*Transfer) }
+// Lister is a struct that lists its own fields, so that it can branch.
+type Lister interface{ Transfer(*Transfer) }
 
 // Transfer is what a Transfer method lists its fields to. It is valid only during the call.
 type Transfer struct {
@@ -96,7 +96,7 @@ func (t *Type) Each(v reflect.Value, visit func(f *Field, value reflect.Value) e
 		addressable.Set(v)
 		v = addressable
 	}
-	return Run(v.Addr().Interface().(Transferer).Transfer, Writing, t.Version, func(tag Tag, value reflect.Value) (bool, error) {
+	return Run(v.Addr().Interface().(Lister).Transfer, Writing, t.Version, func(tag Tag, value reflect.Value) (bool, error) {
 		fieldType, err := Of(value.Type())
 		if err != nil {
 			return false, Within(t.Go, tag.Name, err)
@@ -106,11 +106,11 @@ func (t *Type) Each(v reflect.Value, visit func(f *Field, value reflect.Value) e
 }
 
 func hasTransfer(t reflect.Type) bool {
-	return reflect.PointerTo(t).Implements(reflect.TypeFor[Transferer]())
+	return reflect.PointerTo(t).Implements(reflect.TypeFor[Lister]())
 }
 
 func (d describer) describeTransfer(t *Type) (err error) {
-	if t.Go.Implements(reflect.TypeFor[Transferer]()) {
+	if t.Go.Implements(reflect.TypeFor[Lister]()) {
 		return fmt.Errorf("the Transfer method of %s needs a pointer receiver and cannot come from an embedded pointer", t.Go)
 	}
 	t.Transfers, t.Hidden = true, true
@@ -122,7 +122,7 @@ func (d describer) describeTransfer(t *Type) (err error) {
 
 // listed returns the fields that the Transfer method of a zero value lists.
 func (d describer) listed(goType reflect.Type, version int) (fields []Field, err error) {
-	zero := reflect.New(goType).Interface().(Transferer)
+	zero := reflect.New(goType).Interface().(Lister)
 	err = Run(zero.Transfer, Describing, version, func(tag Tag, value reflect.Value) (bool, error) {
 		fieldType, err := d.describe(value.Type())
 		if err != nil {

@@ -5,6 +5,8 @@ import (
 	"reflect"
 	"slices"
 	"sync"
+
+	"github.com/assetlens/assetlens/internal/limits"
 )
 
 // Decode reads the value into the Go variable that into points to. It is
@@ -52,6 +54,7 @@ func (d Decoder) Decode(from Value, into any) error {
 	}
 	r := readers.Get().(*reader)
 	r.walker, r.Decoder = from.walker(), d
+	r.memory = limits.FreeMemory + limits.MemoryPerByte*r.size
 	err = r.decode(from, target, into)
 	*r = reader{}
 	readers.Put(r)

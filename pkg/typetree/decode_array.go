@@ -118,14 +118,16 @@ func (l *list) resize(r *reader, at address, count int) address {
 	if l.hidden || l.preset && slice.len > 0 {
 		*slice = sliceHeader{}
 	}
-	switch {
+	switch size := int64(count) * int64(l.stride); {
 	case count <= slice.cap:
 		slice.len = count
-	case int64(count)*int64(l.stride) > math.MaxInt-8:
-		r.refuse(r.offset(), fmt.Errorf("%d elements are too many for this machine", count))
+	case size > min(r.memory, math.MaxInt-8):
+		r.refuse(r.offset(), fmt.Errorf("%d elements need more memory than an object of %d bytes may take", count, r.size))
 	case l.pointerFree && l.stride > 0:
+		r.memory -= size
 		*slice = sliceHeader{r.slab.take(count * l.stride), count, count}
 	default:
+		r.memory -= size
 		*slice = sliceHeader{}
 		at.value(l.into).Grow(count)
 		slice.len = count

@@ -53,7 +53,7 @@ func (s *structReader) read(upgrade bool) {
 
 func (s *structReader) readCurrent() {
 	if s.of.Transfers {
-		s.runMethod(s.at.pointer(s.of.Go).Interface().(gotype.Transferer).Transfer, s.readField)
+		s.runMethod(s.at.pointer(s.of.Go).Interface().(gotype.Lister).Transfer, s.readField)
 		return
 	}
 	for _, f := range s.of.Fields {

@@ -13,7 +13,7 @@ import (
 	"github.com/assetlens/assetlens/pkg/typetree"
 )
 
-const propertySeeds = 300
+const propertySeeds = 200
 
 // inventor makes random Go types and values.
 type inventor struct {

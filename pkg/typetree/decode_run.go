@@ -76,7 +76,8 @@ type reader struct {
 	walker
 	Decoder
 	slab    slab
-	refused bool // err is no damage, but a value that the variable cannot take
+	memory  int64 // the bytes that slices may still take
+	refused bool  // err is no damage, but a value that the variable cannot take
 }
 
 // refuse fails with a cause that is not the data's fault, unless it is nil.

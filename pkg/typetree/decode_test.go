@@ -367,7 +367,7 @@ func TestDamageIsAFormatError(t *testing.T) {
 			t.Errorf("cut to %d bytes: %v", size, err)
 		}
 	}
-	source.Data = append(whole, 0)
+	source.Data = slices.Concat(whole, []byte{0})
 	var got cart
 	if err := plan.Open(source).Decode(&got); !errors.Is(err, typetree.ErrUnreadBytes) || got.total != 0 {
 		t.Errorf("with a byte too many: %v, %+v", err, got)
@@ -376,6 +376,10 @@ func TestDamageIsAFormatError(t *testing.T) {
 	source.Data = []byte{255, 255, 255, 127}
 	if err := plan.Open(source).Decode(new([]wheel)); err == nil {
 		t.Error("two billion empty elements were read")
+	}
+	source.Data = []byte{255, 255, 0, 0}
+	if err := plan.Open(source).Decode(new([]holding[[1 << 16]byte])); err == nil {
+		t.Error("four bytes took 4 GiB of memory")
 	}
 }
 

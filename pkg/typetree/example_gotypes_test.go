@@ -45,7 +45,7 @@ func ExampleValue_Decode() {
 	fmt.Printf("%+v\n%s\n", enemy, match)
 	// Output:
 	// {Name:Rat Health:30 Speed:1.5}
-	// safe reader: m_Health renamed from hp; m_Angry removed; m_Health moved; m_Health retyped from SInt16 to SInt64; m_Speed added
+	// safe reader: m_Health renamed from hp; m_Angry removed; m_Name moved; m_Health retyped from SInt16 to SInt64; m_Speed added
 }
 
 func ExampleConvert() {

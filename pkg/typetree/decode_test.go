@@ -312,7 +312,7 @@ func (r *reference) Transfer(t *typetree.Transfer) {
 	}
 }
 
-func TestManagedReferences(t *testing.T) {
+func TestDecodeManagedReferences(t *testing.T) {
 	type typeName struct {
 		Class string `asset:"class"`
 		NS    string `asset:"ns"`

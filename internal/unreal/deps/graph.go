@@ -9,17 +9,20 @@ import (
 	"github.com/assetlens/assetlens/internal/unreal/search"
 	"github.com/assetlens/assetlens/internal/unreal/upk"
 	"github.com/assetlens/assetlens/internal/unreal/wire"
+	"github.com/assetlens/assetlens/internal/usmap"
 )
 
 // Options say where to look and how far to go.
 type Options struct {
 	Path     *search.Path
-	Release  wire.Release // for packages that store no version
-	Reverse  bool         // follow who uses a package, not what it needs
+	Release  wire.Release    // for packages that store no version
+	Mappings *usmap.Mappings // for the soft references of cooked packages
+	Reverse  bool            // follow who uses a package, not what it needs
 	HardOnly bool
-	Depth    int    // levels to follow; zero is all
-	Check    bool   // find the imports that do not resolve
-	Scanned  func() // called for each file that has been read
+	Depth    int // levels to follow; zero is all
+
+	check   bool   // find the imports that do not resolve
+	scanned func() // called for each file that has been read
 }
 
 // Status says what became of the search for a package.
@@ -60,45 +63,38 @@ type Unresolved struct {
 	Reason      string
 }
 
-// Graph is what can be reached from some roots.
-type Graph struct {
+// A graph is what can be reached from some roots.
+type graph struct {
 	Roots      []*Package
 	Packages   []*Package // nearest first
 	Unresolved []Unresolved
 	Problems   []error // damage in the files that were read
+	Partial    int     // cooked packages whose soft references are not all known
 
 	options Options
 	byFile  map[*search.File]*Package
 	byName  map[string]*Package
 }
 
-// New returns a graph without roots.
-func New(options Options) *Graph {
-	return &Graph{options: options, byFile: map[*search.File]*Package{}, byName: map[string]*Package{}}
+func newGraph(options Options) *graph {
+	return &graph{options: options, byFile: map[*search.File]*Package{}, byName: map[string]*Package{}}
 }
 
-// AddFile makes a file a root.
-func (g *Graph) AddFile(file *search.File) *Package { return g.addRoot(g.inFile(file)) }
-
-// AddName makes the package of that name a root, whether or not it has a file.
-func (g *Graph) AddName(name string) *Package { return g.addRoot(g.named(name)) }
-
-func (g *Graph) addRoot(p *Package) *Package {
+func (g *graph) addRoot(p *Package) {
 	if !p.reached {
 		p.reached = true
 		g.Roots = append(g.Roots, p)
 	}
-	return p
 }
 
-func (g *Graph) inFile(file *search.File) *Package {
+func (g *graph) inFile(file *search.File) *Package {
 	if g.byFile[file] == nil {
 		g.byFile[file] = &Package{Name: g.options.Path.Name(file), File: file, Status: Found}
 	}
 	return g.byFile[file]
 }
 
-func (g *Graph) named(name string) *Package {
+func (g *graph) named(name string) *Package {
 	key := strings.ToLower(name)
 	if known := g.byName[key]; known != nil {
 		return known
@@ -115,8 +111,8 @@ func (g *Graph) named(name string) *Package {
 	return p
 }
 
-// Follow finds all that the roots lead to, a level at a time.
-func (g *Graph) Follow() {
+// follow finds all that the roots lead to, a level at a time.
+func (g *graph) follow() {
 	if g.options.Reverse {
 		g.findUsers()
 	}
@@ -129,7 +125,7 @@ func (g *Graph) Follow() {
 		}
 		next := g.link(level)
 		g.read(next)
-		if g.options.Check && !g.options.Reverse {
+		if g.options.check && !g.options.Reverse {
 			g.check(level)
 		}
 		level = next
@@ -137,10 +133,10 @@ func (g *Graph) Follow() {
 }
 
 // read scans the packages that have a file and have not been scanned.
-func (g *Graph) read(packages []*Package) {
+func (g *graph) read(packages []*Package) {
 	unread := slices.DeleteFunc(slices.Clone(packages), func(p *Package) bool { return p.File == nil || p.scan != nil })
 	work := func(p *Package) (*Package, error) {
-		p.scan = g.options.scan(p.File, g.options.Check && !g.options.Reverse)
+		p.scan = g.options.scan(p.File, g.options.check && !g.options.Reverse)
 		return p, p.scan.err
 	}
 	for p, err := range parallel.Map(0, slices.Values(unread), work) {
@@ -150,14 +146,15 @@ func (g *Graph) read(packages []*Package) {
 		if p.scan.unreadable {
 			p.Status = Unreadable
 		}
-		if g.options.Scanned != nil {
-			g.options.Scanned()
+		if p.scan.partial {
+			g.Partial++
 		}
+		g.options.scanned()
 	}
 }
 
 // link gives a level its links, and returns the packages that they reach first.
-func (g *Graph) link(level []*Package) (next []*Package) {
+func (g *graph) link(level []*Package) (next []*Package) {
 	for _, p := range level {
 		if p.Links = p.users; !g.options.Reverse {
 			p.Links = g.needs(p)
@@ -172,7 +169,7 @@ func (g *Graph) link(level []*Package) (next []*Package) {
 	return next
 }
 
-func (g *Graph) needs(p *Package) (links []Link) {
+func (g *graph) needs(p *Package) (links []Link) {
 	if p.scan == nil {
 		return nil
 	}
@@ -185,7 +182,7 @@ func (g *Graph) needs(p *Package) (links []Link) {
 	return links
 }
 
-func (g *Graph) findUsers() {
+func (g *graph) findUsers() {
 	var all []*Package
 	for _, file := range g.options.Path.Files() {
 		if file.IsPackage() {
@@ -200,7 +197,7 @@ func (g *Graph) findUsers() {
 	}
 }
 
-func (g *Graph) check(level []*Package) {
+func (g *graph) check(level []*Package) {
 	for _, p := range level {
 		if p.scan == nil {
 			continue

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/assetlens/assetlens/internal/unreal/object"
+	"github.com/assetlens/assetlens/internal/unreal/prop"
 	"github.com/assetlens/assetlens/internal/unreal/search"
 	"github.com/assetlens/assetlens/internal/unreal/upk"
 	"github.com/assetlens/assetlens/internal/unreal/wire"
@@ -16,6 +18,7 @@ type scan struct {
 	needs      []need // by name
 	exports    *upk.Directory
 	unreadable bool
+	partial    bool // some properties were not decoded, and may hold soft references
 	err        error
 }
 
@@ -43,9 +46,7 @@ func (o *Options) scan(file *search.File, withExports bool) *scan {
 	}
 	needs := hardNeeds(f)
 	if !o.HardOnly {
-		var soft []string
-		soft, s.err = o.softPaths(f)
-		for _, path := range soft {
+		for _, path := range o.softPaths(f, s) {
 			name, _, _ := strings.Cut(path, ".")
 			if key := strings.ToLower(name); needs[key].name == "" && strings.HasPrefix(name, "/") {
 				needs[key] = need{name: name, soft: true}
@@ -62,7 +63,27 @@ func (o *Options) scan(file *search.File, withExports bool) *scan {
 	return s
 }
 
-func (o *Options) softPaths(f *upk.File) ([]string, error) { return f.SoftPackages() }
+// softPaths reads the editor's table. Cooking empties it, which leaves only the properties to go by.
+func (o *Options) softPaths(f *upk.File, s *scan) (paths []string) {
+	if paths, s.err = f.SoftPackages(); !f.Has(wire.Engine4) || f.Editor() {
+		return paths
+	}
+	d := object.NewDecoder(f, o.Mappings)
+	for i := range f.Exports {
+		decoded := d.Decode(i)
+		s.partial = s.partial || decoded.Err != nil
+		decoded.Walk(func(v *prop.Value) bool {
+			if v.Kind == prop.String && len(v.Items) > 0 { // only a soft path keeps its parts
+				paths = append(paths, v.Text)
+			}
+			return true
+		})
+	}
+	for _, v := range d.Env.SoftPaths {
+		paths = append(paths, v.Text)
+	}
+	return paths
+}
 
 func hardNeeds(f *upk.File) map[string]need {
 	needs := map[string]need{}
@@ -75,7 +96,7 @@ func hardNeeds(f *upk.File) map[string]need {
 		n.name = cmp.Or(n.name, name)
 		// The engine makes a group when it needs one.
 		if class := f.Imports[i].ClassName.Text; path != "" && class != "Package" {
-			n.imports = append(n.imports, imported{class, path, f.OwningClass(wire.Index(-i-1))})
+			n.imports = append(n.imports, imported{class, path, f.OwningClass(wire.Index(-i - 1))})
 		}
 		needs[strings.ToLower(name)] = n
 	}

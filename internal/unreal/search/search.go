@@ -61,10 +61,11 @@ func (p *Path) Add(name, mount string) ([]*File, error) {
 	}
 	var files []*File
 	var paks []string
+	var failures []error
 	for _, found := range input.Expand([]string{name}) {
 		switch {
 		case found.Err != nil:
-			err = errors.Join(err, found.Err)
+			failures = append(failures, found.Err)
 		case strings.EqualFold(filepath.Ext(found.Path), ".pak") && kindOnDisk(found.Path) == input.Pak:
 			paks = append(paks, found.Path)
 		default:
@@ -73,10 +74,10 @@ func (p *Path) Add(name, mount string) ([]*File, error) {
 	}
 	slices.SortStableFunc(paks, func(a, b string) int { return cmp.Compare(patchLevel(b), patchLevel(a)) })
 	for _, name := range paks {
-		inside, pakErr := p.addPak(name, mount)
-		files, err = append(files, inside...), errors.Join(err, pakErr)
+		inside, err := p.addPak(name, mount)
+		files, failures = append(files, inside...), append(failures, err)
 	}
-	return files, err
+	return files, errors.Join(failures...)
 }
 
 // AddNeighbours adds what a file is likely to use when nobody has said where to

@@ -9,6 +9,8 @@ func main() {
 		Default: dumpCommand(),
 		Commands: []cli.Command{
 			diffCommand(),
+			depsCommand(),
+			extractCommand(),
 		},
 	}.Main()
 }

@@ -5,25 +5,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/assetlens/assetlens/internal/cli"
 	"github.com/assetlens/assetlens/internal/parallel"
 	"github.com/assetlens/assetlens/internal/unreal/search"
 	"github.com/assetlens/assetlens/internal/unreal/upk"
-	"github.com/assetlens/assetlens/internal/unreal/wire"
-	"github.com/assetlens/assetlens/internal/usmap"
 )
-
-// Options say where to look and how far to go.
-type Options struct {
-	Path     *search.Path
-	Release  wire.Release    // for packages that store no version
-	Mappings *usmap.Mappings // for the soft references of cooked packages
-	Reverse  bool            // follow who uses a package, not what it needs
-	HardOnly bool
-	Depth    int // levels to follow; zero is all
-
-	check   bool   // find the imports that do not resolve
-	scanned func() // called for each file that has been read
-}
 
 // Status says what became of the search for a package.
 type Status string
@@ -71,13 +57,11 @@ type graph struct {
 	Problems   []error // damage in the files that were read
 	Partial    int     // cooked packages whose soft references are not all known
 
-	options Options
-	byFile  map[*search.File]*Package
-	byName  map[string]*Package
-}
-
-func newGraph(options Options) *graph {
-	return &graph{options: options, byFile: map[*search.File]*Package{}, byName: map[string]*Package{}}
+	options  Options
+	path     search.Path
+	progress *cli.Progress
+	byFile   map[*search.File]*Package
+	byName   map[string]*Package
 }
 
 func (g *graph) addRoot(p *Package) {
@@ -89,7 +73,7 @@ func (g *graph) addRoot(p *Package) {
 
 func (g *graph) inFile(file *search.File) *Package {
 	if g.byFile[file] == nil {
-		g.byFile[file] = &Package{Name: g.options.Path.Name(file), File: file, Status: Found}
+		g.byFile[file] = &Package{Name: g.path.Name(file), File: file, Status: Found}
 	}
 	return g.byFile[file]
 }
@@ -102,7 +86,7 @@ func (g *graph) named(name string) *Package {
 	p := &Package{Name: name, Status: NotFound}
 	if upk.IsNativePackage(name) {
 		p.Status = Native
-	} else if file, err := g.options.Path.Find(name); err == nil {
+	} else if file, err := g.path.Find(name); err == nil {
 		if p = g.inFile(file); strings.HasPrefix(name, "/") {
 			p.Name = name // outside a project, only its users know a file's whole name
 		}
@@ -125,7 +109,7 @@ func (g *graph) follow() {
 		}
 		next := g.link(level)
 		g.read(next)
-		if g.options.check && !g.options.Reverse {
+		if g.options.checks() {
 			g.check(level)
 		}
 		level = next
@@ -136,7 +120,7 @@ func (g *graph) follow() {
 func (g *graph) read(packages []*Package) {
 	unread := slices.DeleteFunc(slices.Clone(packages), func(p *Package) bool { return p.File == nil || p.scan != nil })
 	work := func(p *Package) (*Package, error) {
-		p.scan = g.options.scan(p.File, g.options.check && !g.options.Reverse)
+		p.scan = g.options.scan(p.File, g.options.checks())
 		return p, p.scan.err
 	}
 	for p, err := range parallel.Map(0, slices.Values(unread), work) {
@@ -149,7 +133,7 @@ func (g *graph) read(packages []*Package) {
 		if p.scan.partial {
 			g.Partial++
 		}
-		g.options.scanned()
+		g.progress.Add(1)
 	}
 }
 
@@ -184,7 +168,7 @@ func (g *graph) needs(p *Package) (links []Link) {
 
 func (g *graph) findUsers() {
 	var all []*Package
-	for _, file := range g.options.Path.Files() {
+	for _, file := range g.path.Files() {
 		if file.IsPackage() {
 			all = append(all, g.inFile(file))
 		}

@@ -10,43 +10,47 @@ import (
 	"github.com/assetlens/assetlens/internal/cli"
 	"github.com/assetlens/assetlens/internal/textfmt"
 	"github.com/assetlens/assetlens/internal/unreal/search"
+	"github.com/assetlens/assetlens/internal/unreal/sources"
 )
 
-// Format is a way to print a graph.
-type Format int
+// Options say where to look, how far to go and what to print.
+type Options struct {
+	sources.Hints
+	Path      []string // folders and paks, each perhaps with a mount: /Game=DIR
+	Reverse   bool     // follow who uses a package, not what it needs
+	HardOnly  bool
+	Depth     int // levels to follow; zero is all
+	JSON, Dot bool
+}
 
-// The formats.
-const (
-	Tree Format = iota
-	JSON
-	Dot
-)
+// checks reports whether to find the imports that do not resolve. Without a
+// path that would be most of them.
+func (o *Options) checks() bool { return len(o.Path) > 0 && !o.Reverse }
 
-// Run prints the graph of the command's arguments: packages, folders or paks,
-// or names on the search path. An entry of that may start with a mount: /Game=DIR.
-func Run(c *cli.Context, searchPath []string, o Options, format Format) error {
-	defer o.Path.Close()
-	progress := c.Progress("packages", 0)
-	o.check, o.scanned = len(searchPath) > 0, func() { progress.Add(1) }
-	g := newGraph(o)
-	if err := g.addInputs(c, searchPath); err != nil {
+// Run prints the graph of the command's arguments: packages, folders, paks, or
+// names on the search path.
+func Run(c *cli.Context, o Options) error {
+	g := &graph{options: o, progress: c.Progress("packages", 0), byFile: map[*search.File]*Package{}, byName: map[string]*Package{}}
+	g.path.PakOptions = o.Pak
+	defer g.path.Close()
+	if err := g.addInputs(c, o.Path); err != nil {
 		return err
 	}
 	g.follow()
 	if err := g.checkRoots(); err != nil {
 		return err
 	}
-	switch format {
-	case JSON:
+	switch {
+	case o.JSON:
 		if err := g.writeJSON(c.Stdout); err != nil {
 			return err
 		}
-	case Dot:
+	case o.Dot:
 		g.writeDot(c.Stdout)
 	default:
 		g.writeTree(c.Stdout)
 	}
-	return g.report(c, format)
+	return g.report(c)
 }
 
 // addInputs fills the search path. The files named come first on it, so that a
@@ -82,7 +86,7 @@ func (g *graph) addInputs(c *cli.Context, searchPath []string) error {
 
 // add fails only if nothing could be listed. One pak that is damaged or locked does not hide a folder.
 func (g *graph) add(c *cli.Context, name, mount string) ([]*search.File, error) {
-	files, err := g.options.Path.Add(name, mount)
+	files, err := g.path.Add(name, mount)
 	if joined, ok := err.(interface{ Unwrap() []error }); ok && len(files) > 0 {
 		for _, err := range joined.Unwrap() {
 			c.Problem(err)
@@ -99,7 +103,7 @@ func (g *graph) addInput(c *cli.Context, arg string, withNeighbours bool) (packa
 	}
 	if len(files) == 1 && files[0].FS == nil && files[0].Path == arg {
 		if withNeighbours {
-			err = g.options.Path.AddNeighbours(arg)
+			err = g.path.AddNeighbours(arg)
 		}
 		return files, err
 	}
@@ -135,11 +139,11 @@ func (g *graph) checkRoots() error {
 	return nil
 }
 
-func (g *graph) report(c *cli.Context, format Format) error {
+func (g *graph) report(c *cli.Context) error {
 	if len(g.Unresolved) > 0 {
 		c.Found()
 	}
-	if format == Tree && len(g.Unresolved) > 0 {
+	if !g.options.JSON && !g.options.Dot && len(g.Unresolved) > 0 {
 		table := cli.NewTable("Package", "Class", "Import", "Why")
 		for _, u := range g.Unresolved {
 			table.Add(u.Importer.Name, u.Class, u.Path, u.Reason)
@@ -155,7 +159,7 @@ func (g *graph) report(c *cli.Context, format Format) error {
 	for _, err := range g.Problems {
 		c.Problem(err)
 	}
-	if format == Dot && len(g.Unresolved) > 0 {
+	if g.options.Dot && len(g.Unresolved) > 0 {
 		c.Warnf("%s; run without --dot to see which", textfmt.Count(len(g.Unresolved), "unresolved import"))
 	}
 	if g.Partial > 0 {

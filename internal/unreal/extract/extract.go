@@ -14,18 +14,17 @@ import (
 	"github.com/assetlens/assetlens/internal/output"
 	"github.com/assetlens/assetlens/internal/parallel"
 	"github.com/assetlens/assetlens/internal/textfmt"
-	"github.com/assetlens/assetlens/internal/unreal/wire"
+	"github.com/assetlens/assetlens/internal/unreal/sources"
 	"github.com/assetlens/assetlens/pkg/pak"
 )
 
 // Options are the choices of an extraction or a listing.
 type Options struct {
+	sources.Hints
 	Output  string
 	Filters []glob.Pattern
 	Raw     bool // write text and audio as their exports' bytes, like all else
 	JSON    bool
-	Release wire.Release
-	Pak     []pak.Option
 }
 
 // An item is one file to write.

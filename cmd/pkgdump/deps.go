@@ -1,0 +1,49 @@
+package main
+
+import (
+	"github.com/spf13/pflag"
+
+	"github.com/assetlens/assetlens/internal/cli"
+	"github.com/assetlens/assetlens/internal/unreal/deps"
+)
+
+func depsCommand() cli.Command {
+	return cli.Command{
+		Name:    "deps",
+		Args:    "FILE...",
+		Summary: "Show what a package needs, or who uses it",
+		Details: `Packages are looked for beside FILE, or throughout the Content folder that it
+lies in. With --path they are looked for there, each import that does not
+resolve is named and makes the exit code 1, and FILE may also be the name of a
+package, such as /Game/Maps/Entry. A folder or pak means every package in it.`,
+		Examples: []string{
+			"pkgdump deps Content/Maps/Entry.umap",
+			"pkgdump deps DM-Mine.unr --path UnrealTournament  # will it load there?",
+			"pkgdump deps Content/UI/T_Logo.uasset --reverse  # who uses this?",
+			"pkgdump deps /Game/Maps/Entry --path Game.pak --path /MyMod=MyMod/Content",
+			"pkgdump deps Content --dot | dot -Tsvg > content.svg",
+		},
+		Setup: func(flags *pflag.FlagSet) cli.Run {
+			var o deps.Options
+			flags.StringArrayVar(&o.Path, "path", nil, "look for packages in this `DIR` or pak, or /MOUNT=DIR; may be repeated")
+			flags.BoolVar(&o.Reverse, "reverse", false, "show who uses the package")
+			flags.BoolVar(&o.HardOnly, "hard", false, "leave out soft references")
+			flags.IntVar(&o.Depth, "depth", 0, "follow only `N` levels")
+			flags.BoolVar(&o.JSON, "json", false, "write one JSON record a line")
+			flags.BoolVar(&o.Dot, "dot", false, "write a Graphviz graph")
+			readHints := hintFlags(flags)
+			return func(c *cli.Context) (err error) {
+				switch {
+				case o.JSON && o.Dot:
+					return cli.Usagef("give either --json or --dot")
+				case flags.Changed("depth") && o.Depth < 1:
+					return cli.Usagef("--depth must be at least 1")
+				}
+				if o.Hints, err = readHints(); err != nil {
+					return err
+				}
+				return deps.Run(c, o)
+			}
+		},
+	}
+}

@@ -34,10 +34,14 @@ func (c *comparison) compareStorage() {
 		c.whole(diff.Changed, c.subject("input", "the bytes differ, and some are damaged"))
 		return
 	}
+	if c.opened.old.Kind == scan.Other || c.opened.new.Kind == scan.Other {
+		c.compareAsBytes()
+		return
+	}
 	// Streams count as part of the objects that own them, where those are known.
 	unclaimed := hasUnknownOwners(c.opened.old) || hasUnknownOwners(c.opened.new)
 	before, after := c.packing(c.old, c.opened.old, unclaimed), c.packing(c.new, c.opened.new, unclaimed)
-	if c.opened.old.Kind != c.opened.new.Kind && len(c.opened.old.Files) > 0 && len(c.opened.new.Files) > 0 {
+	if c.opened.old.Kind != c.opened.new.Kind {
 		c.note("container", "the kind of file differs", string(c.opened.old.Kind), string(c.opened.new.Kind))
 		return
 	}
@@ -56,6 +60,18 @@ func (c *comparison) compareStorage() {
 	case !explained:
 		c.remark("padding", "padding, headers or the layout of data differ")
 	}
+}
+
+// compareAsBytes is for the files of a build that are not Unity's.
+func (c *comparison) compareAsBytes() {
+	before, oldErr := hashFile(c.old.Path.Path)
+	after, newErr := hashFile(c.new.Path.Path)
+	if err := cmp.Or(oldErr, newErr); err != nil {
+		c.Problems = append(c.Problems, err)
+		return
+	}
+	c.headings, c.style.Indent = nil, 0
+	c.fields(withSizes(c.subject("input", c.rel()), both[int64]{c.old.Size, c.new.Size}, true), before.value(), after.value())
 }
 
 func format(f *assets.File) string {
@@ -81,10 +97,6 @@ func hasUnknownOwners(opened *scan.Opened) bool {
 }
 
 func (c *comparison) packing(in *scan.Input, opened *scan.Opened, withStreams bool) (p packing) {
-	if opened.Kind == scan.Other {
-		content, err := hashFile(in.Path.Path)
-		c.addExtra(&p, filepath.Base(c.rel()), content, err)
-	}
 	if opened.Kind == scan.Bundle {
 		c.listBundle(&p, in.Path.Path, opened.Files, withStreams)
 	}

@@ -40,9 +40,6 @@ func setupReport(flags *pflag.FlagSet) cli.Run {
 		if what := input.AssetAt(*path); what != "" {
 			return fmt.Errorf("%s is %s, so a report will not replace it", *path, what)
 		}
-		if index.IsDatabase(*path) {
-			return fmt.Errorf("%s is a database, so a report will not replace it", *path)
-		}
 		options.Ignore = *path
 		return index.WithBuild(c.Args[0], options, func(db *index.DB) error {
 			build, err := db.Report(report.Title(*title, c.Args[0]))

@@ -2,7 +2,6 @@ package builddiff
 
 import (
 	"cmp"
-	"errors"
 	"io"
 	"slices"
 
@@ -67,7 +66,7 @@ func (p *inputPair) survey(open scan.Opener) error {
 	opened := p.open(open)
 	defer closeBoth(opened)
 	p.problems = slices.Concat(opened.old.Problems, opened.new.Problems)
-	if err := cmp.Or(unusable(p.old, opened.old), unusable(p.new, opened.new)); err != nil {
+	if err := cmp.Or(opened.old.Err, opened.new.Err); err != nil {
 		return err
 	}
 	defer profile.Begin(profile.Decode).End()
@@ -100,14 +99,7 @@ func (p *inputPair) surveyIdentical(open scan.Opener) error {
 			p.externals = append(p.externals, scan.ExternalKey(external))
 		}
 	}
-	return unusable(p.new, opened)
-}
-
-func unusable(in *scan.Input, opened *scan.Opened) error {
-	if in != nil && in.Named && len(opened.Files) == 0 {
-		return errors.Join(opened.Problems...)
-	}
-	return nil
+	return opened.Err
 }
 
 // open opens both sides. A missing one has no files.

@@ -37,8 +37,8 @@ type DB struct {
 	err        error
 }
 
-// IsDatabase reports whether the file at path is SQLite's.
-func IsDatabase(path string) bool {
+// isDatabase reports whether the file at path is SQLite's.
+func isDatabase(path string) bool {
 	const magic = "SQLite format 3\x00"
 	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
 		return false
@@ -65,7 +65,7 @@ func open(path string) (*DB, error) {
 	if _, err := os.Stat(path); err != nil {
 		return nil, fmt.Errorf("%s: %w", path, errors.Unwrap(err))
 	}
-	if !IsDatabase(path) {
+	if !isDatabase(path) {
 		return nil, fmt.Errorf("%s: %w", path, errNotIndex)
 	}
 	db, err := connect(path, path, sqlite3.OPEN_READONLY)

@@ -81,10 +81,10 @@ func Update(path, root string, options Options) (Outcome, error) {
 // WithBuild is [With] for a path that may be a build in place of its index. A
 // build is indexed into a temporary database.
 func WithBuild(path string, options Options, use func(*DB) error) error {
-	if IsDatabase(path) {
+	if isDatabase(path) {
 		return With(path, use)
 	}
-	w, err := freshWork(path, options)
+	w, err := freshWork(path, "", options)
 	if err != nil {
 		return err
 	}
@@ -98,19 +98,23 @@ func WithBuild(path string, options Options, use func(*DB) error) error {
 	return cmp.Or(use(db), db.close())
 }
 
-func freshWork(root string, options Options) (work, error) {
+func freshWork(root, database string, options Options) (work, error) {
 	inputs, err := scan.List(root)
 	if err != nil {
 		return work{}, err
 	}
-	inputs = without(inputs, options.Ignore)
+	inputs = without(without(inputs, database), options.Ignore)
 	w := work{Options: options, types: options.typeStamp(inputs), fresh: true, unread: inputs, done: Outcome{Read: len(inputs)}}
+	if len(inputs) == 1 && inputs[0].Named {
+		opened := inputs[0].Open(options.Open)
+		defer opened.Close()
+		return w, opened.Err
+	}
 	return w, scan.RequireUnity(root, inputs)
 }
 
 func plan(path, root string, options Options) (work, error) {
-	options.Ignore = path
-	w, err := freshWork(root, options)
+	w, err := freshWork(root, path, options)
 	if err != nil {
 		return w, err
 	}

@@ -1,6 +1,7 @@
 package scan
 
 import (
+	"errors"
 	"fmt"
 	"path"
 	"slices"
@@ -44,6 +45,7 @@ type Opened struct {
 	Kind     Kind
 	Files    []*assets.File
 	Problems []error // why the input, or a file in it, is missing from Files or damaged
+	Err      error   // the problems, if the user named the input and nothing in it opened
 
 	build *assets.Build
 }
@@ -51,6 +53,14 @@ type Opened struct {
 // Open opens an input. One that is not Unity's has no files, and no problems
 // unless it was named or its name promises more.
 func (in Input) Open(open Opener) *Opened {
+	o := in.open(open)
+	if in.Named && len(o.Files) == 0 {
+		o.Err = errors.Join(o.Problems...)
+	}
+	return o
+}
+
+func (in Input) open(open Opener) *Opened {
 	o := &Opened{}
 	var err error
 	if o.Kind, err = in.Identify(); err == nil && o.Kind != Other {

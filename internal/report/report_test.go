@@ -1,0 +1,174 @@
+package report
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"html"
+	"math/rand/v2"
+	"net/url"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+	"time"
+)
+
+const hostile = `</script><img src=x onerror="document.title='ran'">`
+
+func smallBuild() *Build {
+	b := &Build{
+		Title:      hostile,
+		Containers: []Container{{"props/" + hostile, "bundle", 3000}, {"ui.bundle", "bundle", 500}, {"catalog.json", "other", 9}},
+		Types:      []string{"Texture2D", "Mesh"},
+		Duplicates: []Duplicate{{"wood", "Texture2D", "a, b", 2, 1024, 1024}},
+		Dangling:   []Dangling{{"crate", "Material", "ui.bundle", "m_Shader", "Shader 5 in CAB-1f", "missing file"}},
+		Problems:   []Problem{{"cut.bundle", hostile}},
+		Totals:     Totals{Duplicates: 3, Wasted: 2048, Dangling: 1, Problems: 1},
+	}
+	b.Objects.Add(0, 0, 6000, -9023202112035587373, hostile)
+	b.Objects.Add(0, 1, 3000, 2, "Ärmel (1)")
+	b.Objects.Add(0, 0, 2000, 3, "wood")
+	b.Objects.Add(1, 0, 1000, 4, "icon")
+	return b
+}
+
+func largeBuild(objects int) *Build {
+	b, r := &Build{Title: "large", Types: []string{"Texture2D", "Mesh", "GameObject"}}, rand.New(rand.NewPCG(1, 2))
+	for i := range objects / 20 {
+		b.Containers = append(b.Containers, Container{fmt.Sprintf("props/%d.bundle", i), "bundle", 1000})
+	}
+	for i := range objects {
+		b.Objects.Add(r.Int32N(int32(len(b.Containers))), r.Int32N(3), int64(1e8/(i+100)), r.Int64(), fmt.Sprint("thing_", i))
+	}
+	return b
+}
+
+func pageOf(t testing.TB, b *Build) []byte {
+	var page bytes.Buffer
+	if err := Write(&page, b); err != nil {
+		t.Fatal(err)
+	}
+	return page.Bytes()
+}
+
+func TestPageHasNoNamesOrLinksInItsMarkup(t *testing.T) {
+	if found := regexp.MustCompile(`onerror|https?:|src=|href=|url\(|innerHTML`).Find(pageOf(t, smallBuild())); found != nil {
+		t.Errorf("the page contains %s", found)
+	}
+}
+
+// driver is added to a page. Its steps act as a user would, and say what they see.
+const driver = `<script>
+const said = [], say = (...words) => said.push(words.join(" "));
+const all = selector => [...document.querySelectorAll(selector)];
+const texts = selector => all(selector).map(element => element.textContent).join("|");
+const press = (selector, words) => all(selector).find(element => (element.ariaLabel ?? element.textContent).includes(words)).click();
+const search = async words => {
+  byID("search").value = words;
+  byID("search").dispatchEvent(new Event("input"));
+  await new Promise(done => setTimeout(done, 300));
+};
+started.then(async () => { %s }).catch(say).then(() => document.body.replaceChildren(element("pre", "", said.join("\n"))));
+</script>`
+
+// browse runs steps on the page in headless Chromium.
+func browse(t *testing.T, b *Build, steps string) string {
+	var browser string
+	for _, name := range []string{"chromium", "chromium-browser", "google-chrome", "chrome"} {
+		if path, err := exec.LookPath(name); err == nil && browser == "" {
+			browser = path
+		}
+	}
+	if browser == "" || testing.Short() {
+		t.Skip("no Chromium is on the PATH, or -short is set")
+	}
+	path := filepath.Join(t.TempDir(), "report.html")
+	if err := os.WriteFile(path, fmt.Appendf(pageOf(t, b), driver, steps), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	args := strings.Fields(`--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking
+		--disable-component-update --disable-sync --window-size=1280,900 --virtual-time-budget=20000 --dump-dom`)
+	if os.Geteuid() == 0 {
+		args = append(args, "--no-sandbox")
+	}
+	address := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/")}
+	ctx, cancel := context.WithTimeout(t.Context(), 3*time.Minute)
+	defer cancel()
+	var stderr bytes.Buffer
+	command := exec.CommandContext(ctx, browser, append(args, "--user-data-dir="+t.TempDir(), address.String())...)
+	command.Stderr = &stderr
+	dom, err := command.Output()
+	match := regexp.MustCompile(`(?s)<body><pre>(.*)</pre>`).FindSubmatch(dom)
+	if match == nil {
+		t.Fatalf("the page did not finish: %v\n%.2000s", err, stderr.Bytes())
+	}
+	return html.UnescapeString(string(match[1]))
+}
+
+func TestPageInABrowser(t *testing.T) {
+	t.Parallel()
+	got := browse(t, smallBuild(), `
+		say(texts("h1"), texts("dd"));
+		const area = tile => tile.offsetWidth * tile.offsetHeight, [props, ui] = all("#map > button");
+		say("area", Math.round(area(props) / area(ui)), texts("tbody tr:first-child td"));
+		press("#map > button", "props/");
+		press("#map > button", "Texture2D");
+		say(texts("#trail > *"), texts("tbody td:first-child"));
+		dispatchEvent(new KeyboardEvent("keydown", {key: "Escape"}));
+		say(texts("#trail b"));
+		await search("äRMEL mesh (");
+		say(texts("#trail > *"), texts("#tabs span"));
+		await search("nothing");
+		say(all(".tile").length, texts("#shown"));
+		await search("");
+		press("#grouping button", "By type");
+		say(texts(".group b"));
+		for (const tab of ["Duplicates", "Dangling", "Problems"]) {
+			press("#tabs button", tab);
+			say(texts("tbody td"), texts("#shown"));
+		}
+		say("images", all("img").length, document.title === "ran");`)
+	want := strings.ReplaceAll(`NAME 3.4 KiB|11.7 KiB|3|4|2.0 KiB|1|1
+area 11 NAME|Texture2D|props/NAME|-9023202112035587373|5.9 KiB
+Whole build|props/NAME|Texture2D|7.8 KiB in 2 objects NAME|wood
+props/NAME
+Matches|2.9 KiB in 1 object 1|0|0|0|0
+0 None.
+Texture2D|Mesh
+wood|Texture2D|a, b|2|1.0 KiB|1.0 KiB Showing 1 of 1. The page leaves out 2 more; binary2text index has them all.
+crate|Material|ui.bundle|m_Shader|Shader 5 in CAB-1f|missing file Showing 1 of 1.
+cut.bundle|NAME Showing 1 of 1.
+images 0 false`, "NAME", hostile)
+	if got != want {
+		t.Errorf("got:\n%s\nwant:\n%s", got, want)
+	}
+}
+
+// What keeps the page quick is that it draws little, however much it holds.
+func TestLargePageStaysSmallOnScreen(t *testing.T) {
+	t.Parallel()
+	got := browse(t, largeBuild(100_000), `
+		const small = () => all("*").length < 5000;
+		say(small(), texts("#tabs span"));
+		press("#map > button", "smaller bundles");
+		say(small(), /^[\d,]+ smaller bundles$/.test(texts("#trail b")));
+		await search("thing_99999");
+		say(texts("tbody td:first-child"));`)
+	if want := "true 100,000|0|0|5,000\ntrue true\nthing_99999"; got != want {
+		t.Errorf("got:\n%s\nwant:\n%s", got, want)
+	}
+}
+
+func BenchmarkWrite(b *testing.B) {
+	for _, objects := range []int{100_000, 1_000_000} {
+		b.Run(fmt.Sprint("objects=", objects), func(b *testing.B) {
+			build := largeBuild(objects)
+			for b.Loop() {
+				b.ReportMetric(float64(len(pageOf(b, build))), "page-bytes")
+			}
+		})
+	}
+}

@@ -152,5 +152,9 @@ func (e *editor) write(w io.Writer, in *input.File) error {
 		return cursor.InFile(in.Name(), err)
 	}
 	defer container.Close()
-	return container.Rewrite(w, replacements)
+	err = container.Rewrite(w, replacements)
+	if _, unreadable := errors.AsType[*cursor.Error](err); unreadable {
+		return cursor.InFile(in.Name(), err)
+	}
+	return err
 }

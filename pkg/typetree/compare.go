@@ -79,13 +79,9 @@ func (c *comparison) elements(path string, before, after *Node) {
 	}
 }
 
-// sameType holds for two names of one primitive, such as int and SInt32.
+// sameType goes by name, as the engine does: UInt64 is not FileSize.
 func sameType(a, b *Node) bool {
-	if (a.element() == nil) != (b.element() == nil) {
-		return false
-	}
-	kind := scalarKind(a.Type)
-	return a.Type == b.Type || kind != Invalid && kind == scalarKind(b.Type)
+	return a.Type == b.Type && (a.element() == nil) == (b.element() == nil)
 }
 
 func (c *comparison) contents(path string, before, after *Node) {

@@ -196,7 +196,7 @@ func TestNamesAreSafeToPrint(t *testing.T) {
 func TestCompareNamesTheTopmostField(t *testing.T) {
 	number := func(name string) *typetree.Node { return tt.Node("int", name) }
 	before := tt.Node("T", "Base", number("a"), number("b"), number("c"), number("gone"), tt.Node("bool", "on"),
-		tt.Vector("list", tt.Node("Item", "data", number("n"))), tt.Node("SInt32", "same"))
+		tt.Vector("list", tt.Node("Item", "data", number("n"))), number("same"))
 	after := tt.Node("T", "Base", number("b"), number("c"), number("a"), tt.Aligned(tt.Node("bool", "on")),
 		tt.Vector("list", tt.Node("Item", "data", tt.Node("float", "n"), tt.Node("Extra", "new", number("x")))), number("same"))
 	after.Version = 2

@@ -10,11 +10,6 @@ import (
 // Lister is a struct that lists its own fields, so that it can branch.
 type Lister interface{ Transfer(*Transfer) }
 
-// Transferer is another name for [Lister].
-//
-//nolint:misspell // named after its method
-type Transferer = Lister
-
 // Transfer is what a Transfer method lists its fields to. It is valid only during the call.
 type Transfer struct {
 	mode    Mode

@@ -35,9 +35,18 @@ type Entry struct {
 // [ErrNoCodec] when they are out of reach. Each reader has its own position,
 // and its ReadAt is safe for concurrent use.
 func (e *Entry) Open() (*io.SectionReader, error) {
-	r, err := e.contents()
+	r, err := e.open()
 	if err != nil {
 		return nil, e.fail(e.record.offset, err)
+	}
+	return r, nil
+}
+
+// open leaves it to its caller to name the entry.
+func (e *Entry) open() (*io.SectionReader, error) {
+	r, err := e.contents()
+	if err != nil {
+		return nil, err
 	}
 	return io.NewSectionReader(r, 0, e.record.size), nil
 }

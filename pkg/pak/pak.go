@@ -23,7 +23,7 @@ type FormatError = cursor.Error
 // Causes that a caller may want to tell apart, with [errors.Is].
 var (
 	ErrNotPak    = errors.New("not a pak")
-	ErrIoStore   = errors.New("an IoStore container (.utoc and .ucas), which is not supported")
+	ErrIoStore   = errors.New("IoStore containers (.utoc and .ucas) are not supported")
 	ErrEncrypted = errors.New("encrypted, and no key was given")
 	ErrWrongKey  = errors.New("the key is wrong, or the data is damaged")
 	ErrNoCodec   = errors.New("no decoder for the compression method")
@@ -123,7 +123,7 @@ func (p *Pak) Stat(name string) (fs.FileInfo, error) { return p.tree().Stat(name
 func (p *Pak) buildTree() *treefs.FS {
 	tree := treefs.New()
 	for _, e := range p.entries {
-		tree.Add(e.Name, e.Size, e.Open)
+		tree.Add(e.Name, e.Size, e.open)
 	}
 	return tree
 }

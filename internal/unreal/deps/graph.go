@@ -169,9 +169,7 @@ func (g *graph) needs(p *Package) (links []Link) {
 func (g *graph) findUsers() {
 	var all []*Package
 	for _, file := range g.path.Files() {
-		if file.IsPackage() {
-			all = append(all, g.inFile(file))
-		}
+		all = append(all, g.inFile(file))
 	}
 	g.read(all)
 	for _, user := range all {

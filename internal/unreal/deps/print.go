@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/assetlens/assetlens/internal/textfmt"
@@ -38,9 +39,10 @@ func (p *Package) line(notes ...string) string {
 func (p *Package) writeBranches(w io.Writer, indent string, ancestors map[*Package]bool) {
 	ancestors[p] = true
 	defer delete(ancestors, p)
-	for i, to := range p.Links {
+	links, natives := p.splitLinks()
+	for i, to := range links {
 		branch, below := "├── ", "│   "
-		if i == len(p.Links)-1 {
+		if i == len(links)-1 && natives == "" {
 			branch, below = "└── ", "    "
 		}
 		var notes []string
@@ -49,7 +51,7 @@ func (p *Package) writeBranches(w io.Writer, indent string, ancestors map[*Packa
 		}
 		if ancestors[to.Package] {
 			notes = append(notes, "cycle")
-		} else if to.parent != p && len(to.Links) > 0 {
+		} else if to.parent != p && slices.ContainsFunc(to.Links, func(l Link) bool { return l.Status != Native }) {
 			notes = append(notes, "shown elsewhere")
 		}
 		fmt.Fprintln(w, indent+branch+to.line(notes...))
@@ -57,6 +59,22 @@ func (p *Package) writeBranches(w io.Writer, indent string, ancestors map[*Packa
 			to.writeBranches(w, indent+below, ancestors)
 		}
 	}
+	if natives != "" {
+		fmt.Fprintln(w, indent+"└── native: "+textfmt.Safe(natives))
+	}
+}
+
+// splitLinks sets the native packages apart. Nearly every package has several, and one line does for them.
+func (p *Package) splitLinks() (links []Link, natives string) {
+	var names []string
+	for _, to := range p.Links {
+		if to.Status == Native {
+			names = append(names, strings.TrimPrefix(to.Name, "/Script/"))
+		} else {
+			links = append(links, to)
+		}
+	}
+	return links, strings.Join(names, ", ")
 }
 
 // ends returns a link's packages in the direction of need.

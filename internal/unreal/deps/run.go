@@ -107,12 +107,7 @@ func (g *graph) addInput(c *cli.Context, arg string, withNeighbours bool) (packa
 		}
 		return files, err
 	}
-	for _, file := range files {
-		if file.IsPackage() {
-			packages = append(packages, file)
-		}
-	}
-	if len(packages) == 0 {
+	if packages = g.path.InEffect(files); len(packages) == 0 {
 		return nil, fmt.Errorf("%s: holds no Unreal packages", arg)
 	}
 	return packages, nil

@@ -62,7 +62,7 @@ func (o *Options) open(name string) (*source, error) {
 	}
 	var s *source
 	switch kind {
-	case input.Pak:
+	case input.Pak, input.Utoc:
 		s, err = o.openPak(name)
 	case input.UnrealPackage:
 		s, err = o.openPackage(name)

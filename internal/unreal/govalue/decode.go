@@ -43,7 +43,7 @@ func (d *Decoder) Fill(t *gotype.Type, dst reflect.Value, from *prop.Value) erro
 			return nil
 		})
 	}
-	method := dst.Addr().Interface().(gotype.Transferer).Transfer
+	method := dst.Addr().Interface().(gotype.Lister).Transfer
 	return gotype.Run(method, gotype.Reading, t.Version, func(tag gotype.Tag, field reflect.Value) (bool, error) {
 		fieldType, err := gotype.Of(field.Type())
 		return err == nil && d.field(tag, fieldType, field, stored), err

@@ -198,8 +198,19 @@ func (p *Path) insert(f *File, rel, mount string) {
 	}
 }
 
-// Files returns every file on the path. Some may not be packages.
-func (p *Path) Files() []*File { return p.files }
+// Files returns the packages on the path, as [Path.InEffect] picks them.
+func (p *Path) Files() []*File { return p.InEffect(p.files) }
+
+// InEffect returns the packages among files, less the entries of paks that a patch or a loose file hides.
+func (p *Path) InEffect(files []*File) []*File {
+	return slices.DeleteFunc(slices.Clone(files), func(f *File) bool {
+		if name := p.Name(f); f.container != "" && strings.HasPrefix(name, "/") {
+			first, _ := p.Find(name)
+			return first != f
+		}
+		return !f.IsPackage()
+	})
+}
 
 // ErrNotFound is the cause when no file on the path has a package's name.
 var ErrNotFound = errors.New("not found")

@@ -1,0 +1,102 @@
+package search
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"testing/fstest"
+
+	"github.com/assetlens/assetlens/internal/paktest"
+)
+
+var ue1Package = []byte("\xc1\x83\x2a\x9e\x45\x00\x00\x00" + strings.Repeat("\x00", 56))
+
+func files(names ...string) fstest.MapFS {
+	fsys := fstest.MapFS{}
+	for _, name := range names {
+		fsys[name] = &fstest.MapFile{Data: ue1Package}
+	}
+	return fsys
+}
+
+func onDisk(t *testing.T, fsys fstest.MapFS) {
+	t.Helper()
+	t.Chdir(t.TempDir())
+	if err := os.CopyFS(".", fsys); err != nil {
+		t.Fatal(err)
+	}
+}
+
+// expect checks which file each name finds; none, where that is empty.
+func expect(t *testing.T, p *Path, want map[string]string) {
+	t.Helper()
+	for name, file := range want {
+		f, err := p.Find(name)
+		if file == "" && !errors.Is(err, ErrNotFound) || file != "" && (err != nil || f.String() != file) {
+			t.Errorf("%s: got %v, %v; want %q", name, f, err, file)
+		}
+	}
+}
+
+func TestFolderNamesDecideMounts(t *testing.T) {
+	game := files(
+		"Engine/Content/UI/Logo.uasset", "Proj/Content/UI/Logo.uasset", "Proj/Content/UI/Logo.uexp",
+		"Proj/Content/Mods/Content/Deep.umap", "Proj/Plugins/Extra/Content/UI/Logo.uasset",
+		"Store/a1b2/Content/UI/Logo.uasset", "Store/a1b2/Bought.uplugin", "Loose/Maps/Hall.umap",
+		"Textures/Fire.utx",
+	)
+	game["System/Fire.int"] = &fstest.MapFile{Data: []byte("[Public]")}
+	want := map[string]string{
+		"/Engine/UI/Logo":         "Engine/Content/UI/Logo.uasset",
+		"/game/ui/LOGO":           "Proj/Content/UI/Logo.uasset",
+		"/Game/Mods/Content/Deep": "Proj/Content/Mods/Content/Deep.umap",
+		"/Extra/UI/Logo":          "Proj/Plugins/Extra/Content/UI/Logo.uasset",
+		"/Bought/UI/Logo":         "Store/a1b2/Content/UI/Logo.uasset",
+		"/Game/Maps/Hall":         "Loose/Maps/Hall.umap",
+		"/Loose/Maps/Hall":        "Loose/Maps/Hall.umap",
+		"fire":                    "Textures/Fire.utx",
+		"/Game/Logo":              "", "/Engine/Maps/Hall": "", "/a1b2/UI/Logo": "", "/": "", "": "",
+	}
+	var inMemory, inFolder Path
+	onDisk(t, game)
+	if _, err := inFolder.Add(".", ""); errors.Join(err, inMemory.AddFS(game, "")) != nil {
+		t.Fatal(err)
+	}
+	expect(t, &inMemory, want)
+	expect(t, &inFolder, want)
+
+	var near Path
+	if err := near.AddNeighbours(filepath.FromSlash("Store/a1b2/Content/UI/Logo.uasset")); err != nil {
+		t.Fatal(err)
+	}
+	expect(t, &near, map[string]string{"/Bought/UI/Logo": want["/Bought/UI/Logo"], "/Game/UI/Logo": ""})
+}
+
+func TestAMountOverridesFolderNames(t *testing.T) {
+	var p Path
+	if err := p.AddFS(files("Content/A.uasset"), "/Mod"); err != nil {
+		t.Fatal(err)
+	}
+	expect(t, &p, map[string]string{"/Mod/Content/A": "Content/A.uasset", "/Game/A": ""})
+}
+
+func TestPatchesOverrideAndDelete(t *testing.T) {
+	pak := func(entries ...paktest.File) *fstest.MapFile {
+		return &fstest.MapFile{Data: paktest.Pak{Version: 11, MountPoint: "../../../Proj/Content/", Files: entries}.Bytes()}
+	}
+	a, b, c := paktest.File{Name: "A.uasset"}, paktest.File{Name: "B.uasset"}, paktest.File{Name: "C.uasset"}
+	onDisk(t, fstest.MapFS{
+		"base.pak": pak(a, b, c), "fix_2_P.pak": pak(b, paktest.File{Name: "C.uasset", Deleted: true}), "fix_10_P.pak": pak(b),
+	})
+	var p Path
+	defer p.Close()
+	if _, err := p.Add(".", ""); err != nil {
+		t.Fatal(err)
+	}
+	expect(t, &p, map[string]string{"/Game/A": "base.pak/A.uasset", "/Game/B": "fix_10_P.pak/B.uasset", "/Game/C": ""})
+	if live := p.Files(); len(live) != 2 {
+		t.Errorf("the files in effect are %v", live)
+	}
+}

@@ -11,6 +11,7 @@ func main() {
 			diffCommand(),
 			depsCommand(),
 			extractCommand(),
+			packCommand(),
 		},
 	}.Main()
 }

@@ -11,12 +11,8 @@ import (
 
 func (s *side) versions() diff.Value {
 	stored := &s.Summary.Version
-	version := stored.UE3
-	if s.Has(wire.Engine4) {
-		version = stored.UE4
-	}
 	return diff.Struct(
-		diff.Member{Name: "version", Value: diff.Int(int64(version))},
+		diff.Member{Name: "version", Value: diff.Int(int64(stored.Number()))},
 		diff.Member{Name: "versionUE5", Value: diff.Int(int64(stored.UE5))},
 		diff.Member{Name: "licensee", Value: diff.Int(int64(stored.Licensee))},
 	)

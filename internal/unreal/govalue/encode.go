@@ -117,7 +117,9 @@ func (e *Encoder) record(t *gotype.Type, v reflect.Value) (prop.Value, error) {
 	return record, err
 }
 
-func ordered(key reflect.Value) bool { return key.CanInt() || key.CanUint() || key.Kind() == reflect.String }
+func ordered(key reflect.Value) bool {
+	return key.CanInt() || key.CanUint() || key.Kind() == reflect.String
+}
 
 func compareKeys(a, b reflect.Value) int {
 	switch {

@@ -238,7 +238,7 @@ func (c *Coder) source(v *Value) Source { return c.env.Sources[v.Source-1] }
 
 // expect checks the kind of a value that is to be saved.
 func (c *Coder) expect(v *Value, kind Kind, what string) bool {
-	if v.Kind != kind && v.Kind != None {
+	if v.Kind != kind && (v.Kind != None || v.Source != 0) {
 		c.refuse(v, "want %s", what)
 	}
 	return c.OK()

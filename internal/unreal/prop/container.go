@@ -94,16 +94,19 @@ func (r *record) declared(m *Member) {
 	})
 }
 
-// sized moves a value that is preceded by its size in bytes. One that does not fit it is Raw.
+// sized moves a value that is preceded by its size in bytes. One that does not fit it is Raw, and one of no bytes is None.
 func (c *Coder) sized(t *Type, v *Value) {
 	if !c.Loading() {
-		body := c.detach(func() { c.Value(t, v) })
+		var body []byte
+		if v.Kind != None {
+			body = c.detach(func() { c.Value(t, v) })
+		}
 		c.Count(len(body), 1)
 		c.Bytes(body)
 		return
 	}
 	after := c.Narrow(c.Count(0, 1))
-	if c.OK() && !c.try(v, func() { c.Value(t, v) }) {
+	if c.Len() > 0 && !c.try(v, func() { c.Value(t, v) }) {
 		c.keepRaw(v)
 	}
 	c.Rewind(after)

@@ -7,7 +7,7 @@ import (
 )
 
 // record moves the members of a Record one by one. A member that a value to be
-// saved lacks is zero.
+// saved lacks is zero, unless someone wrote the value and so may have forgotten it.
 type record struct {
 	*Coder
 	v    *Value
@@ -27,6 +27,9 @@ func (c *Coder) record(v *Value, members int) record {
 // member moves a member. The result is valid until the next call.
 func (r *record) member(label string, move codec) *Value {
 	m := r.slot(label)
+	if r.v.Source != 0 && m.Label == "" {
+		r.refuse(r.v, "lacks the member %q", label)
+	}
 	if r.OK() {
 		move(r.Coder, m)
 	}

@@ -75,8 +75,11 @@ func (c *Coder) saveTagged(v *Value) {
 
 // requireParams refuses a new property whose tag would not tell the engine how to read it.
 func (c *Coder) requireParams(p *Property) {
+	if p.Type.Text == "" {
+		c.refuse(&p.Value, `a new property needs a "type", such as IntProperty`)
+	}
 	if !p.tag.loaded && !c.complete(&p.Type, true) {
-		c.refuse(&p.Value, "the type %s lacks a parameter, such as the name of a struct or the type of the elements", &p.Type)
+		c.refuse(&p.Value, "the type %s lacks a parameter, such as the name of a struct or the type of the elements; give it as \"of\"", &p.Type)
 	}
 }
 

@@ -67,12 +67,10 @@ func (p *jsonPrinter) summary() {
 	p.text(`{"input":`, p.Label)
 	p.text(`,"package":`, f.Name)
 	p.number(`,"generation":`, int64(f.Generation()))
+	p.number(`,"version":`, int64(stored.Number()))
 	if f.Has(wire.Engine4) {
-		p.number(`,"version":`, int64(stored.UE4))
 		p.number(`,"versionUE5":`, int64(stored.UE5))
 		p.number(`,"legacyVersion":`, int64(stored.Legacy))
-	} else {
-		p.number(`,"version":`, int64(stored.UE3))
 	}
 	p.number(`,"licensee":`, int64(stored.Licensee))
 	if engine := f.Engine(); engine != "" {

@@ -77,14 +77,12 @@ func describeEngine(f *upk.File) string {
 }
 
 func describeVersion(f *upk.File) string {
-	text := strconv.Itoa(int(f.UE3))
+	text := strconv.Itoa(int(f.Number()))
 	switch {
 	case f.Summary.Unversioned():
 		text = "not stored"
 	case f.Has(wire.Engine5):
 		text = fmt.Sprintf("%d and %d", f.UE4, f.UE5)
-	case f.Has(wire.Engine4):
-		text = strconv.Itoa(int(f.UE4))
 	}
 	if f.Licensee != 0 {
 		text += fmt.Sprintf(", licensee %d", f.Licensee)

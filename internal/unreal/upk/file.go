@@ -115,7 +115,7 @@ func (f *File) readHeader() error {
 		return err
 	}
 	const wideImport = 40
-	f.WideImports = f.Has(wire.ImportHierarchies) && s.Exports.Offset-s.Imports.Offset == wideImport*s.Imports.Count
+	f.WideImports = f.Has(wire.ImportHierarchies) && !f.Editor() && s.Exports.Offset-s.Imports.Offset == wideImport*s.Imports.Count
 	f.ImportCount, f.ExportCount = int(s.Imports.Count), int(s.Exports.Count)
 	if err := readTable(f, "import table", s.Imports, &f.Imports, &f.Ends.Imports); err != nil {
 		return err

@@ -2,6 +2,7 @@ package upk
 
 import (
 	"errors"
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -79,6 +80,25 @@ func (f *File) rooted(i wire.Index) bool {
 		}
 	}
 	return false
+}
+
+// Resolve returns the one object that a path or a [File.Reference] names.
+func (f *File) Resolve(reference string) (wire.Index, error) {
+	if strings.EqualFold(reference, wire.None) {
+		return 0, nil
+	}
+	class, path, quoted := strings.Cut(strings.TrimSuffix(reference, "'"), "'")
+	if !quoted {
+		path = reference
+	}
+	found := slices.DeleteFunc(f.Find(path), func(i wire.Index) bool { return quoted && !strings.EqualFold(f.ClassName(i), class) })
+	switch len(found) {
+	case 0:
+		return 0, fmt.Errorf("the package has no export or import %s", reference)
+	case 1:
+		return found[0], nil
+	}
+	return 0, fmt.Errorf("%d objects have that path; say which, as in %s", len(found), f.Reference(found[0]))
 }
 
 // Find returns the objects that have a path, ignoring case, exports first.

@@ -21,6 +21,14 @@ type CustomVersion struct {
 	Label   String // stored by UE4.0 to 4.9 only
 }
 
+// Number returns the version that a package is known by: UE4's, or else the one before.
+func (v *Version) Number() int32 {
+	if v.Legacy < 0 {
+		return v.UE4
+	}
+	return v.UE3
+}
+
 // Generation returns 1 to 5.
 func (v *Version) Generation() int {
 	switch {

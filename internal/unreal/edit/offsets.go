@@ -1,0 +1,205 @@
+package edit
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/assetlens/assetlens/internal/cursor"
+	"github.com/assetlens/assetlens/internal/unreal/upk"
+	"github.com/assetlens/assetlens/internal/unreal/wire"
+)
+
+// A site is a number in an export's undecoded bytes that depends on where things are in the file.
+type site struct {
+	at      int64 // in the base file
+	size    int
+	value   int64
+	follows anchor
+}
+
+// anchor is what a site's number moves with.
+type anchor uint8
+
+const (
+	itself       anchor = iota // it points ahead in the same export
+	itselfInUexp               // the same, counted from the start of the .uexp
+	bulkArea                   // it points into the bulk data after the exports
+	againstBulk                // it points into a .ubulk, and the engine adds the bulk area's offset to it
+)
+
+// scanner finds sites by their shape, since the classes that hold them are not decoded.
+type scanner struct {
+	*upk.File
+	class      string
+	data       []byte
+	start, end int64
+	sites      []site
+	doubt      error
+}
+
+// findSites scans the undecoded bytes of an export, which start at offset start.
+// It fails on something that looks like an offset and fits no known shape.
+func findSites(f *upk.File, export int, data []byte, start int64) ([]site, error) {
+	index := wire.Index(export + 1)
+	s := scanner{File: f, class: f.ClassName(index), data: data, start: start, end: start + int64(len(data))}
+	step := s.modern
+	switch {
+	case s.class == "ShaderCache":
+		return nil, fmt.Errorf("%s would have to move, and its shaders hold offsets that are not decoded", f.Reference(index))
+	case !f.Has(wire.LazyArrayOffsets) || holdsNoOffsets(s.class):
+		return nil, nil
+	case !f.Has(wire.BulkData):
+		step = s.lazyArray
+	case !f.Has(wire.Engine4):
+		step = s.bulkData3
+	}
+	for at := start; at+4 <= s.end && s.doubt == nil; {
+		at = max(step(at), at+1)
+	}
+	if s.doubt != nil {
+		return nil, fmt.Errorf("%s would have to move, and %w", f.Reference(index), s.doubt)
+	}
+	return s.sites, nil
+}
+
+func holdsNoOffsets(class string) bool {
+	return strings.HasSuffix(class, "Property") || strings.HasSuffix(class, "GeneratedClass") || slices.Contains([]string{
+		"Class", "State", "Function", "Struct", "ScriptStruct", "Enum", "Const", "TextBuffer",
+		"Palette", "Font", "Model", "Polys", "Level", "MetaData", "StaticMeshInstance",
+	}, class)
+}
+
+// number returns the signed integer at an offset, or -1 outside the bytes.
+func (s *scanner) number(at int64, size int) int64 {
+	if at < s.start || at+int64(size) > s.end {
+		return -1
+	}
+	n := cursor.Uint(s.data[at-s.start:][:size], s.BigEndian)
+	if size == 4 {
+		return int64(int32(n))
+	}
+	return int64(n)
+}
+
+func (s *scanner) add(at int64, size int, follows anchor) {
+	s.sites = append(s.sites, site{at, size, s.number(at, size), follows})
+}
+
+// Each step looks at one offset, and returns where to go on if that is past more than a byte.
+
+// lazyArray knows the offset of an array's end, followed by a count of equal elements.
+func (s *scanner) lazyArray(at int64) int64 {
+	const largestElement = 256
+	end := s.number(at, 4)
+	if end <= at+4 || end > s.end {
+		return 0
+	}
+	a := wire.Load(&s.Context, s.data[at+4-s.start:end-s.start], at+4)
+	count := a.Count(0, 1)
+	if size := a.Len(); !a.OK() || size != 0 && (count == 0 || size%count != 0 || size/count > largestElement) {
+		s.doubt = fmt.Errorf("the number at %d may be an offset into the file", at)
+		return 0
+	}
+	s.add(at, 4, itself)
+	return end
+}
+
+// bulkData3 knows flags, count, size and the offset of the payload, which follows at once.
+func (s *scanner) bulkData3(at int64) int64 {
+	size := s.number(at-4, 4)
+	if s.number(at, 4) != at+4 || size < 0 || size > s.end-at-4 || s.number(at-8, 4) < 0 {
+		return 0
+	}
+	s.add(at, 4, itself)
+	return at + 4 + size
+}
+
+// The flags of UE4 bulk data.
+const (
+	atEndOfFile    = 0x1
+	compressedBulk = 0x2 | 0x10
+	inSeparateFile = 0x100
+	wideSizes      = 0x2000
+	hasDuplicate   = 0x4000
+	noOffsetFixUp  = 0x10000
+	knownBulkFlags = 1<<20 - 1
+)
+
+func (s *scanner) modern(at int64) int64 {
+	for _, width := range [...]int64{4, 8} {
+		flags, count, size := s.number(at-2*width-4, 4), s.number(at-2*width, int(width)), s.number(at-width, int(width))
+		if flags&^knownBulkFlags != 0 || (flags&wideSizes != 0) != (width == 8) || count < 0 || size < 0 || at+8 > s.end {
+			continue
+		}
+		if next := s.bulkData4(at, flags, count, size); next != 0 {
+			return next
+		}
+	}
+	if next := s.skipOffset(at); next != 0 {
+		return next
+	}
+	return s.editorPayload(at)
+}
+
+// bulkData4 knows the offset after flags, count and size.
+func (s *scanner) bulkData4(at, flags, count, size int64) int64 {
+	offset, bulk, header := s.number(at, 8), s.Summary.BulkOffset, int64(s.Summary.HeaderSize)
+	inline := flags&(atEndOfFile|inSeparateFile) == 0 && size <= s.end-at-8
+	payload := flags&atEndOfFile != 0 && count > 0 && size > 0 && (size%count == 0 || flags&compressedBulk != 0)
+	switch {
+	case inline && offset == at+8:
+		s.add(at, 8, itself)
+		return at + 8 + size
+	case inline && s.Split() && offset == at+8-header && (count == 0) == (size == 0) && size >= count:
+		s.add(at, 8, itselfInUexp)
+		return at + 8 + size
+	case !payload:
+		return 0
+	case flags&(inSeparateFile|noOffsetFixUp) == inSeparateFile && offset >= -bulk && offset < 1<<40:
+		s.add(at, 8, againstBulk)
+		if flags&(hasDuplicate|wideSizes) == hasDuplicate && s.number(at+8, 4)&^knownBulkFlags == 0 && at+24 <= s.end {
+			s.add(at+16, 8, againstBulk)
+			return at + 24
+		}
+	case flags&(inSeparateFile|noOffsetFixUp) == noOffsetFixUp && offset >= bulk && size <= s.Data.Size()-offset:
+		s.add(at, 8, bulkArea)
+	case flags&inSeparateFile == 0 && (offset < 0 || size > s.Data.Size()-bulk-offset):
+		return 0
+	}
+	return at + 8
+}
+
+// skipOffset knows the name of a pixel format or a shader, followed by where its data ends. UE5 made those relative.
+func (s *scanner) skipOffset(at int64) int64 {
+	slot := s.number(at-8, 4)
+	if !s.Cooked() || s.Has(wire.Engine5) || slot < 0 || slot >= int64(len(s.Names.Entries)) || s.number(at-4, 4) != 0 {
+		return 0
+	}
+	name := s.Names.Entries[slot].Text
+	shader := strings.HasPrefix(s.class, "Material") && !s.Uses(wire.FieldProperties) && len(name) > 4 && (name[0] == 'F' || name[0] == 'T')
+	if !shader && !strings.HasPrefix(name, "PF_") {
+		return 0
+	}
+	for _, size := range [...]int{8, 4} {
+		if end := s.number(at, size); end > at && end <= s.end {
+			s.add(at, size, itself)
+			return at + int64(size)
+		}
+	}
+	return 0
+}
+
+// editorPayload knows the source data of UE5.0's editor: flags, two identifiers, size and offset.
+func (s *scanner) editorPayload(at int64) int64 {
+	const header, knownFlags = 4 + 16 + 20 + 8, 0xFFF
+	offset := s.number(at, 8)
+	if !s.Has(wire.Engine5) || !s.Editor() || offset < s.Summary.BulkOffset || offset >= s.Data.Size() || s.Summary.BulkOffset <= 0 {
+		return 0
+	}
+	if s.number(at-header, 4)&^knownFlags != 0 || s.number(at-8, 8) <= 0 || s.number(at-16, 8) == 0 {
+		return 0
+	}
+	s.add(at, 8, bulkArea)
+	return at + 8
+}

@@ -127,7 +127,7 @@ func (e Engine) style(name string) *Node {
 		)...)
 	}
 	return Struct("GUIStyle", name, slices.Concat(
-		[]*Node{String("m_Name")},
+		[]*Node{Aligned(String("m_Name"))},
 		each(state, "m_Normal,m_Hover,m_Active,m_Focused,m_OnNormal,m_OnHover,m_OnActive,m_OnFocused"),
 		each(rectOffset, "m_Border,m_Margin,m_Padding,m_Overflow"),
 		[]*Node{e.Pointer("Font", "m_Font")},

@@ -39,7 +39,7 @@ func (f family) isScript() bool {
 
 // isObject reports whether the class derives from UnityEngine.Object.
 func (f family) isObject() bool {
-	return f.isScript() || isEngine(f.top) && classid.IsName(f.top.Name)
+	return f.isScript() || IsEngine(f.top.Assembly) && classid.IsName(f.top.Name)
 }
 
 func (f family) isEvent() bool {
@@ -48,7 +48,7 @@ func (f family) isEvent() bool {
 
 // isRoot reports whether a class is known to pass on no serialized fields.
 func isRoot(name dotnet.Name) bool {
-	if name.Namespace == "UnityEngine" && isEngine(name) {
+	if name.Namespace == "UnityEngine" && IsEngine(name.Assembly) {
 		return name.Name == "MonoBehaviour" || name.Name == "ScriptableObject" || classid.IsName(name.Name)
 	}
 	return isSystem(name)

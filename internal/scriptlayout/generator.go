@@ -20,6 +20,7 @@ type generator struct {
 	unresolved     []string
 	doubts         doubt
 	usesReferences bool
+	unsureOfTree   bool
 	budget         int
 	err            error
 }
@@ -146,7 +147,7 @@ func (g *generator) fixedBuffer(t *dotnet.Type, s slot) *typetree.Node {
 	if element == nil {
 		return nil
 	}
-	return enginetype.Aligned(enginetype.List("staticvector", s.name, element))
+	return g.unconfirmed(enginetype.Aligned(enginetype.List("staticvector", s.name, element)), s)
 }
 
 // dictionary assumes a list of keys and values. No real tree of one has been
@@ -218,7 +219,26 @@ func (g *generator) native(t *dotnet.Type, s slot) *typetree.Node {
 	if !t.IsValue && g.tooDeep(s.depth) {
 		return nil
 	}
-	return g.Native(t.FullName(), s.name)
+	n := g.Native(t.FullName(), s.name)
+	if n == nil || !isUnconfirmed(n.Type) {
+		return n
+	}
+	return g.unconfirmed(n, s)
+}
+
+// isUnconfirmed reports whether no stored hash has borne out an engine struct's tree.
+func isUnconfirmed(typeName string) bool {
+	return slices.Contains([]string{"GUID", "Hash128", "RectInt", "BoundsInt"}, typeName)
+}
+
+// unconfirmed prefers the other layout's word on a tree of the same size, so
+// that a slip in naming its parts is never reported as a difference.
+func (g *generator) unconfirmed(n *typetree.Node, s slot) *typetree.Node {
+	g.unsureOfTree = true
+	if s.like != nil && s.like.ByteSize == n.ByteSize && len(s.like.Children) == len(n.Children) {
+		return s.like.Clone()
+	}
+	return n
 }
 
 func (g *generator) systemValue(t *dotnet.Type, s slot) (*typetree.Node, valueKind) {
@@ -288,6 +308,7 @@ func (g *generator) guess(t *dotnet.Type, s slot) (*typetree.Node, valueKind) {
 // unresolvedField notes a type that cannot be read, and returns the same field
 // of the other layout, or nil.
 func (g *generator) unresolvedField(t *dotnet.Type, s slot) *typetree.Node {
+	g.unsureOfTree = true
 	if name := t.FullName(); len(g.unresolved) < limits.ClassNesting && !slices.Contains(g.unresolved, name) {
 		g.unresolved = append(g.unresolved, name)
 	}

@@ -3,6 +3,7 @@ package scriptlayout
 import (
 	"errors"
 	"fmt"
+	"iter"
 	"slices"
 
 	"github.com/assetlens/assetlens/internal/dotnet"
@@ -37,6 +38,9 @@ type Layout struct {
 	Origins map[*typetree.Node]Origin
 	// Unresolved names the types that no assembly at hand defines.
 	Unresolved []string
+	// Unsure is set if it has such a type, or one whose tree no real file has
+	// confirmed. A hash that differs then proves nothing.
+	Unsure bool
 	// Rules are those that made it, and so make the types that it refers to.
 	Rules Rules
 
@@ -125,17 +129,48 @@ func (r Rules) Resolve(name typetree.ManagedType) *typetree.Node {
 // hashed the player's tree or the editor's, with or without the script's names,
 // and the versions at which it switched are not all known.
 func (l *Layout) HasHash(name typetree.ManagedType, hash typetree.Hash) bool {
-	if hash.IsZero() || TreeHasHash(l.Tree, name, hash) {
+	if hash.IsZero() || treeHasHash(l.Tree, name, hash) {
 		return !hash.IsZero()
 	}
 	rules := l.Rules
 	rules.Editor = !rules.Editor
 	other, err := rules.Script(name)
-	return err == nil && TreeHasHash(other.Tree, name, hash)
+	return err == nil && treeHasHash(other.Tree, name, hash)
 }
 
-// TreeHasHash reports whether a script's tree has the hash, with or without its names.
-func TreeHasHash(tree *typetree.Node, name typetree.ManagedType, hash typetree.Hash) bool {
+// Before returns the layouts that a script would have without some run of its
+// own fields, if they have the given hash: what it was before those were added.
+func (l *Layout) Before(name typetree.ManagedType, hash typetree.Hash) iter.Seq[*typetree.Node] {
+	const longestRun, mostFields = 6, 256
+	return func(yield func(*typetree.Node) bool) {
+		hashed := l
+		if rules := l.Rules; HashesEditorClass(rules.Version) {
+			rules.Editor = true
+			hashed, _ = rules.Script(name)
+		}
+		own := len(l.Tree.Children) - len(l.Rules.Engine.Script().Children)
+		if hashed == nil || own > mostFields || len(hashed.Tree.Children) < own {
+			return
+		}
+		for from := own; from > 0; from-- {
+			for to := from - 1; to >= max(from-longestRun, 0); to-- {
+				if treeHasHash(without(hashed.Tree, from, to), name, hash) && !yield(without(l.Tree, from, to)) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// without drops a run of fields, whose places count back from the end.
+func without(tree *typetree.Node, from, to int) *typetree.Node {
+	shorter, n := *tree, len(tree.Children)
+	shorter.Children = slices.Concat(tree.Children[:n-from], tree.Children[n-to:])
+	return &shorter
+}
+
+// treeHasHash reports whether a script's tree has the hash, with or without its names.
+func treeHasHash(tree *typetree.Node, name typetree.ManagedType, hash typetree.Hash) bool {
 	prefix := name.Class + name.Namespace
 	assembly := TrimDLL(name.Assembly)
 	return tree.Hash() == hash || tree.ScriptHash(prefix+assembly) == hash || tree.ScriptHash(prefix+assembly+".dll") == hash
@@ -163,5 +198,5 @@ func (g *generator) finish(class *dotnet.Class, tree *typetree.Node) (*Layout, e
 	}
 	rules := g.Rules
 	rules.Like = nil
-	return &Layout{Tree: tree, Origins: g.origins, Unresolved: g.unresolved, Rules: rules, doubts: g.doubts}, nil
+	return &Layout{Tree: tree, Origins: g.origins, Unresolved: g.unresolved, Unsure: g.unsureOfTree, Rules: rules, doubts: g.doubts}, nil
 }

@@ -39,6 +39,7 @@ func (g *generator) between(d doubt, earliest, certain unityver.Version, likely 
 // tooDeep reports whether a class at this depth is past the limit, where only
 // plain values are kept. The limit rose from 7 to 10.
 func (g *generator) tooDeep(depth int) bool {
+	g.unsureOfTree = g.unsureOfTree || depth > 7
 	if depth <= 7 || depth > 10 {
 		return depth > 10
 	}
@@ -132,10 +133,9 @@ func within(namespace, root string) bool {
 // isSystem reports whether a class is part of .NET, whose classes Unity skips.
 func isSystem(name dotnet.Name) bool { return within(name.Namespace, "System") }
 
-// isEngine reports whether a class is in one of the engine's own assemblies.
-func isEngine(name dotnet.Name) bool {
-	return name.Assembly == "UnityEngine" ||
-		strings.HasPrefix(name.Assembly, "UnityEngine.") && strings.HasSuffix(name.Assembly, "Module")
+// IsEngine reports whether an assembly is one of the engine's own, not a package's.
+func IsEngine(assembly string) bool {
+	return assembly == "UnityEngine" || strings.HasPrefix(assembly, "UnityEngine.") && strings.HasSuffix(assembly, "Module")
 }
 
 // isSystemStruct tells the commonest structs of .NET from its enums, which are

@@ -9,6 +9,9 @@ import (
 
 const databaseHome = "https://github.com/AssetRipper/Tpk"
 
+// IL2CPPRemedy ends a sentence that says how to supply the code of an IL2CPP player.
+const IL2CPPRemedy = "pass --managed with the Managed folder that Unity leaves beside the player,\nin NAME" + il2cppBackup + ", or --types with a build that has type trees."
+
 // Remedy tells the user of a command how to supply the tree of a type, given why it has none.
 func Remedy(t *serialized.Type, why error) string {
 	const borrow = "pass --types with a build that has type trees"
@@ -21,7 +24,7 @@ func Remedy(t *serialized.Type, why error) string {
 	case t.Class != classid.MonoBehaviour:
 		return DatabaseRemedy()
 	case errors.Is(why, ErrIL2CPP):
-		return "Pass --managed with the Managed folder in NAME" + il2cppBackup + ", which Unity\nwrites beside the player, or " + borrow + "."
+		return "To read its scripts, " + IL2CPPRemedy
 	case codeFailed:
 		return "Pass --managed with all the assemblies that this was built with, or run binary2text check on the player."
 	}

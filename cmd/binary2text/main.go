@@ -16,6 +16,7 @@ func app() cli.App {
 			indexCommand(),
 			whyCommand(),
 			reportCommand(),
+			checkCommand(),
 			packCommand(),
 			blobCommand(),
 		},

@@ -29,15 +29,15 @@ func addTypeFlags(flags *pflag.FlagSet) *typeFlags {
 	return &t
 }
 
-func (t *typeFlags) load() (*assets.Types, error) {
+func (t *typeFlags) all() assets.TypeSources {
 	sources := t.sources
 	sources.Paths = slices.Concat(t.treeFiles, sources.Paths)
-	return sources.Load()
+	return sources
 }
 
 // options loads the type sources once, for any number of calls of assets.Open.
 func (t *typeFlags) options() ([]assets.Option, error) {
-	types, err := t.load()
+	types, err := t.all().Load()
 	if err != nil {
 		return nil, err
 	}

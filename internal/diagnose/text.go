@@ -1,0 +1,249 @@
+package diagnose
+
+import (
+	"fmt"
+	"io"
+	"path/filepath"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/assetlens/assetlens/internal/cli"
+	"github.com/assetlens/assetlens/internal/textfmt"
+)
+
+const (
+	lineWidth    = 96
+	indent       = "  "
+	objectsShown = 5
+	filesShown   = 5
+)
+
+// Shown returns the problems to print: with all, the harmless ones too.
+func (r *Report) Shown(all bool) []*Problem {
+	for i, p := range r.Problems {
+		if p.Severity == Harmless && !all {
+			return r.Problems[:i]
+		}
+	}
+	return r.Problems
+}
+
+// WriteText writes the report for a person: for each problem the cause, the two
+// layouts, the objects and the remedy; then one line that sums up.
+func (r *Report) WriteText(w io.Writer, all bool, colour cli.Colour) {
+	t := textWriter{Writer: w, all: all, colour: colour, root: r.root}
+	var previous Problem
+	var converted []string
+	for _, p := range r.Shown(all) {
+		// Older content differs in most classes, and none of that needs a decision.
+		if !all && p.Severity == Copes && p.Class != monoBehaviour {
+			converted = append(converted, p.Subject.String())
+			continue
+		}
+		t.problem(p, p.Effect == previous.Effect && p.Remedy == previous.Remedy)
+		previous = *p
+	}
+	if converted = slices.Compact(slices.Sorted(slices.Values(converted))); len(converted) > 0 {
+		t.headline(Copes, "The engine's own classes differ, and the player converts them as it loads")
+		t.paragraph("They are " + listOf(converted, len(converted)) + ". --all shows how each differs.")
+	}
+	fmt.Fprintln(w, textfmt.Safe(r.Summary(all)))
+}
+
+// Summary returns the verdict and how much was checked, in one line.
+func (r *Report) Summary(all bool) string {
+	var counts [Harmless + 1]int
+	for _, p := range r.Problems {
+		counts[p.Severity]++
+	}
+	var parts []string
+	for severity, outcome := range [...]string{"will fail", "will lose data", "will load anyway"} {
+		if counts[severity] > 0 {
+			parts = append(parts, fmt.Sprintf("%d %s", counts[severity], outcome))
+		}
+	}
+	line := "OK."
+	if len(parts) > 0 {
+		line = textfmt.Count(len(r.Shown(false)), "problem") + ": " + strings.Join(parts, ", ") + "."
+	}
+	line += " " + r.coverage()
+	if counts[Harmless] > 0 && !all {
+		line += " --all adds " + textfmt.Count(counts[Harmless], "note") + "."
+	}
+	return line
+}
+
+func (r *Report) coverage() string {
+	objects := textfmt.Count(r.Objects, "object") + " in " + textfmt.Count(r.Files, "file")
+	if r.Alone {
+		return "Checked " + objects + "; name the player too, to compare layouts with it."
+	}
+	line := "Compared " + textfmt.Count(r.Layouts[ByField]+r.Layouts[ByHash], "layout")
+	if r.Files > 0 {
+		line += " for " + objects
+	}
+	if n := r.Layouts[ByHash]; n > 0 {
+		line += fmt.Sprintf(", %d only by hash", n)
+	}
+	if n := r.Layouts[NotCompared]; n > 0 {
+		line += fmt.Sprintf("; could not compare %d", n)
+	}
+	if r.Caveat != "" {
+		line += " (" + r.Caveat + ")"
+	}
+	return line + "."
+}
+
+type textWriter struct {
+	io.Writer
+	all    bool
+	colour cli.Colour
+	root   string
+}
+
+func (t textWriter) headline(severity Severity, cause string) {
+	label := [...]string{t.colour.Red("FAILS"), t.colour.Yellow("LOSES DATA"), t.colour.Green("COPES"), t.colour.Dim("HARMLESS")}[severity]
+	fmt.Fprintf(t, "%s  %s\n\n", label, t.colour.Bold(textfmt.Safe(cause)))
+}
+
+// problem does not repeat the advice of the problem above.
+func (t textWriter) problem(p *Problem, asAbove bool) {
+	t.headline(p.Severity, p.Cause)
+	if len(p.Changes) > 0 {
+		t.layouts(p)
+	}
+	if !asAbove {
+		t.paragraph(p.Effect)
+	}
+	if len(p.Objects) > 0 {
+		t.objects(p)
+	} else if len(p.Files) > 0 {
+		t.files(p.Files)
+	}
+	switch {
+	case p.Remedy == "":
+	case asAbove:
+		t.paragraph("What to do: as above.")
+	default:
+		t.paragraph("What to do: " + p.Remedy)
+	}
+}
+
+// short returns a file's path from the folder that was named, or that the named file is in.
+func (t textWriter) short(file string) string {
+	root := t.root
+	if !isFolder(root) {
+		root = filepath.Dir(root)
+	}
+	if relative, err := filepath.Rel(root, file); err == nil {
+		file = relative
+	}
+	return filepath.ToSlash(file)
+}
+
+// paragraph wraps text. A second line is a command, which stays whole.
+func (t textWriter) paragraph(text string) {
+	text, command, _ := strings.Cut(text, "\n")
+	if text == "" {
+		return
+	}
+	line := ""
+	for word := range strings.FieldsSeq(textfmt.Safe(text)) {
+		if line != "" && len(indent)+width(line)+1+width(word) > lineWidth {
+			fmt.Fprintln(t, indent+line)
+			line = ""
+		}
+		line = strings.TrimPrefix(line+" "+word, " ")
+	}
+	fmt.Fprintf(t, "%s%s\n\n", indent, line)
+	if command != "" {
+		fmt.Fprintf(t, "%s    %s\n\n", indent, textfmt.Safe(command))
+	}
+}
+
+func width(text string) int { return utf8.RuneCountInString(text) }
+
+func (t textWriter) layouts(p *Problem) {
+	rows := sideBySide(p)
+	if len(rows) == 0 {
+		return
+	}
+	rows = append([]row{{mark: ' ', sides: [2]string{p.Sides[0].Label, p.Sides[1].Label}}}, rows...)
+	left := 0
+	for i := range rows {
+		if rows[i] == (row{}) {
+			rows[i] = row{mark: ' ', sides: [2]string{"...", "..."}}
+		}
+		rows[i].sides = [2]string{textfmt.Safe(rows[i].sides[0]), textfmt.Safe(rows[i].sides[1])}
+		left = max(left, width(rows[i].sides[0]))
+	}
+	for _, r := range rows {
+		line := strings.TrimRight(fmt.Sprintf("%c %-*s    %s", r.mark, left, r.sides[0], r.sides[1]), " ")
+		switch r.mark {
+		case '-':
+			line = t.colour.Red(line)
+		case '+':
+			line = t.colour.Green(line)
+		case '~', '>':
+			line = t.colour.Yellow(line)
+		}
+		fmt.Fprintln(t, indent+line)
+	}
+	fmt.Fprintln(t)
+}
+
+func (t textWriter) objects(p *Problem) {
+	shown := p.Objects
+	if !t.all && len(shown) > objectsShown {
+		shown = shown[:objectsShown]
+	}
+	table := cli.NewTable("file", ">id", "object")
+	if shown[0].Misread {
+		table = cli.NewTable("file", ">id", "object", ">read", ">expected", "wrong from")
+	}
+	for _, v := range shown {
+		cells := []string{t.short(v.Place), fmt.Sprint(v.ID), v.Owner}
+		if shown[0].Misread && v.Misread {
+			cells = append(cells, v.readText(), fmt.Sprint(v.Expected), v.fieldText())
+		}
+		table.Add(cells...)
+	}
+	var text strings.Builder
+	_ = table.Write(&text) // a Builder cannot fail
+	for line := range strings.Lines(text.String()) {
+		fmt.Fprint(t, indent+line)
+	}
+	if more := p.Count - len(shown); more > 0 {
+		fmt.Fprintf(t, "%sand %d more; %s in all\n", indent, more, textfmt.Count(len(p.Files), "file"))
+	}
+	fmt.Fprintln(t)
+}
+
+func (v Victim) readText() string {
+	if v.Read < 0 {
+		return "past the end"
+	}
+	return fmt.Sprint(v.Read)
+}
+
+func (v Victim) fieldText() string {
+	switch {
+	case v.Field != "":
+		return v.Field
+	case v.StopsAt != "":
+		return v.StopsAt + " or earlier"
+	}
+	return "(unknown)"
+}
+
+func (t textWriter) files(files []string) {
+	for i, file := range files {
+		if i == filesShown && !t.all {
+			fmt.Fprintf(t, "%sand %d more\n", indent, len(files)-i)
+			break
+		}
+		fmt.Fprintln(t, indent+"in "+textfmt.Safe(t.short(file)))
+	}
+	fmt.Fprintln(t)
+}

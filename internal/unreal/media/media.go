@@ -66,6 +66,9 @@ func LazyArray(a *wire.Archive, data *[]byte) {
 	}
 }
 
+// UnknownExtension is the extension of audio whose kind is not known.
+const UnknownExtension = "bin"
+
 // Extension returns the file extension for the audio, without a dot. It goes by
 // content first, since editors label every tracker module alike.
 func (s *Audio) Extension() string {
@@ -82,5 +85,5 @@ func (s *Audio) Extension() string {
 	case "wav", "ogg", "mp2", "mp3", "flac", "mid", "it", "xm", "s3m", "mod", "stm", "669", "far":
 		return label
 	}
-	return "bin"
+	return UnknownExtension
 }

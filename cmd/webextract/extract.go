@@ -30,12 +30,9 @@ DIR, and several bundles each get a folder there.`,
 			filters := flags.StringArray("filter", nil, "only entries whose path or file name fits `GLOB`; may be repeated")
 			flags.BoolVarP(&o.Recursive, "recursive", "r", false, "also open containers inside containers")
 			return func(c *cli.Context) error {
-				for _, text := range *filters {
-					pattern, err := glob.Compile(text)
-					if err != nil {
-						return cli.Usagef("--filter: %v", err)
-					}
-					o.Filters = append(o.Filters, pattern)
+				var err error
+				if o.Filters, err = glob.CompileAll(*filters); err != nil {
+					return cli.Usagef("--filter: %v", err)
 				}
 				switch {
 				case *list && o.Output != "":

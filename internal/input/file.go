@@ -35,6 +35,16 @@ func Open(path string) (*File, error) {
 	return f, nil
 }
 
+// OpenRaw is [Open] for the bytes as they are on disk.
+func OpenRaw(path string) (*File, error) {
+	defer profile.Begin(profile.Open).End()
+	whole, err := openPart(path)
+	if err != nil {
+		return nil, named(path, err)
+	}
+	return &File{name: path, data: whole, stored: whole.Size(), closers: []io.Closer{whole}}, nil
+}
+
 func (f *File) open() error {
 	paths, err := partPaths(f.name)
 	if err != nil {
@@ -133,3 +143,11 @@ type unmapped struct {
 }
 
 func (u unmapped) Size() int64 { return u.size }
+
+func (u unmapped) ReadAt(p []byte, off int64) (int, error) {
+	n, err := u.File.ReadAt(p, off)
+	if errors.Is(err, io.EOF) && off+int64(n) < u.size {
+		return 0, shrank(u.Name())
+	}
+	return n, err
+}

@@ -99,7 +99,7 @@ func TestFileThatShrinks(t *testing.T) {
 	defer f.Close()
 	done := make(chan error)
 	go func() {
-		_, err := f.ReadAt(make([]byte, 100), 1<<19)
+		_, err := f.ReadAt(make([]byte, 100), 20) // within the page of the cut
 		done <- err
 	}()
 	if err := <-done; !errors.Is(err, ErrShrank) {

@@ -15,6 +15,7 @@ var ErrShrank = errors.New("the file shrank or became unreadable while it was op
 // mapped is a mapped file whose faults are errors.
 type mapped struct {
 	*mmap.ReaderAt
+	path string
 	size int64
 }
 
@@ -23,7 +24,7 @@ func openMapped(path string) (*mapped, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &mapped{r, int64(r.Len())}, nil
+	return &mapped{r, path, int64(r.Len())}, nil
 }
 
 func (m *mapped) Size() int64 { return m.size }
@@ -38,12 +39,14 @@ func (m *mapped) ReadAt(p []byte, off int64) (n int, err error) {
 		switch cause := recover(); cause.(type) {
 		case nil:
 		case interface{ Addr() uintptr }:
-			n, err = 0, ErrShrank
+			n, err = 0, shrank(m.path)
 		default:
 			panic(cause)
 		}
 	}()
 	n, err = m.ReaderAt.ReadAt(p, off)
+	// The rest of the page where a file was cut reads as zeros, but its last page faults.
+	runtime.KeepAlive(m.At(int(m.size - 1)))
 	runtime.KeepAlive(m) // its finalizer would unmap the bytes being copied
 	return n, err
 }

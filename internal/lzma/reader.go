@@ -24,7 +24,8 @@ const (
 
 	minDictionary = 4 << 10
 	minSlide      = 256 << 10
-	firstWindow   = 2 << 20
+	firstWindow   = 4 << 20
+	windowGrowth  = 32 // few steps leave little garbage beside a large dictionary
 )
 
 // ErrCorrupt is the cause of every failure that is not a short or failed read.
@@ -126,7 +127,7 @@ func (r *Reader) finish() error {
 	at := r.end % positions
 	r.model.reps = [4]uint32{}
 	coder, _, _ := r.model.decode(r.coder, scratch[:], at+positions, at+positions+1, math.MaxUint16)
-	if r.model.reps[0] == math.MaxUint32 && coder.code == 0 {
+	if r.model.reps[0] == math.MaxUint32 && coder.code == 0 && int(coder.in.at) <= r.inputEnd {
 		return io.EOF
 	}
 	return fmt.Errorf("%w: it does not end at the stated size", ErrCorrupt)
@@ -134,9 +135,9 @@ func (r *Reader) finish() error {
 
 // makeRoom grows the window as data really arrives, and then slides it.
 func (r *Reader) makeRoom() {
-	full := int(min(int64(r.dictionary+max(r.dictionary/4, minSlide)), int64(r.end)+r.left)) + overshoot
+	full := int(min(int64(r.dictionary+max(r.dictionary/8, minSlide)), int64(r.end)+r.left)) + overshoot
 	if len(r.window) < full {
-		grown := make([]byte, min(int64(full), max(4*int64(len(r.window)), firstWindow)))
+		grown := make([]byte, min(int64(full), max(windowGrowth*int64(len(r.window)), firstWindow)))
 		copy(grown, r.window[:r.end])
 		r.window = grown
 		return

@@ -3,7 +3,6 @@ package webextract
 import (
 	"cmp"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path"
@@ -104,16 +103,13 @@ func isDump(name string, isSerialized map[string]bool) bool {
 }
 
 func (p *contents) openMember(folder, name string) (member, error) {
-	file, err := os.Open(filepath.Join(folder, name))
+	file, err := input.OpenRaw(filepath.Join(folder, name))
 	if err != nil {
 		return member{}, err
 	}
 	p.closers = append(p.closers, file)
-	size, err := file.Seek(0, io.SeekEnd)
-	if err != nil {
-		return member{}, err
-	}
-	m := member{File: bundle.File{Name: name, Content: io.NewSectionReader(file, 0, size)}, rank: rankResource}
+	size := file.Size()
+	m := member{File: bundle.File{Name: name, Content: file}, rank: rankResource}
 	if input.IsResource(name) || input.Identify(file, size) != input.Serialized {
 		return m, nil
 	}

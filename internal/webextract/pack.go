@@ -99,10 +99,7 @@ func (w watchedContent) ReadAt(p []byte, off int64) (int, error) {
 	n, err := w.Content.ReadAt(p, off)
 	w.progress.Add(int64(n))
 	if err == io.EOF { //nolint:errorlint // io.EOF is never wrapped
-		if off+int64(n) >= w.Size() {
-			return n, err
-		}
-		err = io.ErrUnexpectedEOF
+		return n, err
 	}
 	return n, cursor.InFile(w.name, err)
 }

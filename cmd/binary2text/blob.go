@@ -82,8 +82,8 @@ func writeBlob(c *cli.Context, path string, result *toblob.Result) error {
 	if result.LeftOut > 0 {
 		c.Warnf("left out %s that could not be decoded", textfmt.Count(result.LeftOut, "object"))
 	}
-	if total.Plain > limits.BlobExpansion(size) {
-		c.Warnf("so much is shared that a dump of this blob would pass its limit; --no-reduce avoids that")
+	if 2*total.Plain > limits.BlobExpansion(size) { // small values count for up to twice their bytes
+		c.Warnf("so much is shared that a dump of this blob may pass its limit; --no-reduce avoids that")
 	}
 	return nil
 }

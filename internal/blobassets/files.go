@@ -89,6 +89,9 @@ func (e *expander) scalar(v blobfmt.Value) {
 // sequence writes the count of a string, slice or array, and then its elements:
 // scalars in one move, and others through element.
 func (e *expander) sequence(v blobfmt.Value, element func(blobfmt.Value)) {
+	if cap(e.Data)-e.Len() < 64 {
+		e.Data = slices.Grow(e.Data, e.Len()) // append's small steps leave five times the garbage
+	}
 	e.U32(uint32(v.Len()))
 	if !v.Type.Elem.Kind.IsScalar() {
 		for i := 0; i < v.Len() && e.err == nil; i++ {

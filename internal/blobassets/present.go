@@ -17,7 +17,16 @@ type presenter struct {
 	queue     []blobfmt.Value
 	classes   map[*blobfmt.Type]*serialized.Type
 	recursive map[*blobfmt.Type]bool
+	written   map[target]expansion
 }
+
+// expansion is a large slice as it was first written.
+type expansion struct {
+	data []byte
+	cost int64
+}
+
+const largeExpansion = 4096
 
 type target struct {
 	t                 *blobfmt.Type
@@ -33,7 +42,7 @@ func present(e *expander, root blobfmt.Value) (File, error) {
 		return File{}, err
 	}
 	p := presenter{
-		expander: e, ids: map[target]int64{},
+		expander: e, ids: map[target]int64{}, written: map[target]expansion{},
 		classes: map[*blobfmt.Type]*serialized.Type{}, recursive: map[*blobfmt.Type]bool{},
 	}
 	p.id(target{t: root.Type, at: root.At}, root)
@@ -141,12 +150,28 @@ func (p *presenter) contents(v blobfmt.Value) {
 			p.value(keys.Index(i))
 			p.value(values.Index(i))
 		}
-	case blobfmt.String, blobfmt.Slice, blobfmt.Array:
+	case blobfmt.String, blobfmt.Array:
 		p.sequence(v, p.value)
+	case blobfmt.Slice:
+		p.slice(v)
 	case blobfmt.Pointer, blobfmt.Any:
 		p.value(v)
 	default:
 		p.scalar(v)
+	}
+}
+
+// slice copies what it has written before, so a graph that explodes meets the limit at once.
+func (p *presenter) slice(v blobfmt.Value) {
+	key, start, spent := target{t: v.Type, at: v.Index(0).At, count: v.Len()}, p.Len(), p.spent
+	if known, ok := p.written[key]; ok {
+		if p.spend(v, known.cost) {
+			p.Bytes(known.data)
+		}
+		return
+	}
+	if p.sequence(v, p.value); p.spent-spent >= largeExpansion {
+		p.written[key] = expansion{p.Data[start:], p.spent - spent}
 	}
 }
 

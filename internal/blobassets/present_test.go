@@ -71,6 +71,15 @@ func TestSharedPointersDoNotExplode(t *testing.T) {
 	}
 }
 
+func TestSharedSlicesAppearAtEachUse(t *testing.T) {
+	row := make([]int32, 2000)
+	row[1999] = 7
+	f := presented[offsetptr.Slice[offsetptr.Slice[int32]]]([][]int32{row, {1}, row})
+	if got, err := valueOf(f, &f.Objects[0]).Field("value[2][1999]").Int(); got != 7 || len(typesOf(t, f)) != 1 {
+		t.Errorf("got %d, %v", got, err)
+	}
+}
+
 // tower returns a blob whose root is forty levels of what grow makes.
 func tower(grow func(*blobfmt.Builder, *blobfmt.Schema, *blobfmt.Type, []byte) (*blobfmt.Type, []byte)) []byte {
 	s := &blobfmt.Schema{}

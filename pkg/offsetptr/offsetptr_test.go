@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"reflect"
+	"runtime/debug"
+	"strings"
 	"testing"
 
 	"github.com/assetlens/assetlens/pkg/blob"
@@ -92,6 +94,9 @@ func TestMapsAgreeWithGo(t *testing.T) {
 }
 
 func TestReadsDoNotAllocate(t *testing.T) {
+	if info, ok := debug.ReadBuildInfo(); ok && strings.Contains(info.String(), "checkptr=2") {
+		t.Skip("this level of checkptr moves whatever is cast to the heap")
+	}
 	m := view[offsetptr.StringMap[offsetptr.Slice[offsetptr.Ptr[offsetptr.String]]]](map[string][]string{"a": {"bc", "d"}})
 	length := 0
 	allocations := testing.AllocsPerRun(10, func() {

@@ -10,49 +10,50 @@ import (
 // numbers that mean the same name, object or place in either file. Each run ends
 // at the given offset of its file.
 func (c *comparison) renumbered(before, after []byte, beforeEnd, afterEnd int64) bool {
-	const longestNumber = 5
 	i, j, agreed := 0, 0, 0
 	for i < len(before) && j < len(after) {
 		if before[i] == after[j] {
 			i, j, agreed = i+1, j+1, agreed+1
 			continue
 		}
-		// The number may have started with bytes that are equal.
-		var oldSize, newSize int
-		for back := min(agreed, longestNumber-1); back >= 0 && oldSize == 0; back-- {
-			oldSize, newSize = c.sameNumber(
-				wire.Load(&c.before.Context, before[i-back:], beforeEnd-int64(len(before)-i+back)),
-				wire.Load(&c.after.Context, after[j-back:], afterEnd-int64(len(after)-j+back)))
-			if oldSize <= back || newSize <= back {
-				oldSize = 0
-				continue
-			}
-			i, j, agreed = i-back+oldSize, j-back+newSize, 0
-		}
-		if oldSize == 0 {
+		oldRest, newRest := c.explain(agreed, func(back int) (*wire.Archive, *wire.Archive) {
+			return wire.Load(&c.before.Context, before[i-back:], beforeEnd-int64(len(before)-i+back)),
+				wire.Load(&c.after.Context, after[j-back:], afterEnd-int64(len(after)-j+back))
+		})
+		if oldRest < 0 {
 			return false
 		}
+		i, j, agreed = len(before)-oldRest, len(after)-newRest, 0
 	}
 	return i == len(before) && j == len(after)
 }
 
-// sameNumber returns the sizes of the numbers that both archives start with, or zeros if they mean different things.
-func (c *comparison) sameNumber(before, after *wire.Archive) (oldSize, newSize int) {
-	oldStart, newStart := before.Mark(), after.Mark()
-	oldLen, newLen := before.Len(), after.Len()
-	var a, b int32
-	before.Compact(&a)
-	after.Compact(&b)
-	if !before.OK() || !after.OK() || !c.sameEntry(a, b) {
-		before.Rewind(oldStart)
-		after.Rewind(newStart)
-		before.I32(&a)
-		after.I32(&b)
-		if !before.OK() || !after.OK() || !c.samePlace(int64(a), int64(b), before.Offset(), after.Offset()) {
-			return 0, 0
+// explain looks for a number that covers a difference, starting up to agreed bytes
+// back. It returns the bytes left after it on either side, or -1.
+func (c *comparison) explain(agreed int, from func(back int) (before, after *wire.Archive)) (oldRest, newRest int) {
+	const longestNumber = 5
+	for _, isPlace := range [...]bool{true, false} {
+		for back := min(agreed, longestNumber-1); back >= 0; back-- {
+			before, after := from(back)
+			oldLen, newLen := before.Len(), after.Len()
+			if c.sameNumber(before, after, isPlace) && oldLen-before.Len() > back && newLen-after.Len() > back {
+				return before.Len(), after.Len()
+			}
 		}
 	}
-	return oldLen - before.Len(), newLen - after.Len()
+	return -1, -1
+}
+
+func (c *comparison) sameNumber(before, after *wire.Archive, isPlace bool) bool {
+	var a, b int32
+	if isPlace {
+		before.I32(&a)
+		after.I32(&b)
+		return before.OK() && after.OK() && c.samePlace(int64(a), int64(b), before.Offset(), after.Offset())
+	}
+	before.Compact(&a)
+	after.Compact(&b)
+	return before.OK() && after.OK() && c.sameEntry(a, b)
 }
 
 func (c *comparison) sameEntry(a, b int32) bool {
@@ -68,7 +69,7 @@ func (c *comparison) sameEntry(a, b int32) bool {
 // samePlace knows offsets that point ahead from where they are stored, and those counted back from the bulk data.
 func (c *comparison) samePlace(a, b, oldAt, newAt int64) bool {
 	if a < 0 {
-		return a+c.before.Summary.BulkOffset == b+c.after.Summary.BulkOffset
+		return c.before.Cooked() && c.before.Has(wire.Engine4) && a+c.before.Summary.BulkOffset == b+c.after.Summary.BulkOffset
 	}
 	return a >= oldAt && a <= c.before.Data.Size() && a-oldAt == b-newAt
 }

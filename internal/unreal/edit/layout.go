@@ -21,6 +21,7 @@ type layout struct {
 	summary table.Summary
 	exports []table.Export
 	splices []splice
+	scanner *scanner
 	err     error
 }
 
@@ -39,7 +40,7 @@ func (e *editor) write() error {
 	if err != nil {
 		return err
 	}
-	l := &layout{editor: e, old: old, summary: f.PlainSummary(), exports: slices.Clone(f.Exports)}
+	l := &layout{editor: e, old: old, summary: f.PlainSummary(), exports: slices.Clone(f.Exports), scanner: newScanner(f)}
 	if !bytes.Equal(l.encode(l.summary.Serialize), old[:f.Ends.Summary]) {
 		return errors.New("its summary does not encode back to its bytes")
 	}
@@ -252,7 +253,7 @@ func (l *layout) relocate(i int) {
 	if o.RawBytes() > 0 {
 		start = was.Offset
 	}
-	sites, err := findSites(f, i, l.old[start:was.Offset+was.Size], start)
+	sites, err := l.scanner.find(i, l.old[start:was.Offset+was.Size], start)
 	l.fail(err)
 	for _, s := range sites {
 		if s.at < tail && l.bodies[i] != nil {

@@ -1,6 +1,7 @@
 package edit
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -36,18 +37,23 @@ type scanner struct {
 	start, end int64
 	sites      []site
 	doubt      error
+
+	// payloadEnds holds where the payloads found so far end, counted from the start of their area or file.
+	payloadEnds map[int64]bool
 }
 
-// findSites scans the undecoded bytes of an export, which start at offset start.
-// It fails on something that looks like an offset and fits no known shape.
-func findSites(f *upk.File, export int, data []byte, start int64) ([]site, error) {
-	index := wire.Index(export + 1)
-	s := scanner{File: f, class: f.ClassName(index), data: data, start: start, end: start + int64(len(data))}
+func newScanner(f *upk.File) *scanner { return &scanner{File: f, payloadEnds: map[int64]bool{0: true}} }
+
+// find scans the undecoded bytes of an export, which start at offset start. Scan the
+// exports in order. It fails on something that looks like an offset and fits no known shape.
+func (s *scanner) find(export int, data []byte, start int64) ([]site, error) {
+	f, index := s.File, wire.Index(export+1)
+	*s = scanner{File: f, class: f.ClassName(index), data: data, start: start, end: start + int64(len(data)), payloadEnds: s.payloadEnds}
 	step := s.modern
 	switch {
 	case s.class == "ShaderCache":
 		return nil, fmt.Errorf("%s would have to move, and its shaders hold offsets that are not decoded", f.Reference(index))
-	case !f.Has(wire.LazyArrayOffsets) || holdsNoOffsets(s.class):
+	case !f.Has(wire.LazyArrayOffsets) || holdsNoOffsets(s.class) || f.Cooked() && f.Summary.DataResourcesOffset > 0:
 		return nil, nil
 	case !f.Has(wire.BulkData):
 		step = s.lazyArray
@@ -86,6 +92,11 @@ func (s *scanner) add(at int64, size int, follows anchor) {
 	s.sites = append(s.sites, site{at, size, s.number(at, size), follows})
 }
 
+func (s *scanner) suspect(at int64) int64 {
+	s.doubt = fmt.Errorf("the number at %d may be an offset into the file", at)
+	return 0
+}
+
 // Each step looks at one offset, and returns where to go on if that is past more than a byte.
 
 // lazyArray knows the offset of an array's end, followed by a count of equal elements.
@@ -97,9 +108,12 @@ func (s *scanner) lazyArray(at int64) int64 {
 	}
 	a := wire.Load(&s.Context, s.data[at+4-s.start:end-s.start], at+4)
 	count := a.Count(0, 1)
-	if size := a.Len(); !a.OK() || size != 0 && (count == 0 || size%count != 0 || size/count > largestElement) {
-		s.doubt = fmt.Errorf("the number at %d may be an offset into the file", at)
-		return 0
+	switch size := a.Len(); {
+	case a.OK() && size == count:
+	case strings.HasSuffix(s.class, "Texture") || s.class == "Sound" || s.class == "Music":
+		return 0 // their arrays hold bytes
+	case !a.OK() || count == 0 || size%count != 0 || size/count > largestElement:
+		return s.suspect(at)
 	}
 	s.add(at, 4, itself)
 	return end
@@ -119,7 +133,9 @@ func (s *scanner) bulkData3(at int64) int64 {
 const (
 	atEndOfFile    = 0x1
 	compressedBulk = 0x2 | 0x10
+	alwaysInline   = 0x40
 	inSeparateFile = 0x100
+	neverInline    = 0x400
 	wideSizes      = 0x2000
 	hasDuplicate   = 0x4000
 	noOffsetFixUp  = 0x10000
@@ -146,7 +162,6 @@ func (s *scanner) modern(at int64) int64 {
 func (s *scanner) bulkData4(at, flags, count, size int64) int64 {
 	offset, bulk, header := s.number(at, 8), s.Summary.BulkOffset, int64(s.Summary.HeaderSize)
 	inline := flags&(atEndOfFile|inSeparateFile) == 0 && size <= s.end-at-8
-	payload := flags&atEndOfFile != 0 && count > 0 && size > 0 && (size%count == 0 || flags&compressedBulk != 0)
 	switch {
 	case inline && offset == at+8:
 		s.add(at, 8, itself)
@@ -154,38 +169,66 @@ func (s *scanner) bulkData4(at, flags, count, size int64) int64 {
 	case inline && s.Split() && offset == at+8-header && (count == 0) == (size == 0) && size >= count:
 		s.add(at, 8, itselfInUexp)
 		return at + 8 + size
-	case !payload:
+	case flags&atEndOfFile == 0 || count == 0 || size == 0 || size%count != 0 && flags&compressedBulk == 0:
 		return 0
-	case flags&(inSeparateFile|noOffsetFixUp) == inSeparateFile && offset >= -bulk && offset < 1<<40:
-		s.add(at, 8, againstBulk)
-		if flags&(hasDuplicate|wideSizes) == hasDuplicate && s.number(at+8, 4)&^knownBulkFlags == 0 && at+24 <= s.end {
-			s.add(at+16, 8, againstBulk)
-			return at + 24
-		}
-	case flags&(inSeparateFile|noOffsetFixUp) == noOffsetFixUp && offset >= bulk && size <= s.Data.Size()-offset:
+	case flags&(inSeparateFile|noOffsetFixUp) == inSeparateFile && s.Cooked():
+		return s.separatePayload(at, flags, size, offset+bulk)
+	case flags&(inSeparateFile|noOffsetFixUp) == noOffsetFixUp && size <= s.Data.Size()-offset && s.continues(offset-bulk, size):
 		s.add(at, 8, bulkArea)
-	case flags&inSeparateFile == 0 && (offset < 0 || size > s.Data.Size()-bulk-offset):
-		return 0
+		return at + 8
 	}
-	return at + 8
+	return 0
 }
 
-// skipOffset knows the name of a pixel format or a shader, followed by where its data ends. UE5 made those relative.
+// continues reports whether a payload starts where another ends. Three plausible
+// numbers are too weak a sign, but payloads are written one after another.
+func (s *scanner) continues(start, size int64) bool {
+	const mappedAlignment = 16 << 10
+	ok := s.payloadEnds[start]
+	if ok {
+		s.payloadEnds[start+size], s.payloadEnds[start+size+int64(cursor.Padding(start+size, mappedAlignment))] = true, true
+	}
+	return ok
+}
+
+func (s *scanner) separatePayload(at, flags, size, start int64) int64 {
+	if !s.continues(start, size) {
+		if flags&(neverInline|alwaysInline) == neverInline && start > 0 && start < 1<<31 && size == s.number(at-8, 4) {
+			return s.suspect(at)
+		}
+		return 0
+	}
+	s.add(at, 8, againstBulk)
+	if flags&hasDuplicate == 0 {
+		return at + 8
+	}
+	// A second copy follows: flags, size and offset.
+	if flags&wideSizes != 0 || !s.continues(s.number(at+16, 8)+s.Summary.BulkOffset, s.number(at+12, 4)) {
+		return s.suspect(at + 16)
+	}
+	s.add(at+16, 8, againstBulk)
+	return at + 24
+}
+
+// skipOffset knows the name of a pixel format followed by where its data ends, which UE5 made relative.
+// Shaders start the same way, but hold more offsets inside.
 func (s *scanner) skipOffset(at int64) int64 {
 	slot := s.number(at-8, 4)
 	if !s.Cooked() || s.Has(wire.Engine5) || slot < 0 || slot >= int64(len(s.Names.Entries)) || s.number(at-4, 4) != 0 {
 		return 0
 	}
-	name := s.Names.Entries[slot].Text
-	shader := strings.HasPrefix(s.class, "Material") && !s.Uses(wire.FieldProperties) && len(name) > 4 && (name[0] == 'F' || name[0] == 'T')
-	if !shader && !strings.HasPrefix(name, "PF_") {
-		return 0
-	}
-	for _, size := range [...]int{8, 4} {
-		if end := s.number(at, size); end > at && end <= s.end {
-			s.add(at, size, itself)
-			return at + int64(size)
+	end, name := s.number(at, 4), s.Names.Entries[slot].Text
+	switch {
+	case end <= at || end > s.end:
+	case strings.HasPrefix(name, "PF_"):
+		size := 4
+		if s.number(at, 8) == end {
+			size = 8
 		}
+		s.add(at, size, itself)
+		return at + int64(size)
+	case strings.HasPrefix(s.class, "Material") && len(name) > 4 && (name[0] == 'F' || name[0] == 'T'):
+		s.doubt = errors.New("its compiled shaders hold offsets that are not decoded")
 	}
 	return 0
 }

@@ -145,7 +145,7 @@ type digest struct {
 
 func hashFile(path string) (digest, error) {
 	defer profile.Begin(profile.Open).End()
-	file, err := input.Open(path)
+	file, err := input.OpenUnmapped(path)
 	if err != nil {
 		return digest{}, err
 	}

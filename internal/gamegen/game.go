@@ -25,6 +25,8 @@ type Game struct {
 	// Patched gives the next build, in which one prefab in every hundred, from
 	// the first on, has a larger texture and a glossier material.
 	Patched bool
+	// Stripped leaves out the type trees.
+	Stripped bool
 }
 
 // Write writes the build into a folder.
@@ -53,7 +55,7 @@ type pack struct {
 
 func (g Game) newPack(name string) *pack {
 	contents := AssetBundle{Name: name, Container: map[string]AssetInfo{}}
-	return &pack{File: &File{Name: cabName(name)}, contents: contents, scale: max(g.Scale, 1)}
+	return &pack{File: &File{Name: cabName(name), Stripped: g.Stripped}, contents: contents, scale: max(g.Scale, 1)}
 }
 
 func cabName(bundleName string) string {

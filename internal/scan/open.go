@@ -95,7 +95,7 @@ func (in Input) Identify() (Kind, error) {
 	if in.Err != nil {
 		return Other, in.Err
 	}
-	file, err := input.Open(in.Path.Path)
+	file, err := input.OpenUnmapped(in.Path.Path)
 	if err != nil {
 		return Other, err
 	}

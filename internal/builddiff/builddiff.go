@@ -57,6 +57,7 @@ func Compare(w io.Writer, oldRoot, newRoot string, options Options) (Result, err
 	err := parallel.Stream(w, 0, slices.Values(pairs), func(p *inputPair, out *parallel.Buffer) error {
 		c := newComparison(p, links, options, out)
 		err := c.run()
+		c.Problems = scan.Condense(cmp.Or(p.new, p.old).Path.Path, c.Problems)
 		out.After(func() {
 			total.add(c.tally)
 			progress(p.size())
@@ -66,7 +67,6 @@ func Compare(w io.Writer, oldRoot, newRoot string, options Options) (Result, err
 	if err == nil {
 		_, err = w.Write(total.appendSummary(nil, options))
 	}
-	total.Problems = scan.Distinct(total.Problems)
 	return total.Result, err
 }
 

@@ -181,10 +181,10 @@ func TestPointersCompareByTarget(t *testing.T) {
 			}
 		}
 	})
-	expect(t, got, "changed storage moved/level0 padding", "changed object moved/level1 MeshFilter m_Mesh",
+	expect(t, got, "changed storage moved/level0 pointers", "changed object moved/level1 MeshFilter m_Mesh",
 		"added object moved/sharedassets0.assets Mesh bush",
 		"renumbered object moved/sharedassets0.assets Mesh rock", "renumbered object moved/sharedassets0.assets Mesh tree",
-		"changed storage still/level0 padding")
+		"changed storage still/level0 pointers")
 }
 
 // node is a GameObject of a scene. Its key is its place along the x axis.
@@ -229,6 +229,18 @@ func TestRenameKeepsTheObject(t *testing.T) {
 		check(t, scene([]node{{pick(isNew, "Ship", "Boat"), 1, 0}, {"Mast", 2, 1}, {"Mast", 3, 1}}).WriteLoose(folder))
 	})
 	expect(t, got, "changed object level0 GameObject Boat m_Name")
+}
+
+func TestRenamedAndRenumberedAssetPairsByItsValues(t *testing.T) {
+	got, _ := compare(t, func(folder string, isNew bool) {
+		f := &gen.File{Name: "sharedassets0.assets"}
+		if isNew {
+			f.Add(1, gen.AnimationClip{Name: "jump", Curve: []float32{9}})
+		}
+		f.Add(pick[int64](isNew, 1, 2), gen.AnimationClip{Name: pick(isNew, "walk", "stroll"), Curve: []float32{1, 2}})
+		check(t, f.WriteLoose(folder))
+	})
+	expect(t, got, "added object sharedassets0.assets AnimationClip jump", "changed object sharedassets0.assets AnimationClip stroll m_Name")
 }
 
 func TestWithoutTypeTrees(t *testing.T) {

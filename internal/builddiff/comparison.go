@@ -24,6 +24,7 @@ type comparison struct {
 	opened  both[*scan.Opened]
 
 	reordered bool // some file stores its objects in another order
+	repointed bool // see finding
 
 	out      *parallel.Buffer
 	style    diff.Style
@@ -47,9 +48,8 @@ func (c *comparison) run() error {
 	if c.old != nil && c.new != nil {
 		c.compareNames()
 	}
-	neighbours := both[scan.Directory[*assets.File]]{directoryOf(c.opened.old), directoryOf(c.opened.new)}
 	for _, l := range c.inputPair.links {
-		if err := c.compareFiles(l, neighbours); err != nil {
+		if err := c.compareFiles(l); err != nil {
 			return err
 		}
 	}
@@ -60,10 +60,6 @@ func (c *comparison) run() error {
 		c.inputs.changed++
 	}
 	return nil
-}
-
-func directoryOf(opened *scan.Opened) scan.Directory[*assets.File] {
-	return scan.NewDirectory(opened.Files, func(f *assets.File) string { return f.Name })
 }
 
 func (c *comparison) renamed() bool { return c.old.Rel != c.new.Rel && !c.old.Named && !c.new.Named }
@@ -119,7 +115,7 @@ func (c *comparison) compareNames() {
 	}
 }
 
-func (c *comparison) compareFiles(l *link, neighbours both[scan.Directory[*assets.File]]) error {
+func (c *comparison) compareFiles(l *link) error {
 	files := l.files(c.opened)
 	// A file that did not open was not removed.
 	if files.old == nil && (files.new == nil || len(c.opened.old.Problems) > 0) || files.new == nil && len(c.opened.new.Problems) > 0 {
@@ -129,9 +125,9 @@ func (c *comparison) compareFiles(l *link, neighbours both[scan.Directory[*asset
 	c.fileHeading(files)
 	objects := &objectComparer{input: c.rel(), style: c.style, sameFormat: c.opened.old.Kind == c.opened.new.Kind}
 	if files.old != nil && files.new != nil {
-		objects.old, objects.new = newSide(files.old, neighbours.old), newSide(files.new, neighbours.new)
+		objects.old, objects.new = newSide(files.old), newSide(files.new)
 		objects.old.forward(l, c.links)
-		objects.stablePaths = slices.EqualFunc(objects.old.targets, objects.new.targets, func(a, b target) bool {
+		objects.stableTargets = slices.EqualFunc(objects.old.targets, objects.new.targets, func(a, b target) bool {
 			return a.newKey == b.newKey && len(a.moves) == 0
 		})
 		c.compareTables(objects.both)
@@ -144,6 +140,8 @@ func (c *comparison) fileHeading(files both[*assets.File]) {
 	subject := c.subject("file", file.Name, member("file", diff.Text(file.Name)))
 	subject.Note = textfmt.Count(len(file.Tables.Objects), "object")
 	switch {
+	case (c.old == nil || c.new == nil) && len(c.inputPair.links) == 1 && !c.options.JSON:
+		return // the input's own line has said it
 	case files.old == nil:
 		c.whole(diff.Added, subject)
 	case files.new == nil:
@@ -227,6 +225,7 @@ func (c *comparison) compareObjects(objects *objectComparer, pairs []both[*asset
 	for findings := range parallel.Map(scan.JobsFor(len(pairs)), slices.Chunk(pairs, scan.BatchSize), work) {
 		for _, f := range findings {
 			c.count(f)
+			c.repointed = c.repointed || f.repointed
 			switch {
 			case everything:
 				c.write(f.text)

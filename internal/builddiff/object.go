@@ -21,17 +21,18 @@ const bytesField = "@bytes"
 // objectComparer compares the objects of one pair of files. It is safe for concurrent use.
 type objectComparer struct {
 	both[*side]
-	input        string
-	style        diff.Style
-	sameFormat   bool // the inputs are of one kind, so each should have its streams
-	stablePaths  bool // a pointer with equal bytes has an equal target
-	equalLayouts sync.Map
+	input         string
+	style         diff.Style
+	sameFormat    bool // the inputs are of one kind, so each should have its streams
+	stableTargets bool // a pointer with equal bytes has an equal target
+	equalLayouts  sync.Map
 }
 
 // finding is what is to be said about one object. The zero finding is nothing.
 type finding struct {
 	op         diff.Op
 	renumbered bool // only its ID changed
+	repointed  bool // its pointers have other numbers for the same targets
 	typeName   string
 	growth     int64
 	text       []byte
@@ -52,6 +53,7 @@ func (c *objectComparer) compare(o both[*assets.Object]) (f finding) {
 			f.op = diff.Changed
 			return f
 		}
+		f.repointed = !c.stableTargets && !slices.Equal(scan.References(o.old), scan.References(o.new))
 	}
 	if f.withoutTree = false; o.old.ID != o.new.ID {
 		f.op, f.renumbered = diff.Changed, true
@@ -68,7 +70,7 @@ func (c *objectComparer) values(o both[*assets.Object], f *finding) (values both
 		return values
 	}
 	streams, sameStreams := c.streams(o, f)
-	if before == after && sameStreams && c.sameLayout(o) && (c.stablePaths || c.sameTargets(o.new)) {
+	if before == after && sameStreams && c.sameLayout(o) && (c.stableTargets || c.sameTargets(o.new)) {
 		return values
 	}
 	oldData, oldErr := o.old.Bytes()
@@ -83,7 +85,7 @@ func (c *objectComparer) values(o both[*assets.Object], f *finding) (values both
 	if oldErr == nil && newErr == nil && o.old.TreeOrigin().Partial == o.new.TreeOrigin().Partial {
 		return values
 	}
-	for _, err := range []error{oldErr, newErr} {
+	for _, err := range []error{scan.InObject(o.old, oldErr), scan.InObject(o.new, newErr)} {
 		if errors.Is(err, assets.ErrNoTypeTree) {
 			f.withoutTree = true
 		} else {

@@ -1,6 +1,7 @@
 package builddiff
 
 import (
+	"io"
 	"slices"
 
 	"github.com/zeebo/xxh3"
@@ -22,7 +23,7 @@ const (
 	byName             // for named objects only
 	byPath             // the names of a GameObject's ancestors
 	byPosition         // tells apart siblings of one name
-	byBytes            // for objects without a name only
+	byBytes            // those after the name, which may have changed
 	byOwner            // for components only: their GameObjects are partners
 	byElimination      // for decoded objects without a name only
 )
@@ -161,7 +162,7 @@ func (c *candidate) key(clues clue) (k objectKey, ok bool) {
 	switch {
 	case has(byOwner) != (c.owner != 0),
 		has(byName) && c.name == "",
-		has(byBytes|byElimination) && c.name != "",
+		has(byElimination) && c.name != "",
 		has(byElimination) && !hasTree(c.Object):
 		return k, false
 	}
@@ -182,9 +183,25 @@ func (c *candidate) key(clues clue) (k objectKey, ok bool) {
 		k.contents = c.place.position
 	}
 	if has(byBytes) {
-		k.contents, _ = scan.HashBytes(c.Object) // damage is reported when the object is compared
+		k.contents = c.hashAfterName()
 	}
 	return k, true
+}
+
+// hashAfterName ignores damage, which is reported when the object is compared.
+// A GameObject is little more than its name, so it is hashed whole.
+func (c *candidate) hashAfterName() uint64 {
+	data, err := c.Open()
+	if err != nil {
+		return 0
+	}
+	var start int64
+	if name := c.Field("m_Name"); c.name != "" && c.Class != classid.GameObject {
+		size, _ := name.Size()
+		start = name.Offset() + size
+	}
+	hash, _ := scan.Hash(io.NewSectionReader(data, start, data.Size()-start))
+	return hash
 }
 
 // placeGameObjects reads the hierarchy from the transforms among the objects of one file.

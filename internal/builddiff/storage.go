@@ -55,6 +55,8 @@ func (c *comparison) compareStorage() {
 	}
 	switch {
 	case c.Differs || len(c.Problems) > 0:
+	case c.repointed:
+		c.remark("pointers", "pointers are numbered differently, and point at the same objects")
 	case c.reordered || !slices.Equal(before.order, after.order):
 		c.remark("order", "the order of objects or entries differs")
 	case !explained:

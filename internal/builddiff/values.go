@@ -2,7 +2,6 @@ package builddiff
 
 import (
 	"cmp"
-	"encoding/hex"
 	"fmt"
 	"path"
 	"slices"
@@ -24,20 +23,18 @@ type side struct {
 
 // target is a file that pointers lead into.
 type target struct {
-	name   string       // as this side calls it
-	newKey string       // as the new build calls it
-	file   *assets.File // nil unless it is in the same input
+	name   string // as this side calls it
+	newKey string // as the new build calls it
 	moves  map[int64]int64
 }
 
-func newSide(file *assets.File, neighbours scan.Directory[*assets.File]) *side {
-	s := &side{File: file, targets: []target{{name: file.Name, newKey: scan.Key(file.Name), file: file}}}
+func newSide(file *assets.File) *side {
+	s := &side{File: file, targets: []target{{name: file.Name, newKey: scan.Key(file.Name)}}}
 	for _, external := range file.Tables.Externals {
 		t := target{name: external.GUID.String(), newKey: scan.ExternalKey(external)}
 		if external.Path != "" {
 			t.name = path.Base(external.Path)
 		}
-		t.file, _ = neighbours.Find(t.newKey, file.Name)
 		s.targets = append(s.targets, t)
 	}
 	return s
@@ -87,19 +84,28 @@ func (s *side) pointer(p typetree.Pointer) diff.Value {
 	if p.IsNull() {
 		return diff.Null()
 	}
-	t, to := s.target(p.FileID), s.destination(p)
+	to := s.destination(p)
+	return diff.LazyRef(fmt.Sprint(to), func() diff.Value {
+		label := s.label(p, to)
+		return diff.Ref("", label,
+			member("m_FileID", diff.Int(int64(p.FileID))), member("m_PathID", diff.Int(p.PathID)), member("@target", diff.Text(label)))
+	})
+}
+
+// label names a pointer's target, which may open the file beside this one.
+func (s *side) label(p typetree.Pointer, to destination) string {
 	label := "#" + strconv.FormatInt(p.PathID, 10)
-	if t.file != nil && t.file.Object(p.PathID) != nil {
-		label = title(t.file.Object(p.PathID))
+	o, err := s.Resolve(p)
+	if err == nil {
+		label = title(o)
 	}
 	if p.FileID != 0 {
-		label += " in " + t.name
+		label += " in " + s.target(p.FileID).name
 	}
-	if t.file == nil && to.id != p.PathID {
+	if err != nil && to.id != p.PathID {
 		label += fmt.Sprintf(", which is now #%d", to.id)
 	}
-	return diff.Ref(fmt.Sprint(to), label,
-		member("m_FileID", diff.Int(int64(p.FileID))), member("m_PathID", diff.Int(p.PathID)), member("@target", diff.Text(label)))
+	return label
 }
 
 func member(name string, value diff.Value) diff.Member { return diff.Member{Name: name, Value: value} }
@@ -194,26 +200,40 @@ func (s *side) structure(v typetree.Value) diff.Value {
 		}
 	}
 	var guid serialized.GUID
+	var hash typetree.Hash
 	switch {
-	case f.Type == "Hash128" && len(f.Fields) == len(typetree.Hash{}):
-		raw, _ := v.Raw()
-		return diff.Text(hex.EncodeToString(raw))
-	case f.Type == "GUID" && len(f.Fields) == len(guid) && !slices.ContainsFunc(f.Fields, isNotWord):
-		for i, word := range slices.Collect(v.All()) {
-			bits, _ := word.Bits()
-			guid[i] = uint32(bits)
-		}
+	case f.Type == "Hash128" && readWords(v, hash[:], typetree.Uint8):
+		return diff.Text(hash.String())
+	case f.Type == "GUID" && readWords(v, guid[:], typetree.Uint32):
 		return diff.Text(guid.String())
 	}
 	return diff.Struct(s.fields(v)...)
 }
 
-func isNotWord(f *typetree.Field) bool { return f.Kind != typetree.Uint32 }
+// readWords reads a struct into words, if it has that many fields of that kind.
+func readWords[W uint8 | uint32](v typetree.Value, words []W, kind typetree.Kind) bool {
+	fields := slices.Collect(v.All())
+	if len(fields) != len(words) {
+		return false
+	}
+	for i, field := range fields {
+		if field.Kind() != kind {
+			return false
+		}
+		bits, _ := field.Bits()
+		words[i] = W(bits)
+	}
+	return true
+}
 
 func (s *side) array(v typetree.Value) diff.Value {
 	f := v.Layout()
 	if f.Elem.Kind.IsScalar() && !f.Elem.Aligned {
 		return s.scalars(v)
+	}
+	if f.Type != "map" && hasOneSize(f.Elem) {
+		n, _ := v.Len()
+		return diff.LazyList(n, func(i int) diff.Value { return s.value(v.Index(i)) })
 	}
 	elements := slices.Collect(v.All())
 	// A pointer's label changes with its target's ID, so it cannot be a key.
@@ -246,6 +266,12 @@ func (s *side) scalars(v typetree.Value) diff.Value {
 		}
 	}
 	return diff.LazyList(n, func(i int) diff.Value { return scalar(kind, kind.Bits(data[i*size:])) })
+}
+
+// hasOneSize reports whether an element can be reached without reading those before it.
+func hasOneSize(f *typetree.Field) bool {
+	return !f.Aligned && f.Role == typetree.Ordinary && (f.Kind.IsScalar() ||
+		f.Kind == typetree.Struct && !slices.ContainsFunc(f.Fields, func(part *typetree.Field) bool { return !hasOneSize(part) }))
 }
 
 func hasPointers(f *typetree.Field) bool {

@@ -26,7 +26,7 @@ func (v Value) float() (f float64, bitSize int) {
 
 // appendJSON appends the whole value, except for the content of long byte arrays.
 func (v Value) appendJSON(dst []byte) []byte {
-	switch v.kind {
+	switch v = v.described(); v.kind {
 	case boolean:
 		return strconv.AppendBool(dst, v.bits != 0)
 	case signed:
@@ -90,7 +90,7 @@ func (v Value) appendText(dst []byte, limit int) []byte {
 		}
 		return fmt.Appendf(dst, "<%s, xxh3 %016x>", textfmt.Size(v.size), v.bits)
 	case reference:
-		return append(dst, v.text...)
+		return append(dst, v.described().text...)
 	case structure, keyed:
 		return append(appendParts(append(dst, '{'), len(v.members), limit, func(dst []byte, i int) []byte {
 			return v.members[i].Value.appendText(append(append(dst, v.members[i].Name...), ": "...), limit)

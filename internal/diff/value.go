@@ -95,6 +95,19 @@ func Ref(identity, label string, details ...Member) Value {
 	return Value{kind: reference, bits: xxh3.HashString(identity), text: label, members: details}
 }
 
+// LazyRef is [Ref] for a label that is costly to find. Only if the reference is
+// shown is describe called, and the Ref that it returns shown in its place.
+func LazyRef(identity string, describe func() Value) Value {
+	return Value{kind: reference, bits: xxh3.HashString(identity), at: func(int) Value { return describe() }}
+}
+
+func (v Value) described() Value {
+	if v.kind == reference && v.at != nil {
+		return v.at(0)
+	}
+	return v
+}
+
 // Struct returns named fields, which pair by name in any order. Names may repeat.
 func Struct(fields ...Member) Value { return Value{kind: structure, members: fields} }
 

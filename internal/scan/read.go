@@ -64,28 +64,18 @@ func Read(in Input, open Opener) *Container {
 	opened := in.Open(open)
 	defer opened.Close()
 	c := &Container{Input: in, Kind: opened.Kind, Problems: opened.Problems}
+	var damage []error
 	for _, source := range opened.Files {
 		file := readFile(source)
 		c.Files = append(c.Files, file)
 		for i := range file.Objects {
 			if err := file.Objects[i].err; err != nil {
-				c.Problems = append(c.Problems, err)
+				damage = append(damage, err)
 			}
 		}
 	}
-	c.Problems = Distinct(c.Problems)
+	c.Problems = append(c.Problems, Condense(in.Path.Path, damage)...)
 	return c
-}
-
-// Distinct drops errors that repeat an earlier one's message, as when every
-// texture misses the same stream file.
-func Distinct(errs []error) []error {
-	seen := map[string]bool{}
-	return slices.DeleteFunc(errs, func(err error) bool {
-		repeated := seen[err.Error()]
-		seen[err.Error()] = true
-		return repeated
-	})
 }
 
 func readFile(source *assets.File) File {
@@ -138,6 +128,7 @@ func (w *walk) summarise(source *assets.Object) Object {
 		return o
 	}
 	if o.Decoded = o.err == nil; !o.Decoded {
+		o.err = InObject(source, o.err)
 		return o
 	}
 	o.Details = readDetails(source, value)

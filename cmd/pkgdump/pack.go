@@ -4,6 +4,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/assetlens/assetlens/internal/cli"
+	"github.com/assetlens/assetlens/internal/unreal/build"
 	"github.com/assetlens/assetlens/internal/unreal/edit"
 )
 
@@ -15,9 +16,15 @@ func packCommand() cli.Command {
 		Details: `With --base, the JSON is that package's "pkgdump --json --properties", edited.
 Properties, class defaults, table rows and strings can be changed, added and
 removed, and imports changed and added. A .uexp and .ubulk are written beside
-OUTPUT. An edit that cannot be made safely is refused, with the reason.`,
+OUTPUT. An edit that cannot be made safely is refused, with the reason.
+
+Without --base, the JSON describes a new UE1 package: its objects, their
+properties, and the files that hold their text, sounds, music or raw data:
+
+  {"exports": [{"name": "Effects.Hit", "sound": "hit.wav"}]}`,
 		Examples: []string{
 			"pkgdump pack edit.json --base DT_Items.uasset -o mod/DT_Items.uasset",
+			"pkgdump pack MySounds.json -o Sounds/MySounds.uax",
 		},
 		Setup: func(flags *pflag.FlagSet) cli.Run {
 			base := flags.String("base", "", "apply the JSON to the package in this `FILE`")
@@ -25,7 +32,7 @@ OUTPUT. An edit that cannot be made safely is refused, with the reason.`,
 			readHints := hintFlags(flags)
 			return func(c *cli.Context) error {
 				if *base == "" {
-					return cli.Usagef("name the package to edit with --base")
+					return build.Pack(c, c.Args[0], *out)
 				}
 				hints, err := readHints()
 				if err != nil {

@@ -193,7 +193,7 @@ func (s *scanner) continues(start, size int64) bool {
 
 func (s *scanner) separatePayload(at, flags, size, start int64) int64 {
 	if !s.continues(start, size) {
-		if flags&(neverInline|alwaysInline) == neverInline && start > 0 && start < 1<<31 && size == s.number(at-8, 4) {
+		if len(s.payloadEnds) > 1 && flags&(neverInline|alwaysInline) == neverInline && start > 0 && start < 1<<31 && size == s.number(at-8, 4) {
 			return s.suspect(at)
 		}
 		return 0

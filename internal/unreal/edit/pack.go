@@ -21,7 +21,7 @@ import (
 // Pack applies the JSON at editPath to the package at basePath, and writes the
 // result with its companion files, all or none.
 func Pack(c *cli.Context, editPath, basePath, outPath string, hints sources.Hints) error {
-	record, err := onlyRecord(editPath)
+	record, err := OnlyRecord(editPath)
 	if err != nil {
 		return err
 	}
@@ -52,7 +52,8 @@ func Pack(c *cli.Context, editPath, basePath, outPath string, hints sources.Hint
 	return nil
 }
 
-func onlyRecord(path string) (record jsonedit.Value, err error) {
+// OnlyRecord reads a JSON file that must hold one record.
+func OnlyRecord(path string) (record jsonedit.Value, err error) {
 	for next, err := range jsonedit.File(path) {
 		if err != nil {
 			return record, err
@@ -63,7 +64,7 @@ func onlyRecord(path string) (record jsonedit.Value, err error) {
 		record = next
 	}
 	if !record.Exists() {
-		return record, errors.New(path + ": holds no JSON; make some with pkgdump FILE --json --properties")
+		return record, errors.New(path + ": holds no JSON")
 	}
 	return record, nil
 }

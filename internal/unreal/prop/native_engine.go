@@ -39,6 +39,8 @@ func (c *Coder) engineStruct(structName string) codec {
 		return only(c.Has(wire.NativePinTypes), pinType)
 	case "LevelSequenceObjectReferenceMap":
 		return mapOf(guid, fixed(of(guid, "ObjectId"), of(str, "ObjectPath")))
+	case "Spline":
+		return spline
 	case "UniqueNetIdRepl":
 		return netID
 	case "ClothLODData", "ClothLODDataCommon", "ClothTetherData", "InstancedPropertyBag", "InstancedStructContainer",
@@ -58,6 +60,15 @@ func only(applies bool, move codec) codec {
 // undecoded stands for a layout that must not be mistaken for a list of properties.
 func undecoded(c *Coder, v *Value) {
 	c.refuse(v, "the struct has a layout of its own, which is not decoded")
+}
+
+// spline moves the struct that UE5.6 added to spline components, which is empty unless a project turns it on.
+func spline(c *Coder, v *Value) {
+	r := c.record(v, 1)
+	if r.member("Implementation", u8).Bits != 0 {
+		undecoded(c, v)
+	}
+	r.end()
 }
 
 func netID(c *Coder, v *Value) {

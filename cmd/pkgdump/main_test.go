@@ -1,0 +1,13 @@
+package main
+
+import (
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/assetlens/assetlens/internal/clitest"
+)
+
+func TestMain(m *testing.M) { clitest.Main(m, map[string]func(){"pkgdump": main}) }
+
+func TestScripts(t *testing.T) { clitest.Run(t, testscript.Params{}) }

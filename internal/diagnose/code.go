@@ -101,23 +101,24 @@ func (c *checker) checkDeclaredByHash(p pair) {
 	if len(layouts) == 0 {
 		return
 	}
+	// From 2022.1 on, objects stored under the player's own hash show that the build knew its layout.
+	handled := isUnityPackage(p.Script.Assembly) || c.compared[p.Subject] != NotCompared && !scriptlayout.HashesEditorClass(c.player.version)
+	rules, hash := p.writtenCode.Rules, layouts[0].hash
+	c.compared[p.Subject] = ByField
 	if trees := c.treesOf(p.Subject, layouts); len(trees) > 0 {
-		rules := p.writtenCode.Rules
-		rules.Like = trees[0]
+		p.wanted, rules.Like = trees[0], trees[0]
 		if alike, err := rules.Script(p.Script); err == nil {
 			p.written = alike.Tree
 		}
-		p.wanted, c.compared[p.Subject] = trees[0], ByField
-		normal := func(d typetree.Difference) bool {
-			return isUnityPackage(p.Script.Assembly) && d.Change == typetree.Removed
-		}
-		for _, problem := range c.layoutProblems(p, unbuilt, normal) {
-			c.problems.add(problem)
-		}
+	} else if _, confirmed, _ := rules.Confirm(p.Script, hash, nil); confirmed {
+		return
+	} else if p.wanted = p.writtenCode.Before(p.Script, hash); p.wanted == nil {
+		c.compared[p.Subject] = ByHash
+		c.problems.add(codeHashDiffers(p))
 		return
 	}
-	c.compared[p.Subject] = ByHash
-	if _, confirmed, _ := p.writtenCode.Rules.Confirm(p.Script, layouts[0].hash, nil); !confirmed {
-		c.problems.add(codeHashDiffers(p))
+	normal := func(d typetree.Difference) bool { return handled && d.Change == typetree.Removed }
+	for _, problem := range c.layoutProblems(p, unbuilt, normal) {
+		c.problems.add(problem)
 	}
 }

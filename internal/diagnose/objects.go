@@ -179,15 +179,29 @@ func (g group) checkIntact(found *findings) {
 		return
 	}
 	for _, o := range g {
-		err := o.Value().Walk(nil)
-		if err == nil || isUndecodable(err) {
-			continue
+		if err := o.Value().Walk(nil); err != nil && !isUndecodable(err) {
+			found.add(damagedObject(o, err))
 		}
-		p := damage(err)
-		p.Subject.Class, p.Cause = o.Class, o.File.String()+": objects of class "+o.TypeName()+" are damaged"
-		p.Effect = "The first: " + cursor.Cause(err).Error() + ". " + p.Effect
-		found.add(group{o}.affects(p))
 	}
+}
+
+// readable reports and leaves out the objects whose bytes cannot be had, which
+// would otherwise seem not to fit their code.
+func (g group) readable(found *findings) group {
+	return slices.DeleteFunc(g, func(o *assets.Object) bool {
+		_, err := o.Bytes()
+		if err != nil {
+			found.add(damagedObject(o, err))
+		}
+		return err != nil
+	})
+}
+
+func damagedObject(o *assets.Object, err error) Problem {
+	p := damage(err)
+	p.Class, p.Cause = o.Class, o.File.String()+": objects of class "+o.TypeName()+" are damaged"
+	p.Effect = "The first: " + cursor.Cause(err).Error() + ". " + p.Effect
+	return group{o}.affects(p)
 }
 
 func isUndecodable(err error) bool {

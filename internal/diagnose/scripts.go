@@ -17,6 +17,9 @@ import (
 // checkScript compares the objects of a script with the player's code, or
 // failing that with what its files say.
 func (c *checker) checkScript(found *findings, g group) {
+	if g = g.readable(found); len(g) == 0 {
+		return
+	}
 	first := g.first()
 	name, err := first.Script()
 	if errors.Is(err, assets.ErrNullPointer) {
@@ -186,10 +189,8 @@ func (c *checker) recoverWritten(g group, p pair, playerFits bool) *typetree.Nod
 	if playerFits {
 		return nil
 	}
-	for tree := range p.code.Before(p.Script, hash) {
-		if g.fitsTree(tree, p.code.Rules) {
-			return tree
-		}
+	if tree := p.code.Before(p.Script, hash); tree != nil && g.fitsTree(tree, p.code.Rules) {
+		return tree
 	}
 	return nil
 }

@@ -46,7 +46,7 @@ func (r *Report) WriteText(w io.Writer, all bool, colour cli.Colour) {
 	}
 	if converted = slices.Compact(slices.Sorted(slices.Values(converted))); len(converted) > 0 {
 		t.headline(Copes, "The engine's own classes differ, and the player converts them as it loads")
-		t.paragraph("They are " + listOf(converted, len(converted)) + ". --all shows how each differs.")
+		t.paragraph("This concerns " + listOf(converted, len(converted)) + ". --all shows the details.")
 	}
 	fmt.Fprintln(w, textfmt.Safe(r.Summary(all)))
 }

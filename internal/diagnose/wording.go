@@ -43,18 +43,18 @@ func elementOf(n *typetree.Node) *typetree.Node {
 func (p pair) describe(d typetree.Difference, all []typetree.Difference) string {
 	switch d.Change {
 	case typetree.Added:
-		return fmt.Sprintf("the player has %s (%s%s), and the content does not", d.Path, typeName(d.New), p.declaredIn(p.code, d.New))
+		return fmt.Sprintf("the player has '%s' (%s%s), and the content does not", d.Path, typeName(d.New), p.declaredIn(p.code, d.New))
 	case typetree.Removed:
 		if now := p.renamedTo(d, all); now != "" {
-			return fmt.Sprintf("the content has %s, which the player has renamed to %s", d.Path, now)
+			return fmt.Sprintf("the content has '%s', which the player has renamed to '%s'", d.Path, now)
 		}
-		return fmt.Sprintf("the content has %s (%s%s), and the player does not", d.Path, typeName(d.Old), p.declaredIn(p.writtenCode, d.Old))
+		return fmt.Sprintf("the content has '%s' (%s%s), and the player does not", d.Path, typeName(d.Old), p.declaredIn(p.writtenCode, d.Old))
 	case typetree.Retyped:
-		return fmt.Sprintf("%s is %s in the content and %s in the player", d.Path, typeName(d.Old), typeName(d.New))
+		return fmt.Sprintf("'%s' is %s in the content and %s in the player", d.Path, typeName(d.Old), typeName(d.New))
 	case typetree.Moved:
-		return d.Path + " has another place among the player's fields"
+		return "'" + d.Path + "' has another place among the player's fields"
 	case typetree.Realigned:
-		return d.Path + " is padded differently in the player"
+		return "'" + d.Path + "' is padded differently in the player"
 	}
 	return fmt.Sprintf("%s has version %d in the content and %d in the player", fieldOrClass(d.Path), d.Old.Version, d.New.Version)
 }
@@ -63,7 +63,7 @@ func fieldOrClass(path string) string {
 	if path == "" {
 		return "the class"
 	}
-	return path
+	return "'" + path + "'"
 }
 
 // declaredIn names the class to open, if it is not the script itself.
@@ -88,6 +88,14 @@ func (p pair) renamedTo(removed typetree.Difference, all []typetree.Difference) 
 	return ""
 }
 
+func (p pair) hasRename(changes []Change) bool {
+	all := make([]typetree.Difference, len(changes))
+	for i, c := range changes {
+		all[i] = c.Difference
+	}
+	return slices.ContainsFunc(all, func(d typetree.Difference) bool { return d.Change == typetree.Removed && p.renamedTo(d, all) != "" })
+}
+
 func headline(subject Subject, changes []Change) string {
 	line := subject.String() + ": " + changes[0].Message
 	if len(changes) > 1 {
@@ -100,7 +108,7 @@ func pathsOf(changes []Change, kinds ...typetree.Change) []string {
 	var paths []string
 	for _, c := range changes {
 		if slices.Contains(kinds, c.Change) {
-			paths = append(paths, c.Path)
+			paths = append(paths, fieldOrClass(c.Path))
 		}
 	}
 	return paths
@@ -130,7 +138,7 @@ func (p pair) consequences(changes []Change, how reader) (effect, remedy string)
 	if lost := pathsOf(changes, typetree.Removed); len(lost) > 0 {
 		effect += " It drops the stored " + listOf(lost, 3) + "."
 	}
-	if slices.ContainsFunc(changes, func(c Change) bool { return strings.Contains(c.Message, "has renamed") }) {
+	if p.hasRename(changes) {
 		effect += " Do not count on [FormerlySerializedAs], which is known to work only in the editor."
 	}
 	if retyped := pathsOf(changes, typetree.Retyped); len(retyped) > 0 {
@@ -148,6 +156,9 @@ func (p pair) consequences(changes []Change, how reader) (effect, remedy string)
 func (p pair) codeRemedy(changes []Change) string {
 	if p.Class != monoBehaviour {
 		return "Build the content with the player's version of Unity."
+	}
+	if p.hasRename(changes) {
+		return "Rebuild the content from the player's commit, so that it stores the new name."
 	}
 	if removed := pathsOf(changes, typetree.Removed); len(removed) > 0 {
 		return "Look for #if UNITY_EDITOR, or another #if, around " + listOf(removed, 3) +

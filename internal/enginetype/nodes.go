@@ -64,6 +64,15 @@ func (e Engine) Vector(name string, element *Node) *Node {
 	return n
 }
 
+// Instances returns an array of a script's own class, which takes that class's name.
+func (e Engine) Instances(name string, element *Node) *Node {
+	list := List(element.Type, name, element)
+	if !e.Version.Since(5, 5) {
+		element.Type = "Generic Mono"
+	}
+	return list
+}
+
 // String returns a string.
 func String(name string) *Node {
 	n := List("string", name, Leaf("char", "", 1))

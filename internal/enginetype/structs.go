@@ -161,7 +161,7 @@ func (e Engine) EventFields() []*Node {
 		when(e.Version.Since(2020, 1), String("m_TargetAssemblyTypeName")),
 		[]*Node{String("m_MethodName"), integer("m_Mode"), arguments, integer("m_CallState")},
 	)...)
-	return append([]*Node{Struct("PersistentCallGroup", "m_PersistentCalls", List("PersistentCall", "m_Calls", call))},
+	return append([]*Node{Struct("PersistentCallGroup", "m_PersistentCalls", e.Instances("m_Calls", call))},
 		when(!e.Version.Since(2019, 2), String("m_TypeName"))...)
 }
 

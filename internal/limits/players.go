@@ -10,6 +10,10 @@ const (
 	// The largest engine class has about 6,000 nodes.
 	LayoutNodes = 1 << 18
 
+	// SearchedLayoutNodes bounds a script's tree in which fields are taken out
+	// in turn to find an older hash.
+	SearchedLayoutNodes = 1 << 13
+
 	// LayoutName bounds the name of a type or field in such a tree.
 	LayoutName = 1024
 

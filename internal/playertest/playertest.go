@@ -140,10 +140,12 @@ func (b Build) tree(class int32) *typetree.Node {
 }
 
 func (b Build) hash(s Script) typetree.Hash {
+	engine := b.Engine()
+	engine.Editor = scriptlayout.HashesEditorClass(engine.Version)
 	if s.Hashed != nil {
-		return b.Engine().Script(s.Hashed...).Hash()
+		return engine.Script(s.Hashed...).Hash()
 	}
-	return b.Engine().Script(s.Fields...).Hash()
+	return engine.Script(s.Fields...).Hash()
 }
 
 type file struct {

@@ -17,12 +17,7 @@ import (
 // Every script of a player is listed with its hash, used or not, so each player
 // tests the rules on hundreds of classes.
 func TestRealPlayersConfirmTheirHashes(t *testing.T) {
-	corpus := os.Getenv("ASSETLENS_CORPUS")
-	if corpus == "" {
-		t.Skip("ASSETLENS_CORPUS is not set")
-	}
-	folders, _ := filepath.Glob(filepath.Join(corpus, "players/*/*/*/*/Managed"))
-	for _, folder := range folders {
+	for _, folder := range realManagedFolders(t) {
 		library, err := OpenFolder(folder)
 		if err != nil {
 			t.Fatal(err)
@@ -73,4 +68,29 @@ func must[T any](value T, err error) T {
 		panic(err)
 	}
 	return value
+}
+
+// What stands in for the engine's assemblies must be what they give.
+func TestStandInsMatchRealEngines(t *testing.T) {
+	for _, folder := range realManagedFolders(t) {
+		engine, _ := storedHashes(t, filepath.Join(folder, "../globalgamemanagers.assets"))
+		rules := Rules{Library: must(OpenFolder(folder)), Engine: engine}
+		for name, fields := range map[typetree.ManagedType][]*typetree.Node{
+			{Class: "UnityEvent", Namespace: "UnityEngine.Events", Assembly: "UnityEngine"}: engine.EventFields(),
+			{Class: "Tile", Namespace: "UnityEngine.Tilemaps", Assembly: "UnityEngine"}:     engine.TileFields(),
+		} {
+			actual := rules.Resolve(name)
+			if standIn := enginetype.Struct(name.Class, "Base", fields...); actual != nil && actual.Hash() != standIn.Hash() {
+				t.Errorf("%s in %s: %v", name, engine.Version, typetree.Compare(standIn, actual))
+			}
+		}
+	}
+}
+
+func realManagedFolders(t *testing.T) []string {
+	folders, _ := filepath.Glob(filepath.Join(os.Getenv("ASSETLENS_CORPUS"), "players/*/*/*/*/Managed"))
+	if len(folders) == 0 {
+		t.Skip("ASSETLENS_CORPUS names no players")
+	}
+	return folders
 }

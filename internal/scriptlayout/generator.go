@@ -121,17 +121,14 @@ func (g *generator) collection(element *dotnet.Type, s slot) *typetree.Node {
 		list.TypeFlags = typetree.IsArrayOfReferences
 		return list
 	case kind == custom:
-		list := enginetype.List(n.Type, s.name, n)
-		if !g.Version.Since(5, 5) {
-			n.Type = "Generic Mono"
-		}
-		return list
+		return g.Instances(s.name, n)
 	case kind == pointer:
 		return enginetype.List("vector", s.name, n)
 	}
 	list := g.Vector(s.name, n)
 	if n.ByteSize == 1 || n.ByteSize == 2 {
 		enginetype.Aligned(list)
+		g.unsureOfTree = g.unsureOfTree || n.ByteSize == 2 // only bytes have been seen
 	}
 	return list
 }
@@ -191,7 +188,7 @@ func (g *generator) value(t *dotnet.Type, s slot, owner *dotnet.Class) (*typetre
 		return n, plain
 	}
 	if t.FullName() == "UnityEngine.LazyLoadReference`1" && len(t.Args) == 1 {
-		return g.Pointer("$"+shortName(t.Args[0].Name), s.name), pointer
+		return g.unconfirmed(g.Pointer("$"+shortName(t.Args[0].Name), s.name), s), pointer
 	}
 	f, err := g.family(t)
 	isValue := t.IsValue || f.is("System.ValueType") || f.is("System.Enum")

@@ -3,7 +3,6 @@ package scriptlayout
 import (
 	"errors"
 	"fmt"
-	"iter"
 	"slices"
 
 	"github.com/assetlens/assetlens/internal/dotnet"
@@ -45,6 +44,7 @@ type Layout struct {
 	Rules Rules
 
 	doubts doubt // those that the tree depends on
+	size   int   // roughly, in nodes
 }
 
 // Origin is the declaration of a field.
@@ -138,28 +138,27 @@ func (l *Layout) HasHash(name typetree.ManagedType, hash typetree.Hash) bool {
 	return err == nil && treeHasHash(other.Tree, name, hash)
 }
 
-// Before returns the layouts that a script would have without some run of its
-// own fields, if they have the given hash: what it was before those were added.
-func (l *Layout) Before(name typetree.ManagedType, hash typetree.Hash) iter.Seq[*typetree.Node] {
+// Before returns the layout that a script had before a run of its fields was
+// added, if taking one out gives the hash. Otherwise it returns nil.
+func (l *Layout) Before(name typetree.ManagedType, hash typetree.Hash) *typetree.Node {
 	const longestRun, mostFields = 6, 256
-	return func(yield func(*typetree.Node) bool) {
-		hashed := l
-		if rules := l.Rules; HashesEditorClass(rules.Version) {
-			rules.Editor = true
-			hashed, _ = rules.Script(name)
-		}
-		own := len(l.Tree.Children) - len(l.Rules.Engine.Script().Children)
-		if hashed == nil || own > mostFields || len(hashed.Tree.Children) < own {
-			return
-		}
-		for from := own; from > 0; from-- {
-			for to := from - 1; to >= max(from-longestRun, 0); to-- {
-				if treeHasHash(without(hashed.Tree, from, to), name, hash) && !yield(without(l.Tree, from, to)) {
-					return
-				}
+	hashed := l
+	if rules := l.Rules; HashesEditorClass(rules.Version) {
+		rules.Editor = true
+		hashed, _ = rules.Script(name)
+	}
+	own := len(l.Tree.Children) - len(l.Rules.Engine.Script().Children)
+	if hashed == nil || own > mostFields || len(hashed.Tree.Children) < own || l.size > limits.SearchedLayoutNodes {
+		return nil
+	}
+	for from := own; from > 0; from-- {
+		for to := from - 1; to >= max(from-longestRun, 0); to-- {
+			if treeHasHash(without(hashed.Tree, from, to), name, hash) {
+				return without(l.Tree, from, to)
 			}
 		}
 	}
+	return nil
 }
 
 // without drops a run of fields, whose places count back from the end.
@@ -198,5 +197,8 @@ func (g *generator) finish(class *dotnet.Class, tree *typetree.Node) (*Layout, e
 	}
 	rules := g.Rules
 	rules.Like = nil
-	return &Layout{Tree: tree, Origins: g.origins, Unresolved: g.unresolved, Unsure: g.unsureOfTree, Rules: rules, doubts: g.doubts}, nil
+	return &Layout{
+		Tree: tree, Origins: g.origins, Unresolved: g.unresolved, Unsure: g.unsureOfTree, Rules: rules,
+		doubts: g.doubts, size: limits.LayoutNodes - g.budget,
+	}, nil
 }

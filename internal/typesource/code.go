@@ -139,8 +139,8 @@ func (s *Set) Script(library *scriptlayout.Library, name typetree.ManagedType, h
 			return nil, false, err
 		}
 		if confirmed {
-			s.scripts.Store(key, layout)
-			return layout, true, nil
+			shared, _ := s.scripts.LoadOrStore(key, layout)
+			return shared.(*scriptlayout.Layout), true, nil
 		}
 		if likeliest == nil || fits != nil && !fits(likeliest) && fits(layout) {
 			likeliest = layout

@@ -173,9 +173,9 @@ func (g group) knownTree() *typetree.Node {
 // bundleOf returns the container that a file is in.
 func bundleOf(f *assets.File) string {
 	if folder := path.Dir(f.Name); folder != "." {
-		return f.Input + "/" + folder
+		return filepath.ToSlash(f.Input) + "/" + folder
 	}
-	return f.Input
+	return filepath.ToSlash(f.Input)
 }
 
 // placeOf returns the path by which a user knows a file. A bundle's one file has a made-up name.
@@ -183,5 +183,5 @@ func placeOf(f *assets.File) string {
 	if strings.HasPrefix(path.Base(f.Name), "CAB-") {
 		return bundleOf(f)
 	}
-	return f.String()
+	return filepath.ToSlash(f.String())
 }

@@ -3,6 +3,7 @@ package diagnose
 import (
 	"errors"
 	"io"
+	"path/filepath"
 	"slices"
 	"strconv"
 
@@ -52,7 +53,7 @@ func misfits(v typetree.Value) bool {
 }
 
 func victim(o *assets.Object) Victim {
-	v := Victim{Input: o.File.Input, File: o.File.Name, Place: placeOf(o.File), ID: o.ID, Expected: o.Size, Owner: o.Name()}
+	v := Victim{Input: filepath.ToSlash(o.File.Input), File: o.File.Name, Place: placeOf(o.File), ID: o.ID, Expected: o.Size, Owner: o.Name()}
 	if owner, err := o.Follow("m_GameObject"); err == nil {
 		v.Owner = owner.Name()
 	}

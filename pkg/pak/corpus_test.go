@@ -3,19 +3,15 @@ package pak_test
 import (
 	"errors"
 	"io"
-	"os"
 	"path/filepath"
 	"testing"
 
+	"github.com/assetlens/assetlens/internal/corpus"
 	"github.com/assetlens/assetlens/pkg/pak"
 )
 
 func TestCorpusMatchesItsHashes(t *testing.T) {
-	corpus := os.Getenv("ASSETLENS_CORPUS")
-	if corpus == "" {
-		t.Skip("ASSETLENS_CORPUS is not set")
-	}
-	paths, _ := filepath.Glob(filepath.Join(corpus, "unreal", "*", "*.pak"))
+	paths, _ := filepath.Glob(filepath.Join(corpus.Path(t, "unreal"), "*", "*.pak"))
 	if len(paths) == 0 {
 		t.Fatal("the corpus has no paks")
 	}

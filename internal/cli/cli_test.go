@@ -13,6 +13,7 @@ import (
 
 	"github.com/assetlens/assetlens/internal/cli"
 	"github.com/assetlens/assetlens/internal/clitest"
+	"github.com/assetlens/assetlens/internal/input"
 	"github.com/assetlens/assetlens/internal/output"
 	"github.com/assetlens/assetlens/internal/profile"
 )
@@ -93,6 +94,8 @@ func step(c *cli.Context, name string) {
 		if _, err := output.CreateFolder("a_data"); err != nil || fileErr != nil {
 			c.Fail(errors.Join(fileErr, err))
 		}
+	case "shrink":
+		readWhileShrinking(os.Getenv("INPUT"))
 	case "panic":
 		panic("oops")
 	case "flood":
@@ -104,5 +107,12 @@ func step(c *cli.Context, name string) {
 		fmt.Fprintln(c.Stdout, "stalled")
 		_ = c.Stdout.Flush()
 		time.Sleep(time.Minute)
+	}
+}
+
+// readWhileShrinking reads just past the new end, where a mapping has zeros and no fault.
+func readWhileShrinking(path string) {
+	if f, err := input.Open(path); err == nil && os.Truncate(path, 100) == nil {
+		_, _ = f.ReadAt(make([]byte, 4), 200)
 	}
 }

@@ -6,11 +6,14 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"strings"
 	"syscall"
 	"testing"
 
 	"golang.org/x/sys/unix"
+
+	"github.com/assetlens/assetlens/internal/input"
 )
 
 func must(t *testing.T, err error) {
@@ -114,5 +117,16 @@ func TestProgressIsDrawnAndErased(t *testing.T) {
 	must(t, toy.Process.Signal(syscall.SIGTERM))
 	if rest, _ := io.ReadAll(screen); toy.Wait() == nil || !strings.HasSuffix(string(rest), "     \r") {
 		t.Errorf("the line stays: %q", rest)
+	}
+}
+
+func TestShrinkingInputEndsTheRun(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "input")
+	must(t, os.WriteFile(path, make([]byte, 4<<20), 0o666))
+	var messages strings.Builder
+	toy := startToy(t, nil, &messages, "INPUT="+path, "drafts", "shrink", "note")
+	want := "toy: " + path + ": " + input.ErrShrank.Error() + "\n"
+	if err := toy.Wait(); toy.ProcessState.ExitCode() != 2 || messages.String() != want {
+		t.Errorf("got %v, %q", err, &messages)
 	}
 }

@@ -24,6 +24,7 @@ func Failures(t *testing.T, inputs Inputs, lines ...string) {
 			t.Parallel()
 			r := newRig(t, inputs, line)
 			r.learn()
+			r.profile()
 			if !maps.Equal(r.before, r.after) {
 				r.fullDisk()
 				r.readOnlyFolder()
@@ -36,6 +37,15 @@ func Failures(t *testing.T, inputs Inputs, lines ...string) {
 			r.shrinkInputs()
 		})
 	}
+}
+
+// profile fails if the job's spans are not balanced.
+func (r *rig) profile() {
+	got := r.command(r.words[0], append(r.words[1:], "--profile")...).run()
+	if got.code != r.usual.code || !strings.Contains(got.messages, "US/CALL") {
+		r.t.Errorf("--profile: %v", got)
+	}
+	r.clean()
 }
 
 func (r *rig) fullDisk() {
@@ -111,7 +121,9 @@ func (r *rig) shrinkInputs() {
 	}
 	got := p.wait()
 	crashed := got.code < 0 || got.code > 2 || strings.Contains(got.messages, "goroutine ")
-	if crashed || got.code != r.usual.code && got.messages == "" {
+	// A file that was cut before it was opened is merely damaged.
+	wentOn := strings.Contains(got.messages, "shrank") && got.code != 2
+	if crashed || wentOn || got.code != r.usual.code && got.messages == "" {
 		r.t.Errorf("shrinking input: %v", got)
 	}
 	for name, content := range r.snapshot() {

@@ -129,6 +129,8 @@ func (c *comparison) table(olds, news int, sign wire.Index) {
 
 func (c *comparison) exports(i, j int) {
 	decoding := profile.Begin(profile.Decode)
+	c.before.decoder.Env.Recycle()
+	c.after.decoder.Env.Recycle()
 	before, after := c.before.troubles.Decode(c.before.decoder, i), c.after.troubles.Decode(c.after.decoder, j)
 	decoding.End()
 	defer profile.Begin(profile.Format).End()

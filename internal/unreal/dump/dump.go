@@ -66,6 +66,7 @@ func (r *run) dump(p sources.Package, out *parallel.Buffer) error {
 		types.End()
 		shown.File, shown.Decode = d.File, func(export int) *object.Object {
 			defer profile.Begin(profile.Decode).End()
+			d.Env.Recycle()
 			return troubles.Decode(d, export)
 		}
 	}

@@ -28,7 +28,8 @@ type Env struct {
 
 	natives map[string]codec
 	slots   map[string]*slotTable
-	pending []Property
+	spare   [][]Property
+	memory  *memory
 }
 
 // Source is a value as someone wrote it. Its errors say where.

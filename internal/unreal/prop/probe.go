@@ -1,7 +1,6 @@
 package prop
 
 import (
-	"iter"
 	"math"
 	"slices"
 	"strings"
@@ -19,36 +18,37 @@ func (c *Coder) loadValue(owner string, p *Property) {
 		}
 		return
 	}
-	for t := range c.candidates(owner, p) {
-		if c.try(&p.Value, func() { c.loadAs(&t, p) }) {
-			p.Type = t
-			return
+	stored, loaded := p.Type, false
+	c.candidates(owner, p, func(t Type) bool {
+		p.Type, c.current = t, p.Name
+		if loaded = c.try(&p.Value, func() { c.loadAs(p) }); !loaded {
+			p.Type = stored
 		}
-		c.current = p.Name
+		return !loaded
+	})
+	if !loaded {
+		c.keepRaw(&p.Value)
 	}
-	c.keepRaw(&p.Value)
 }
 
-func (c *Coder) loadAs(t *Type, p *Property) {
-	c.taggedValue(t, &p.Value)
-	if t.Param(0).Guessed && c.OK() && !plausible(t.Param(0), &p.Value) {
+func (c *Coder) loadAs(p *Property) {
+	c.taggedValue(&p.Type, &p.Value)
+	if p.Type.AnyGuessed() && c.OK() && !plausible(p.Type.Param(0), &p.Value) {
 		c.Failf("the guess is not plausible")
 	}
 }
 
-func (c *Coder) candidates(owner string, p *Property) iter.Seq[Type] {
-	return func(yield func(Type) bool) {
-		t := p.Type
-		switch t.Text {
-		case ByteType:
-			yield(c.byteOrName(t))
-		case StructType:
-			c.structCandidates(t, yield)
-		case ArrayType, SetType, MapType, OptionalType:
-			c.containerCandidates(c.declaredType(owner, p), p, yield)
-		default:
-			yield(t)
-		}
+// candidates yields the types that a property may have, until yield returns false.
+func (c *Coder) candidates(owner string, p *Property, yield func(Type) bool) {
+	switch t := p.Type; t.Text {
+	case ByteType:
+		yield(c.byteOrName(t))
+	case StructType:
+		c.structCandidates(t, yield)
+	case ArrayType, SetType, MapType, OptionalType:
+		c.containerCandidates(c.declaredType(owner, p), p, yield)
+	default:
+		yield(t)
 	}
 }
 
@@ -99,17 +99,18 @@ func (c *Coder) containerCandidates(declared *Type, p *Property, yield func(Type
 	if declared == nil {
 		declared = &unknownType
 	}
-	t := p.Type
+	t, params := p.Type, 1
 	values := []Type{{}}
 	if t.Text == MapType {
-		values = c.elementTypes(p, 1, declared.Param(1))
+		values, params = c.elementTypes(p, 1, declared.Param(1)), 2
+	}
+	if c.Has(wire.TypeTrees) && len(t.Params) != params {
+		return
 	}
 	for _, key := range c.elementTypes(p, 0, declared.Param(0)) {
 		for _, value := range values {
-			if t.Params = []Type{key}; t.Text == MapType {
-				t.Params = []Type{key, value}
-			}
-			if c.Has(wire.TypeTrees) && len(t.Params) != len(p.Type.Params) || !yield(t) {
+			t.Params = c.newTypes(params)
+			if copy(t.Params, []Type{key, value}); !yield(t) {
 				return
 			}
 		}

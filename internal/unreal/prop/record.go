@@ -16,7 +16,7 @@ type record struct {
 
 func (c *Coder) record(v *Value, members int) record {
 	if c.Loading() {
-		v.Kind, v.Items = Record, make([]Value, 0, members)
+		v.Kind, v.Items = Record, c.newItems(members)[:0]
 		c.spend(members)
 	} else {
 		c.expect(v, Record, "an object with the struct's members")
@@ -126,11 +126,15 @@ func (c *Coder) elements(v *Value, n int, move codec) {
 	if !c.expect(v, List, "a list") || n > 0 && c.Loading() && !c.affords(n) {
 		return
 	}
-	wire.Elements(c.Archive, &v.Items, n, func(_ *wire.Archive, item *Value) {
-		if c.spend(1) {
-			move(c, item)
+	if c.Loading() { // a long list grows only as its elements really load
+		v.Items = c.newItems(min(n, arenaChunk))[:0]
+	}
+	for i := 0; i < n && c.OK() && c.spend(1); i++ {
+		if c.Loading() {
+			v.Items = append(v.Items, Value{})
 		}
-	})
+		move(c, &v.Items[i])
+	}
 }
 
 // affords fails for a list that would use up the budget, without using it up.

@@ -43,7 +43,7 @@ func (c *Coder) SoftPath(v *Value) {
 	}
 	parts := v.Items
 	if c.Loading() {
-		parts = make([]Value, len(moves))
+		parts = c.newItems(len(moves))
 	} else if text := c.textOf(v); len(parts) != len(moves) || joinPath(parts) != text {
 		parts = splitPath(text, len(moves))
 		c.env.NewSoftPaths = append(c.env.NewSoftPaths, text)

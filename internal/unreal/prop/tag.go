@@ -107,7 +107,7 @@ func (p *Property) serializeTruth(c *Coder, size int) {
 // typeParams moves the names of a type's first n parameters.
 func (c *Coder) typeParams(t *Type, n int) {
 	if c.Loading() {
-		t.Params = make([]Type, n)
+		t.Params = c.newTypes(n)
 	}
 	for i := range n {
 		c.Name(&t.Param(i).Name)
@@ -148,7 +148,7 @@ func (c *Coder) typeTree(t *Type, depth int) {
 		return
 	}
 	if c.Loading() && n > 0 {
-		t.Params = make([]Type, n)
+		t.Params = c.newTypes(n)
 	}
 	for i := 0; i < n && c.OK(); i++ {
 		c.typeTree(&t.Params[i], depth+1)

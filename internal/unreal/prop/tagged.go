@@ -1,30 +1,32 @@
 package prop
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/assetlens/assetlens/internal/limits"
 	"github.com/assetlens/assetlens/internal/unreal/wire"
 )
 
-// loadTagged gathers a list on the stack of pending properties, and copies it
-// out once its length is known.
+// loadTagged gathers a list in a spare slice, and copies it out once its length is known.
 func (c *Coder) loadTagged(owner string, v *Value) {
-	stack := &c.env.pending
-	base := len(*stack)
+	var list []Property
+	if spare := c.env.spare; len(spare) > 0 {
+		list, c.env.spare = spare[len(spare)-1], spare[:len(spare)-1]
+	}
 	for c.OK() {
-		var p Property
-		if c.Name(&p.Name); p.Name.IsNone() {
-			v.Bits = p.Name.Origin
+		var next wire.Name
+		if c.Name(&next); next.IsNone() {
+			v.Bits = next.Origin
 			break
 		}
-		if c.loadProperty(owner, &p); c.OK() {
-			*stack = append(*stack, p)
+		list = append(list, Property{Name: next})
+		if c.loadProperty(owner, &list[len(list)-1]); !c.OK() {
+			list = list[:len(list)-1]
 		}
 	}
-	v.Fields = slices.Clone((*stack)[base:])
-	*stack = (*stack)[:base]
+	v.Fields = c.newFields(len(list))
+	copy(v.Fields, list)
+	c.env.spare = append(c.env.spare, list[:0])
 }
 
 func (c *Coder) loadProperty(owner string, p *Property) {
@@ -135,6 +137,6 @@ func (c *Coder) structArray(element *Type, v *Value) {
 	if int(inner.tag.size) != c.Len() {
 		v.Form = staleSize
 	}
-	element.Params, v.Fields = inner.Type.Params, []Property{inner}
+	element.Params, v.Fields = inner.Type.Params, append(c.newFields(1)[:0], inner)
 	c.elements(v, n, c.typed(element))
 }

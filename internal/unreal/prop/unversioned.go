@@ -69,14 +69,15 @@ func (c *Coder) unversioned(owner string, v *Value) {
 	}
 	size := before - c.Len()
 	c.Rewind(start)
-	v.Text, v.Fields = string(c.Take(size)), make([]Property, 0, len(present))
+	v.Text, v.Fields = string(c.Take(size)), c.newFields(len(present))[:0]
 	for _, at := range present {
 		if int(at.slot) >= len(slots.members) || slots.members[at.slot] == nil {
 			c.failSlot(owner, slots, at.slot)
 			return
 		}
 		m := slots.members[at.slot]
-		p := Property{Name: wire.Name{Text: m.Name}, Type: m.Type, Index: slots.indices[at.slot], tag: at}
+		v.Fields = append(v.Fields, Property{Name: wire.Name{Text: m.Name}, Type: m.Type, Index: slots.indices[at.slot], tag: at})
+		p := &v.Fields[len(v.Fields)-1]
 		c.current = p.Name
 		if at.masked {
 			p.Value = c.zero(&p.Type)
@@ -84,9 +85,9 @@ func (c *Coder) unversioned(owner string, v *Value) {
 			c.slotValue(&p.Type, &p.Value)
 		}
 		if !c.OK() {
+			v.Fields = v.Fields[:len(v.Fields)-1]
 			return
 		}
-		v.Fields = append(v.Fields, p)
 	}
 }
 

@@ -16,7 +16,8 @@ type Package struct {
 	Label string // the input, as the user would name it
 	File  *upk.File
 
-	// Decode returns an export, counted from zero. It is called only for Properties.
+	// Decode returns an export, counted from zero. It is called only for
+	// Properties, and the result is not used after the next call.
 	Decode func(export int) *object.Object
 }
 

@@ -108,9 +108,12 @@ func (a *Archive) Rewind(m Mark) { a.in, a.Irregular = m.in, m.irregular }
 // Narrow lets a loading archive see only its next n bytes. Rewinding to the
 // result goes on after them.
 func (a *Archive) Narrow(n int) Mark {
-	inner := *a.in.Sub(n)
+	start := a.Offset()
+	data := a.Take(n)
 	after := a.Mark()
-	a.in = inner
+	if a.OK() {
+		a.in = *cursor.New(data, start)
+	}
 	return after
 }
 

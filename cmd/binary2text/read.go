@@ -120,7 +120,7 @@ func (r *readReport) Undecoded(o *assets.Object, why error) {
 
 func (r *readReport) summarise(types *typeFlags) {
 	if r.hidden > 0 {
-		r.c.Warnf("%s marked in the output", textfmt.Count(r.hidden, "more damaged object"))
+		r.c.Warnf("%s not named here", textfmt.Count(r.hidden, "more damaged object"))
 	}
 	if r.treeless > 0 {
 		types.hint(r.c, r.treeless, r.firstTreeless, r.whyTreeless)

@@ -3,6 +3,7 @@ package dump
 import (
 	"errors"
 	"iter"
+	"runtime"
 	"slices"
 
 	"github.com/assetlens/assetlens/internal/input"
@@ -10,9 +11,10 @@ import (
 	"github.com/assetlens/assetlens/pkg/assets"
 )
 
+// opened is an input that is ready to be read.
 type opened struct {
-	file *assets.File
-	err  error
+	build *assets.Build // nil for a file that is passed over
+	first *assets.File  // held, so that it need not be parsed again
 }
 
 // Files yields the serialized files of the inputs in order, opening a few
@@ -20,36 +22,43 @@ type opened struct {
 // still be reading it. Files that were found in a folder and hold no Unity data
 // are passed over. done is called after each input.
 func Files(inputs []input.Path, jobs int, options []assets.Option, done func()) iter.Seq2[*assets.File, error] {
-	open := func(in input.Path) ([]opened, error) { return openInput(in, options) }
+	open := func(in input.Path) (opened, error) { return openInput(in, options) }
 	return func(yield func(*assets.File, error) bool) {
-		for files, err := range parallel.Map(min(jobs, len(inputs)), slices.Values(inputs), open) {
-			if err != nil {
-				files = []opened{{err: err}}
-			}
-			for _, o := range files {
-				if !yield(o.file, o.err) {
-					return
-				}
+		for in, err := range parallel.Map(min(jobs, len(inputs)), slices.Values(inputs), open) {
+			if err != nil && !yield(nil, err) || !in.eachFile(yield) {
+				return
 			}
 			done()
 		}
 	}
 }
 
-func openInput(in input.Path, options []assets.Option) ([]opened, error) {
+func (in opened) eachFile(yield func(*assets.File, error) bool) bool {
+	if in.build == nil {
+		return true
+	}
+	for file, err := range in.build.Files() {
+		runtime.KeepAlive(in.first)
+		if !yield(file, err) {
+			return false
+		}
+	}
+	return true
+}
+
+func openInput(in input.Path, options []assets.Option) (opened, error) {
 	if in.Err != nil {
-		return nil, in.Err
+		return opened{}, in.Err
 	}
 	build, err := assets.Open(in.Path, options...)
 	if errors.Is(err, assets.ErrNotUnity) && !in.Named {
-		return nil, nil
+		return opened{}, nil
 	}
 	if err != nil {
-		return nil, err
+		return opened{}, err
 	}
-	var files []opened
-	for file, err := range build.Files() {
-		files = append(files, opened{file, err})
+	for first := range build.Files() {
+		return opened{build, first}, nil
 	}
-	return files, nil
+	return opened{}, nil
 }

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"os"
 	"path/filepath"
-	"strings"
 )
 
 // AssetAt says what the file at path is, if it is one that a dump must not
@@ -15,7 +14,7 @@ func AssetAt(path string) string {
 	}
 	// Streamed data and later parts have no signature, only their names.
 	_, _, isPart := SplitPart(filepath.Base(path))
-	if extension := strings.ToLower(filepath.Ext(path)); isPart || extension == ".ress" || extension == ".resource" {
+	if isPart || IsResource(path) {
 		return "data of a Unity build"
 	}
 	f, err := Open(path)

@@ -19,8 +19,7 @@ func (s *source) blobMembers() []*member {
 			m.name = input.BaseName(s.path)
 		}
 		if m.err = cursor.InFile(m.String(), file.Err); m.err == nil {
-			m.data, m.size = file.Data, file.Data.Size()
-			m.open.Do(func() { m.opened = newFile(m, file.Tables) })
+			m.data, m.size, m.tables = file.Data, file.Data.Size(), file.Tables
 		}
 		members[i] = m
 	}

@@ -20,8 +20,8 @@ var ErrNotUnity = input.ErrWrongKind
 
 // Build is an opened input: one file, or all that a folder holds.
 //
-// It keeps a file of a folder open only while the program holds on to something
-// from it, so ranging over any number of bundles takes little memory.
+// It keeps a file's tables only while the program holds on to something from
+// it, so ranging over any number of bundles takes little memory.
 type Build struct {
 	inputs []input.Path
 	only   *source // the input, when that is one file

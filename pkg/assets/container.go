@@ -1,9 +1,6 @@
 package assets
 
 import (
-	"path"
-	"strings"
-
 	"github.com/assetlens/assetlens/internal/cursor"
 	"github.com/assetlens/assetlens/internal/input"
 	"github.com/assetlens/assetlens/pkg/bundle"
@@ -32,8 +29,7 @@ func (s *source) containerMembers() []*member {
 
 // isSerialized reads no streamed data, which in an LZMA bundle would cost decoding all before it.
 func isSerialized(entry *bundle.Entry) (bool, error) {
-	switch strings.ToLower(path.Ext(entry.Name())) {
-	case ".ress", ".resource":
+	if input.IsResource(entry.Name()) {
 		return false, nil
 	}
 	if entry.Flags()&bundle.FlagSerialized != 0 {

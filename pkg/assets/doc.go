@@ -6,5 +6,9 @@
 // An Object reads one field by path, follows pointers into other files, and
 // finds the bytes that it streams from a .resS or .resource file.
 //
-// Everything here is safe for concurrent use.
+// A shipped player has no type trees, so give Open some with [WithTypes].
+//
+// [Object.Decode] reads an object into a Go struct. A [Loader] does so for a
+// graph of them, and a [Builder] writes such a graph to a file. Those two belong
+// to one goroutine at a time; everything else is safe for concurrent use.
 package assets

@@ -66,7 +66,14 @@ func (m *member) beside(stored string) []string {
 		return nil // that is in another bundle
 	}
 	b, key := m.source.build, baseKey(stored)
-	listing := b.listing(filepath.Dir(m.source.path))
+	folder := filepath.Dir(m.source.path)
+	// Opening each file of a large folder on its own must not list it each time.
+	if b.only != nil && key == stored && filepath.IsLocal(key) {
+		if info, err := os.Stat(filepath.Join(folder, key)); err == nil && info.Mode().IsRegular() {
+			return []string{filepath.Join(folder, key)}
+		}
+	}
+	listing := b.listing(folder)
 	found := listing[key]
 	if len(found) == 0 && len(listing["resources/"]) > 0 && strings.Contains(stored, "/") {
 		return b.listing(listing["resources/"][0])[key]

@@ -4,6 +4,7 @@ import (
 	"io"
 	"path/filepath"
 	"sync"
+	"weak"
 
 	"github.com/assetlens/assetlens/internal/cursor"
 	"github.com/assetlens/assetlens/internal/input"
@@ -36,10 +37,11 @@ type member struct {
 	isFile func() (bool, error)
 	err    error // why the container at name could not be listed
 
-	open       sync.Once
-	opened     *File
-	openErr    error
-	neighbours sync.Map // stored path to func() (*member, error)
+	tables *serialized.File // of a file from a blob, which has no stored form to parse
+
+	mu         sync.Mutex
+	opened     weak.Pointer[File] // weak, as an app package can hold thousands
+	neighbours sync.Map           // stored path to func() (*member, error)
 }
 
 func sourceKey(path string) string {
@@ -119,15 +121,22 @@ func (m *member) String() string {
 	return m.source.path
 }
 
+// file parses the member, unless the result of doing so is still in use.
 func (m *member) file() (*File, error) {
-	m.open.Do(func() {
-		defer profile.Begin(profile.Open).End()
-		tables, err := serialized.NewFile(m.data, m.size)
-		if err != nil {
-			m.openErr = cursor.InFile(m.String(), err)
-			return
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if f := m.opened.Value(); f != nil {
+		return f, nil
+	}
+	defer profile.Begin(profile.Open).End()
+	tables := m.tables
+	if tables == nil {
+		var err error
+		if tables, err = serialized.NewFile(m.data, m.size); err != nil {
+			return nil, cursor.InFile(m.String(), err)
 		}
-		m.opened = newFile(m, tables)
-	})
-	return m.opened, m.openErr
+	}
+	f := newFile(m, tables)
+	m.opened = weak.Make(f)
+	return f, nil
 }

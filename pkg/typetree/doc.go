@@ -6,6 +6,9 @@
 // one object. From there, [Value.Field] reaches one field without decoding the
 // rest, and [Value.Walk] streams all of them to a [Visitor].
 //
+// A Go struct describes a layout too. [TreeOf] gives its tree, an [Encoder]
+// writes it, and [Value.Decode] fills it from data of any version.
+//
 // [Node.Hash] and [Compare] tell whether and how two layouts differ.
 //
 // To get objects and their trees out of files, start with package assets.

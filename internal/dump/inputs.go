@@ -1,7 +1,6 @@
 package dump
 
 import (
-	"errors"
 	"iter"
 	"runtime"
 	"slices"
@@ -19,8 +18,7 @@ type opened struct {
 
 // Files yields the serialized files of the inputs in order, opening a few
 // inputs ahead on other cores. Each is left to the collector, as the caller may
-// still be reading it. Files that were found in a folder and hold no Unity data
-// are passed over. done is called after each input.
+// still be reading it. done is called after each input.
 func Files(inputs []input.Path, jobs int, options []assets.Option, done func()) iter.Seq2[*assets.File, error] {
 	open := func(in input.Path) (opened, error) { return openInput(in, options) }
 	return func(yield func(*assets.File, error) bool) {
@@ -51,11 +49,8 @@ func openInput(in input.Path, options []assets.Option) (opened, error) {
 		return opened{}, in.Err
 	}
 	build, err := assets.Open(in.Path, options...)
-	if errors.Is(err, assets.ErrNotUnity) && !in.Named {
-		return opened{}, nil
-	}
 	if err != nil {
-		return opened{}, err
+		return opened{}, in.Triage(err, input.UnityNames)
 	}
 	for first := range build.Files() {
 		return opened{build, first}, nil

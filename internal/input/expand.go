@@ -11,8 +11,7 @@ type Path struct {
 	Path string // as the user would type it
 	Rel  string // below the folder in which it was found, with slashes; the base name of a named file
 
-	// Named is true if the user named the file itself. A named file that is
-	// not recognised is an error; one that was found in a folder is passed over.
+	// Named is true if the user named the file itself; see [Path.Triage].
 	Named bool
 
 	Err error // why Path, then a folder, could not be listed

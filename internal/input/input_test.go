@@ -191,3 +191,24 @@ func FuzzIdentify(f *testing.F) {
 		}
 	})
 }
+
+func TestTriage(t *testing.T) {
+	for _, c := range []struct {
+		path     Path
+		kind     Kind
+		reported bool
+	}{
+		{Path{Path: "notes.txt"}, Unknown, false},
+		{Path{Path: "notes.txt", Named: true}, Unknown, true},
+		{Path{Path: "empty"}, Empty, false},
+		{Path{Path: "a.BUNDLE"}, Empty, true},
+		{Path{Path: "a.assets.split0"}, Unknown, true},
+		{Path{Path: "a.assets"}, Serialized, false},
+		{Path{Path: "level0"}, LFSPointer, true},
+	} {
+		err := c.path.Triage(c.kind.Refusal("a bundle"), UnityNames)
+		if (err != nil) != c.reported || errors.Is(err, ErrWrongKind) != c.path.Named {
+			t.Errorf("%+v, %s: got %v", c.path, c.kind, err)
+		}
+	}
+}

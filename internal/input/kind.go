@@ -62,16 +62,22 @@ var ErrWrongKind = errors.New("wrong kind of file")
 // another was wanted, such as "a Unity bundle". It calls the file what it is
 // and names the tool for it. The caller adds the file's name.
 func (k Kind) Refusal(wanted string) error {
-	switch k {
-	case Unknown:
-		return refusal(fmt.Sprintf("is not %s, or is encrypted", wanted))
-	case Empty:
-		return refusal(fmt.Sprintf("is an empty file, not %s", wanted))
-	}
-	return refusal(fmt.Sprintf("is %s, not %s; %s", k, wanted, descriptions[k].advice))
+	return refusal{k, wanted}
 }
 
-type refusal string
+type refusal struct {
+	kind   Kind
+	wanted string
+}
 
-func (r refusal) Error() string        { return string(r) }
+func (r refusal) Error() string {
+	switch r.kind {
+	case Unknown:
+		return fmt.Sprintf("is not %s, or is encrypted", r.wanted)
+	case Empty:
+		return fmt.Sprintf("is an empty file, not %s", r.wanted)
+	}
+	return fmt.Sprintf("is %s, not %s; %s", r.kind, r.wanted, descriptions[r.kind].advice)
+}
+
 func (r refusal) Is(target error) bool { return target == ErrWrongKind }

@@ -102,7 +102,8 @@ func run(c *cli.Context, inputs []input.Path, o Options, work func(index int, s 
 		}
 		s, err := openSource(inputs[i].Path)
 		if err != nil {
-			out.failure, out.skipped = err, !inputs[i].Named && errors.Is(err, bundle.ErrNotBundle)
+			out.failure = inputs[i].Triage(err, input.UnityNames)
+			out.skipped = out.failure == nil
 			return out, nil
 		}
 		defer s.Close()

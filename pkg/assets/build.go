@@ -106,15 +106,27 @@ func (b *Build) source(path string) (*source, error) {
 func (b *Build) Files() iter.Seq2[*File, error] {
 	return func(yield func(*File, error) bool) {
 		for _, in := range b.inputs {
-			s, err := (*source)(nil), in.Err
-			if err == nil {
-				s, err = b.source(in.Path)
-			}
-			if err != nil && !yield(nil, err) || err == nil && !s.eachFile(yield) {
+			s, err := b.sourceOf(in)
+			if err != nil && !yield(nil, err) || s != nil && !s.eachFile(yield) {
 				return
 			}
 		}
 	}
+}
+
+// sourceOf returns neither a source nor an error for a file that is passed over.
+func (b *Build) sourceOf(in input.Path) (*source, error) {
+	if in.Err != nil {
+		return nil, in.Err
+	}
+	s, err := b.source(in.Path)
+	if err == nil {
+		err = s.refusal()
+	}
+	if err != nil {
+		return nil, in.Triage(err, input.UnityNames)
+	}
+	return s, nil
 }
 
 // Objects yields each object of each file, and the errors of [Build.Files].

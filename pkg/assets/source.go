@@ -67,7 +67,7 @@ func (s *source) close() error {
 	return s.in.Close()
 }
 
-// refusal says why the source, which the caller named, holds nothing for us.
+// refusal says why the source holds nothing for us.
 func (s *source) refusal() error {
 	if s.kind != input.Serialized && s.kind != input.Blob && !s.kind.IsContainer() {
 		return cursor.InFile(s.path, s.kind.Refusal("a Unity serialized file or bundle"))

@@ -115,12 +115,10 @@ func whyUnresolved(m imported, from *Package) string {
 		return "its package is not on the path"
 	}
 	switch export, other := from.scan.exports.Find(m.class, m.path); {
-	case export >= 0:
+	case export >= 0 || upk.IsNativeClass(from.Name, m.owner, from.scan.exports):
 		return ""
 	case other != "":
 		return from.File.String() + " has it as class " + other
-	case upk.IsNativeClass(from.Name, m.owner, from.scan.exports):
-		return ""
 	}
 	return from.File.String() + " has no such object"
 }

@@ -62,7 +62,9 @@ func (p *Path) Add(name, mount string) ([]*File, error) {
 	var files []*File
 	var paks []string
 	var failures []error
-	for _, found := range input.Expand([]string{name}) {
+	listing := input.Expand([]string{name})
+	slices.SortStableFunc(listing, func(a, b input.Path) int { return cmp.Compare(searchOrder(a.Path), searchOrder(b.Path)) })
+	for _, found := range listing {
 		switch {
 		case found.Err != nil:
 			failures = append(failures, found.Err)
@@ -165,6 +167,11 @@ func (p *Path) listPak(archive *pak.Pak, container, mount string) (files []*File
 		}
 	}
 	return files
+}
+
+// searchOrder ranks files as the default settings of UE1 do, where Credits.utx hides Credits.umx.
+func searchOrder(name string) int {
+	return slices.Index([]string{".unr", ".utx", ".uax", ".umx"}, strings.ToLower(filepath.Ext(name)))
 }
 
 // patchLevel ranks a pak as the engine does: Name_P.pak overrides the others,

@@ -74,6 +74,15 @@ func TestFolderNamesDecideMounts(t *testing.T) {
 	expect(t, &near, map[string]string{"/Bought/UI/Logo": want["/Bought/UI/Logo"], "/Game/UI/Logo": ""})
 }
 
+func TestTexturesHideMusicOfTheSameName(t *testing.T) {
+	onDisk(t, files("Music/Credits.umx", "Textures/credits.utx"))
+	var p Path
+	if _, err := p.Add(".", ""); err != nil {
+		t.Fatal(err)
+	}
+	expect(t, &p, map[string]string{"Credits": "Textures/credits.utx"})
+}
+
 func TestAMountOverridesFolderNames(t *testing.T) {
 	var p Path
 	if err := p.AddFS(files("Content/A.uasset"), "/Mod"); err != nil {

@@ -10,4 +10,6 @@ import (
 
 func TestMain(m *testing.M) { clitest.Main(m, map[string]func(){"pkgdump": main}) }
 
+func TestReadme(t *testing.T) { clitest.Transcripts(t, "README.md", "pkgdump") }
+
 func TestScripts(t *testing.T) { clitest.Run(t, testscript.Params{}) }

@@ -17,6 +17,8 @@ import (
 
 func TestMain(m *testing.M) { clitest.Main(m, map[string]func(){"webextract": main}) }
 
+func TestReadme(t *testing.T) { clitest.Transcripts(t, "README.md", "webextract") }
+
 func TestScripts(t *testing.T) {
 	files := samples()
 	clitest.Run(t, testscript.Params{Setup: func(env *testscript.Env) error {

@@ -297,6 +297,20 @@ func TestThreadsDoNotChangeOutput(t *testing.T) {
 	}
 }
 
+func TestSummaryIsBounded(t *testing.T) {
+	before, after := t.TempDir(), t.TempDir()
+	check(t, meshes("many", 1, 1, false).WriteLoose(before))
+	check(t, meshes("many", 151, 1, false).WriteLoose(after))
+	for all, want := range map[bool]int{false: 100, true: 150} {
+		var out strings.Builder
+		_, err := builddiff.Compare(&out, before, after, builddiff.Options{Options: options().Options, All: all})
+		check(t, err)
+		if got := strings.Count(out.String(), "+ Mesh"); got != want || strings.Contains(out.String(), "and 50 more objects") == all {
+			t.Errorf("all is %v:\n%s", all, out.String())
+		}
+	}
+}
+
 func FuzzCompare(f *testing.F) {
 	folder := f.TempDir()
 	original := scene([]node{{"Ship", 1, 0}, {"Mast", 2, 1}})

@@ -220,35 +220,36 @@ func (c *comparison) compareObjects(objects *objectComparer, pairs []both[*asset
 		}
 		return findings, nil
 	}
-	everything := c.options.JSON || c.options.All
-	listed, renumbered := 0, 0
-	for findings := range parallel.Map(scan.JobsFor(len(pairs)), slices.Chunk(pairs, scan.BatchSize), work) {
+	var seen counts
+	for findings, err := range parallel.Map(scan.JobsFor(len(pairs)), slices.Chunk(pairs, scan.BatchSize), work) {
 		for _, f := range findings {
 			c.count(f)
 			c.repointed = c.repointed || f.repointed
-			switch {
-			case everything:
+			if seen.count(f); c.options.JSON || c.options.All || itemise && !f.renumbered && seen.itemised() <= maxObjects {
 				c.write(f.text)
-			case f.renumbered:
-				renumbered++
-			case f.op != "" && itemise:
-				if listed++; listed <= maxObjects {
-					c.write(f.text)
-				}
 			}
 		}
-		if err := c.out.Spill(); err != nil {
+		if err := cmp.Or(err, c.out.Spill()); err != nil {
 			return err
 		}
 	}
-	if listed > maxObjects {
-		c.write(c.style.AppendRemark(nil, "... and "+textfmt.Count(listed-maxObjects, "more object")+"; --all lists them"))
+	if itemise {
+		c.reordered = c.reordered || !slices.IsSortedFunc(pairs, oldOrder)
+		c.remarkOnUnlisted(seen)
 	}
-	if renumbered > 0 {
-		c.write(c.style.AppendRemark(nil, textfmt.Count(renumbered, "object")+" changed in ID only"))
-	}
-	c.reordered = c.reordered || itemise && !slices.IsSortedFunc(pairs, oldOrder)
 	return nil
+}
+
+func (c *comparison) remarkOnUnlisted(seen counts) {
+	if c.options.All {
+		return
+	}
+	if more := seen.itemised() - maxObjects; more > 0 {
+		c.write(c.style.AppendRemark(nil, "... and "+textfmt.Count(more, "more object")+"; --all lists them"))
+	}
+	if seen.renumbered > 0 {
+		c.write(c.style.AppendRemark(nil, textfmt.Count(seen.renumbered, "object")+" changed in ID only"))
+	}
 }
 
 func oldOrder(a, b both[*assets.Object]) int {

@@ -132,7 +132,11 @@ func (c *comparison) listBundle(p *packing, path string, files []*assets.File, w
 		isFile[file.Name] = true
 	}
 	p.compression = b.Compression()
-	for entry := range b.Leaves() {
+	for entry, err := range b.Leaves() {
+		if err != nil {
+			c.Problems = append(c.Problems, err)
+			continue
+		}
 		p.order = append(p.order, entry.Path())
 		if !isFile[entry.Path()] && (withStreams || !scan.IsStream(entry.Path())) {
 			content, err := hashContent(path+"/"+entry.Path(), entry)

@@ -25,17 +25,24 @@ type tally struct {
 	storedDifferently bool
 }
 
-func (t *tally) count(f finding) {
+func (c *counts) count(f finding) {
 	switch {
 	case f.renumbered:
-		t.objects.renumbered++
+		c.renumbered++
 	case f.op == diff.Changed:
-		t.objects.changed++
+		c.changed++
 	case f.op == diff.Added:
-		t.objects.added++
+		c.added++
 	case f.op == diff.Removed:
-		t.objects.removed++
+		c.removed++
 	}
+}
+
+// itemised returns how many of them a summary would list one by one.
+func (c counts) itemised() int { return c.changed + c.added + c.removed }
+
+func (t *tally) count(f finding) {
+	t.objects.count(f)
 	if f.op != "" {
 		t.Differs = true
 		t.grow(f.typeName, f.growth)

@@ -53,7 +53,7 @@ func (c *comparison) values(a, b Value) {
 	case c.stopped:
 	case a.kind == b.kind && (a.kind == structure || a.kind == keyed):
 		c.members(a, b)
-	case a.kind == b.kind && a.kind == list:
+	case a.kind == list && b.kind == list:
 		c.elements(a, b)
 	case a.kind != b.kind || a.bits != b.bits || a.kind == text && a.text != b.text:
 		c.stopped = !c.yield(Change{string(c.path), a, b})

@@ -72,7 +72,8 @@ func open(path string) (*DB, error) {
 	if err != nil {
 		return nil, err
 	}
-	db.script("PRAGMA busy_timeout = 5000; PRAGMA trusted_schema = OFF")
+	// One transaction for all reads, or each would lock the file anew.
+	db.script("PRAGMA busy_timeout = 5000; PRAGMA trusted_schema = OFF; BEGIN")
 	if db.number("PRAGMA application_id") != applicationID {
 		db.fail(errNotIndex)
 	} else if version := db.number("PRAGMA user_version"); version != SchemaVersion {
@@ -188,8 +189,8 @@ func (db *DB) rows(sql string, parameters ...any) iter.Seq[*sqlite3.Stmt] {
 	}
 }
 
-func (db *DB) number(sql string, parameters ...any) int64 {
-	for row := range db.rows(sql, parameters...) {
+func (db *DB) number(sql string) int64 {
+	for row := range db.rows(sql) {
 		return row.ColumnInt64(0)
 	}
 	return 0

@@ -29,7 +29,7 @@ func (db *DB) Explain(w io.Writer, q Question) error {
 	if err != nil {
 		return err
 	}
-	limit := shown
+	g, limit := db.graph(), shown
 	if q.All || q.JSON {
 		limit = math.MaxInt
 	}
@@ -38,7 +38,7 @@ func (db *DB) Explain(w io.Writer, q Question) error {
 			_, err := fmt.Fprintf(w, "\n... and %s; --all shows them\n", textfmt.Count(len(targets)-i, "smaller object"))
 			return err
 		}
-		chains, more := db.why(target, limit)
+		chains, more := g.why(target, limit)
 		if q.JSON {
 			err = writeChainsJSON(w, target, chains)
 		} else {

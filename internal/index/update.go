@@ -239,11 +239,12 @@ func (w *work) load(db *DB) {
 	progress := w.Begin(w.unread)
 	rows := newLoader(db)
 	read := func(in scan.Input) (*scan.Container, error) { return scan.Read(in, w.Open), nil }
-	for container := range parallel.Map(0, slices.Values(w.unread), read) {
-		rows.container(container, w.stamp(container.Input, slices.ContainsFunc(container.Files, mayLackTrees)))
-		if progress(container.Size); db.err != nil {
+	for container, err := range parallel.Map(0, slices.Values(w.unread), read) {
+		if db.fail(err) {
 			return
 		}
+		rows.container(container, w.stamp(container.Input, slices.ContainsFunc(container.Files, mayLackTrees)))
+		progress(container.Size)
 	}
 }
 

@@ -153,11 +153,12 @@ func TestLargePageStaysSmallOnScreen(t *testing.T) {
 	got := browse(t, largeBuild(100_000), `
 		const small = () => all("*").length < 5000;
 		say(small(), texts("#tabs span"));
-		press("#map > button", "smaller bundles");
-		say(small(), /^[\d,]+ smaller bundles$/.test(texts("#trail b")));
+		let zooms = 0;
+		for (; all("#map > button").length > 0 && state.trail.at(-1).levels.length > 0; zooms++) all("#map > button").at(-1).click();
+		say(small(), zooms <= 6, / bundles up to /.test(texts("#trail")));
 		await search("thing_99999");
 		say(texts("tbody td:first-child"));`)
-	if want := "true 100,000|0|0|5,000\ntrue true\nthing_99999"; got != want {
+	if want := "true 100,000|0|0|5,000\ntrue true true\nthing_99999"; got != want {
 		t.Errorf("got:\n%s\nwant:\n%s", got, want)
 	}
 }

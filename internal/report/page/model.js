@@ -1,5 +1,13 @@
 // The data. A node is a set of objects: their indices, largest object first.
 
+const number = n => n.toLocaleString("en");
+const counted = (n, noun) => `${number(n)} ${noun}${n === 1 ? "" : "s"}`;
+
+function bytes(n) {
+  const power = Math.min(Math.floor(Math.log2(Math.max(n, 1)) / 10), 4);
+  return power === 0 ? `${n} B` : `${(n / 1024 ** power).toFixed(1)} ${"KMGT"[power - 1]}iB`;
+}
+
 async function loadBuild(element) {
   const bytes = await gunzip(decodeBase64(element.textContent));
   element.remove();
@@ -86,43 +94,46 @@ function objectNode(build, i) {
   return {label: name[i] || build.types[type[i]], size: size[i], type: type[i], object: i};
 }
 
-// childrenOf returns at most limit children of at least minimum size, and one
-// more that holds the rest. It always shows a few, so that zooming gets somewhere.
-function childrenOf(build, node, limit, minimum, atLeast) {
+// childrenOf returns at most limit children of at least minimum size. The smaller
+// ones follow in batches of about batchSize, so that a few zooms reach any of them.
+function childrenOf(build, node, {limit, minimum, batchSize}) {
   const groups = node.levels.length > 0 && groupsOf(build, node), count = (groups || node.indices).length;
+  const sizeAt = groups ? k => groups[k].size : k => build.objects.size[node.indices[k]];
   const children = [];
-  let rest = node.size;
-  for (let k = 0; k < count; k++) {
-    const child = groups ? groups[k] : objectNode(build, node.indices[k]);
-    if (k >= atLeast && k < count - 1 && (k >= limit || child.size < minimum)) {
-      children.push(restOf(node, groups, k, rest));
-      break;
-    }
-    children.push(child);
-    rest -= child.size;
+  for (let from = 0, to; from < count; from = to) {
+    let size = sizeAt(from);
+    const alone = from < limit && size >= minimum;
+    for (to = from + 1; !alone && to < count && size < batchSize; to++) size += sizeAt(to);
+    if (to > from + 1) children.push(batchOf(node, groups, from, to, size, sizeAt(from)));
+    else children.push(groups ? groups[from] : objectNode(build, node.indices[from]));
   }
   return children;
 }
 
-function restOf(node, groups, from, size) {
-  const count = (groups || node.indices).length - from;
-  const noun = {container: "bundles", type: "types"}[node.levels[0]] ?? "objects";
-  const rest = {label: `${count.toLocaleString("en")} smaller ${noun}`, size, levels: node.levels, type: node.type, isRest: true};
-  if (!groups) return {...rest, indices: node.indices.subarray(from)};
-  let indices;
+function batchOf(node, groups, from, to, size, largest) {
+  const noun = {container: "bundle", type: "type"}[node.levels[0]] ?? "object";
+  const batch = {label: `${counted(to - from, noun)} up to ${bytes(largest)}`, size, levels: node.levels, type: node.type, isBatch: true};
+  if (!groups) return {...batch, indices: node.indices.subarray(from, to)};
+  let sorted;
   return {
-    ...rest,
-    groups: groups.slice(from),
-    get indices() { return indices ??= mergedIndices(this.groups); },
+    ...batch,
+    groups: groups.slice(from, to),
+    get indices() { return sorted ??= joinedIndices(this.groups).sort(); },
   };
 }
 
-function mergedIndices(groups) {
+// previewOf returns what to draw inside a node's tile, if anything.
+function previewOf(build, node) {
+  if (!node.isBatch) return node.levels && node;
+  return node.groups && node.type === undefined && makeNode(build, node.label, joinedIndices(node.groups), ["type"]);
+}
+
+function joinedIndices(groups) {
   const indices = new Uint32Array(groups.reduce((sum, group) => sum + group.indices.length, 0));
   let at = 0;
   for (const group of groups) {
     indices.set(group.indices, at);
     at += group.indices.length;
   }
-  return indices.sort();
+  return indices;
 }

@@ -3,22 +3,15 @@
 const PALETTE = ["#7fb0f5", "#f7b267", "#7fd1ae", "#f29a9a", "#b9a2f0", "#f0d46a", "#76cfe0", "#eea3d3", "#b3d37a", "#d0ae92"];
 const OTHER_TYPES = "#c3c9d6";
 const GROUPINGS = {"By bundle": ["container", "type"], "By type": ["type", "container"]};
-const MAX_TILES = 300, MIN_TILE_AREA = 220, HEADING = 22, PAGE_ROWS = 50;
+const MAX_TILES = 300, MIN_TILE_AREA = 300, BATCHES = 12, HEADING = 22, PAGE_ROWS = 50;
 
 const state = {grouping: "By bundle", tab: "Largest objects", rows: PAGE_ROWS, terms: [], trail: []};
 const tilePaths = new WeakMap(); // for each tile, the nodes from the map's root down to it
 let build, colors;
 
 const byID = id => document.getElementById(id);
-const number = n => n.toLocaleString("en");
-const counted = (n, noun) => `${number(n)} ${noun}${n === 1 ? "" : "s"}`;
 const current = () => state.trail.at(-1);
 const colorOf = type => colors.get(type) ?? OTHER_TYPES;
-
-function bytes(n) {
-  const power = Math.min(Math.floor(Math.log2(Math.max(n, 1)) / 10), 4);
-  return power === 0 ? `${n} B` : `${(n / 1024 ** power).toFixed(1)} ${"KMGT"[power - 1]}iB`;
-}
 
 function element(tag, className, ...children) {
   const made = document.createElement(tag);
@@ -69,15 +62,15 @@ function drawMap() {
 }
 
 function drawChildren(tiles, parent, path, box) {
-  const minimum = parent.size * MIN_TILE_AREA / (box.width * box.height);
-  const children = childrenOf(build, parent, MAX_TILES, minimum, path.length === 0 ? 24 : 0);
+  const outermost = path.length === 0, minimum = parent.size * MIN_TILE_AREA / (box.width * box.height);
+  const children = childrenOf(build, parent, {limit: MAX_TILES, minimum, batchSize: outermost ? parent.size / BATCHES : Infinity});
   for (const [node, place] of squarify(children, box)) {
     if (place.width < 1 || place.height < 1) continue;
-    const nests = path.length === 0 && node.levels && !node.isRest && place.width > 64 && place.height > 2 * HEADING;
-    tiles.append(makeTile([...path, node], place, nests));
-    if (nests) {
+    const preview = outermost && place.width > 64 && place.height > 2 * HEADING && previewOf(build, node);
+    tiles.append(makeTile([...path, node], place, Boolean(preview)));
+    if (preview) {
       const inside = {x: place.x + 3, y: place.y + HEADING, width: place.width - 8, height: place.height - HEADING - 5};
-      drawChildren(tiles, node, [node], inside);
+      drawChildren(tiles, preview, [node], inside);
     }
   }
 }
@@ -88,7 +81,7 @@ function makeTile(path, {x, y, width, height}, isGroup) {
   Object.assign(tile.style, {left: `${x}px`, top: `${y}px`, width: `${Math.max(width - gap, 1)}px`, height: `${Math.max(height - gap, 1)}px`});
   if (!isGroup) tile.style.background = colorOf(mainType(node));
   if (width > 50 && height > HEADING) {
-    const showsSize = isGroup ? width > 170 : width > 72 && height > 40;
+    const showsSize = isGroup ? width > (node.isBatch ? 280 : 170) : width > 72 && height > 40;
     tile.append(element("span", "label", element("b", "", shortLabel(node, width)), showsSize ? element("i", "", bytes(node.size)) : ""));
   }
   if (outermost) tile.setAttribute("aria-label", `${node.label}, ${bytes(node.size)}`);
@@ -102,7 +95,7 @@ function shortLabel({label, levels}, width) {
 }
 
 function mainType(node) {
-  return node.type ?? (node.isRest ? undefined : groupsOf(build, node)[0].type);
+  return node.type ?? (node.isBatch ? undefined : groupsOf(build, node)[0].type);
 }
 
 function describe(path) {

@@ -245,3 +245,46 @@ func TestFirstWrongField(t *testing.T) {
 		}
 	}
 }
+
+func FuzzCheck(f *testing.F) {
+	held := circus("Circus/Juggle", integer("balls"))
+	for _, b := range []playertest.Build{shipped(), usual()} {
+		data := b.Player(playertest.Turret(true), held)
+		f.Add(data["globalgamemanagers"], data["globalgamemanagers.assets"], data["level0"])
+	}
+	code := files{
+		"Managed/Assembly-CSharp.dll": playertest.Fixture(f, "Game_Data/Managed/Assembly-CSharp.dll"),
+		"Managed/Zoo.dll":             playertest.Fixture(f, "zoo/Zoo.dll"),
+	}
+	dir := playertest.Write(f, f.TempDir(), code)
+	f.Fuzz(func(t *testing.T, managers, scripts, scene []byte) {
+		playertest.Write(t, dir, files{"globalgamemanagers": managers, "globalgamemanagers.assets": scripts, "level0": scene})
+		report, err := Check(Options{Content: dir, Jobs: 1})
+		if err != nil {
+			return
+		}
+		var text, records bytes.Buffer
+		report.WriteText(&text, true, false)
+		if err := report.WriteJSON(&records, true); err != nil || bytes.ContainsAny(text.Bytes(), "\x1b\x00\r") {
+			t.Errorf("error %v, text %q", err, text.Bytes())
+		}
+	})
+}
+
+// BenchmarkBundles shows that the cost of a bundle does not grow with their number.
+func BenchmarkBundles(b *testing.B) {
+	for _, count := range []int{200, 2000} {
+		bundles := files{}
+		for i := range count {
+			bundles[fmt.Sprint(i)] = usual().Bundle(fmt.Sprint("CAB-", i), playertest.Turret(i%2 == 0))
+		}
+		options := Options{Content: playertest.Write(b, b.TempDir(), bundles), Player: "../../fixtures/players/Game_Data"}
+		b.Run(fmt.Sprint(count), func(b *testing.B) {
+			for b.Loop() {
+				if report, err := Check(options); err != nil || report.Problems[0].Count != count/2 {
+					b.Fatal(report, err)
+				}
+			}
+		})
+	}
+}

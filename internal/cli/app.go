@@ -70,7 +70,7 @@ func (a App) Main() { os.Exit(a.runProcess()) }
 
 func (a App) runProcess() int {
 	console := newConsole(a.Name, os.Stdout, os.Stderr)
-	collectLess()
+	paceCollector()
 	handleSignals(console)
 	stopIfInputShrinks(console)
 	defer output.Abandon() // after a panic too

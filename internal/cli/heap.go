@@ -13,30 +13,34 @@ const (
 	// runtimeFloor is Go's own, which it scales by the collection percentage.
 	runtimeFloor   = 4 << 20
 	defaultPercent = 100
+	leastPercent   = 10
 )
 
-// collectLess spares small heaps their collections, which are a good part of a
-// short run. A large heap is collected as usual, and GOGC overrides all this.
-func collectLess() {
+// paceCollector spares small heaps their collections, which are a good part of a
+// short run, and stops large buffers from doubling the heap. GOGC overrides it.
+func paceCollector() {
 	if os.Getenv("GOGC") == "" {
-		pace(0)
+		pace(0, 0)
 	}
 }
 
 // pace sets when the next collection comes, and runs again after it.
-func pace(live uint64) {
-	debug.SetGCPercent(growthPercent(live))
+func pace(live, scanned uint64) {
+	debug.SetGCPercent(growthPercent(live, scanned))
 	runtime.AddCleanup(new(*int), func(struct{}) {
-		sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+		sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/gc/scan/heap:bytes"}}
 		metrics.Read(sample)
-		pace(sample[0].Value.Uint64())
+		pace(sample[0].Value.Uint64(), sample[1].Value.Uint64())
 	}, struct{}{})
 }
 
-func growthPercent(live uint64) int {
+// growthPercent lets a large heap grow by the part that holds pointers, since
+// only that part makes a collection slow.
+func growthPercent(live, scanned uint64) int {
 	const most = heapFloor / runtimeFloor * defaultPercent
-	if live >= heapFloor/2 {
-		return defaultPercent
+	if live < heapFloor/2 {
+		return int(min((heapFloor-live)*defaultPercent/max(live, 1), most))
 	}
-	return int(min((heapFloor-live)*defaultPercent/max(live, 1), most))
+	growth := min(max(scanned, heapFloor/2), live)
+	return int(max(growth*defaultPercent/live, leastPercent))
 }

@@ -2,10 +2,17 @@ package cli
 
 import "testing"
 
-func TestOnlySmallHeapsAreCollectedLess(t *testing.T) {
-	for live, want := range map[uint64]int{0: 800, 1 << 20: 800, 8 << 20: 300, 16 << 20: 100, 8 << 30: 100} {
-		if got := growthPercent(live); got != want {
-			t.Errorf("%d bytes may grow by %d%%, want %d%%", live, got, want)
+func TestHeapGrowth(t *testing.T) {
+	const mb = 1 << 20
+	for _, c := range []struct {
+		live, scanned uint64
+		want          int
+	}{
+		{0, 0, 800}, {mb, mb, 800}, {8 * mb, 0, 300}, {16 * mb, 0, 100},
+		{64 * mb, mb, 25}, {64 * mb, 32 * mb, 50}, {64 * mb, 70 * mb, 100}, {8192 * mb, mb, 10},
+	} {
+		if got := growthPercent(c.live, c.scanned); got != c.want {
+			t.Errorf("%d bytes, %d with pointers, may grow by %d%%, want %d%%", c.live, c.scanned, got, c.want)
 		}
 	}
 }

@@ -154,7 +154,7 @@ func (w *objectWriter) Scalar(f *typetree.Field, bits uint64) {
 	}
 }
 
-func (w *objectWriter) String(f *typetree.Field, text []byte) {
+func (w *objectWriter) Text(f *typetree.Field, text []byte) {
 	if draft, _ := w.place(f); draft != nil {
 		blobfmt.SetSlice(draft, w.Put(w.byteType, len(text), text), len(text))
 		w.names = [3][]byte{w.names[1], w.names[2], append(w.names[0][:0], text...)}

@@ -110,7 +110,7 @@ func (v *jsonVisitor) Scalar(f *typetree.Field, bits uint64) {
 	v.out.B = appendJSONNumber(v.open(f), f.Kind, bits)
 }
 
-func (v *jsonVisitor) String(f *typetree.Field, text []byte) {
+func (v *jsonVisitor) Text(f *typetree.Field, text []byte) {
 	v.out.B = v.open(f)
 	switch {
 	case len(text) <= pieceSize:

@@ -83,7 +83,7 @@ func (v *textVisitor) Scalar(f *typetree.Field, bits uint64) {
 	}
 }
 
-func (v *textVisitor) String(f *typetree.Field, text []byte) {
+func (v *textVisitor) Text(f *typetree.Field, text []byte) {
 	if v.managed.heading {
 		v.managed.names = append(v.managed.names, textfmt.Safe(string(text)))
 		return

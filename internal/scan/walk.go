@@ -60,7 +60,7 @@ func (w *walk) Scalar(_ *typetree.Field, bits uint64) {
 	w.add(bits)
 }
 
-func (w *walk) String(_ *typetree.Field, text []byte) { w.add(xxh3.Hash(text)) }
+func (w *walk) Text(_ *typetree.Field, text []byte) { w.add(xxh3.Hash(text)) }
 
 func (w *walk) Scalars(_ *typetree.Field, _ int, data []byte) { w.add(xxh3.Hash(data)) }
 

@@ -14,8 +14,8 @@ type Visitor interface {
 	// Scalar receives a number or boolean: the bits of a float, an unsigned
 	// integer, or a signed one extended to 64 bits.
 	Scalar(f *Field, bits uint64)
-	// String receives a string, which need not be UTF-8.
-	String(f *Field, text []byte)
+	// Text receives a string, which need not be UTF-8.
+	Text(f *Field, text []byte)
 	// Begin opens a struct, or an array of count elements. If it returns false
 	// the contents are skipped. Otherwise End follows them, even after damage.
 	Begin(f *Field, count int) bool
@@ -91,7 +91,7 @@ func (w *walker) string(f *Field) {
 	if w.visitor == nil {
 		w.advance(int64(w.count(1)))
 	} else if text := w.text(); w.err == nil {
-		w.visitor.String(f, text)
+		w.visitor.Text(f, text)
 	}
 }
 

@@ -37,11 +37,19 @@ func checkHeader(record jsonedit.Value, h serialized.Header) error {
 		{"bigEndian", strconv.FormatBool(h.BigEndian)},
 		{"typeTrees", strconv.FormatBool(h.TypeTrees)},
 	} {
-		if value := record.Get(fixed[0]); value.Exists() && value.Literal() != fixed[1] {
+		if value := record.Get(fixed[0]); value.Exists() && spelling(value) != fixed[1] {
 			return value.Errorf("the base has %s, which cannot be changed", fixed[1])
 		}
 	}
 	return nil
+}
+
+// spelling takes 22.0 for 22, since some tools write every number so.
+func spelling(value jsonedit.Value) string {
+	if n, err := value.Int(64); err == nil {
+		return strconv.FormatInt(n, 10)
+	}
+	return value.Literal()
 }
 
 func (e *editor) applyExternals(file *assets.File, list jsonedit.Value) error {

@@ -2,7 +2,8 @@ package diff
 
 import (
 	"slices"
-	"sort"
+
+	"github.com/assetlens/assetlens/internal/rising"
 )
 
 // A search of depth d costs d squared, so arrays with more edits than
@@ -119,25 +120,9 @@ func uniqueWindows(values []uint64, window int, every uint64) map[uint64]int {
 }
 
 // ascending returns the longest subsequence of points that rises in b.
-func ascending(points []point) []point {
-	var ends []int // for each length, the chain that ends lowest
-	previous := make([]int, len(points))
-	for i, p := range points {
-		n := sort.Search(len(ends), func(k int) bool { return points[ends[k]].b >= p.b })
-		if n > 0 {
-			previous[i] = ends[n-1]
-		}
-		if n == len(ends) {
-			ends = append(ends, i)
-		}
-		ends[n] = i
-	}
-	chain := make([]point, len(ends))
-	for n := len(ends) - 1; n >= 0; n-- {
-		chain[n] = points[ends[n]]
-		if n > 0 {
-			ends[n-1] = previous[ends[n]]
-		}
+func ascending(points []point) (chain []point) {
+	for _, i := range rising.Longest(points, func(p point) int { return p.b }) {
+		chain = append(chain, points[i])
 	}
 	return chain
 }

@@ -2,8 +2,9 @@ package typetree
 
 import (
 	"fmt"
-	"sort"
 	"strings"
+
+	"github.com/assetlens/assetlens/internal/rising"
 )
 
 // Change says how a field differs between two layouts.
@@ -93,7 +94,7 @@ func (c *comparison) contents(path string, before, after *Node) {
 	for _, i := range removed {
 		c.add(Removed, joinPath(path, before.Children[i].Name), before.Children[i], nil)
 	}
-	inOrder := longestRise(places)
+	inOrder := keptOrder(places)
 	for i, child := range after.Children {
 		childPath := joinPath(path, child.Name)
 		if places[i] < 0 {
@@ -126,32 +127,13 @@ func matchKeys(before, after []string) (places, removed []int) {
 	return places, removed
 }
 
-// longestRise marks a longest rising run among the places that are not
-// negative, so that one moved field is not reported as all the others moving.
-func longestRise(places []int) []bool {
-	var tails []int
-	previous := make([]int, len(places))
-	for i, place := range places {
-		if place < 0 {
-			continue
-		}
-		length := sort.Search(len(tails), func(k int) bool { return places[tails[k]] > place })
-		previous[i] = -1
-		if length > 0 {
-			previous[i] = tails[length-1]
-		}
-		if length == len(tails) {
-			tails = append(tails, i)
-		}
-		tails[length] = i
+// keptOrder marks the fields that did not move.
+func keptOrder(places []int) []bool {
+	kept := make([]bool, len(places))
+	for _, i := range rising.Longest(places, func(place int) int { return place }) {
+		kept[i] = true
 	}
-	marked := make([]bool, len(places))
-	if len(tails) > 0 {
-		for i := tails[len(tails)-1]; i >= 0; i = previous[i] {
-			marked[i] = true
-		}
-	}
-	return marked
+	return kept
 }
 
 // joinPath appends a field name, an index in brackets or a whole path to a path.

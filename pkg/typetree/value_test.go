@@ -38,7 +38,7 @@ func (v *transcript) Scalar(f *typetree.Field, bits uint64) {
 	fmt.Fprintf(v, "%s=%d ", f.Name, int64(bits))
 }
 func (v *transcript) Text(f *typetree.Field, text []byte) { fmt.Fprintf(v, "%s=%q ", f.Name, text) }
-func (v *transcript) End(*typetree.Field)                   { v.WriteString(") ") }
+func (v *transcript) End(*typetree.Field)                 { v.WriteString(") ") }
 
 func (v *transcript) Scalars(_ *typetree.Field, first int, data []byte) {
 	fmt.Fprintf(v, "#%d:%x ", first, data)

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"sync"
 	"unicode/utf8"
 
 	"github.com/assetlens/assetlens/internal/cursor"
@@ -69,13 +70,19 @@ func appendJSONError(out *parallel.Buffer, o *assets.Object, err error) {
 // WriteJSON writes a value as the data of a record: null if it holds an error,
 // and after damage as much as was decoded, still well-formed.
 func WriteJSON(out *parallel.Buffer, value typetree.Value) error {
-	v := jsonVisitor{out: out, fresh: true}
-	err := value.Walk(&v)
+	v := jsonVisitors.Get().(*jsonVisitor)
+	v.out, v.fresh = out, true
+	err := value.Walk(v)
 	if v.fresh {
 		out.B = append(out.B, "null"...)
 	}
+	v.out = nil
+	jsonVisitors.Put(v)
 	return err
 }
+
+// A scene has many tiny objects, for which allocating a visitor would show.
+var jsonVisitors = sync.Pool{New: func() any { return new(jsonVisitor) }}
 
 type jsonVisitor struct {
 	out   *parallel.Buffer

@@ -21,8 +21,8 @@ type File struct {
 
 	member  *member
 	objects []Object
-	layouts sync.Map // *serialized.Type to func() (*typetree.Plan, error)
-	targets sync.Map // FileID to func() (*File, error)
+	layouts sync.Map // what finding trees has worked out; see once
+	targets sync.Map // FileID to *File; see once
 }
 
 func newFile(m *member, tables *serialized.File) *File {
@@ -81,9 +81,17 @@ func (f *File) named(err error) error {
 
 // once returns what compute gave for key, calling it for the first caller only.
 func once[T any](cache *sync.Map, key any, compute func() (T, error)) (T, error) {
+	// Unlike sync.OnceValues, this does not keep compute, so a hit allocates nothing.
+	type result struct {
+		sync.Once
+		value T
+		err   error
+	}
 	cached, ok := cache.Load(key)
 	if !ok {
-		cached, _ = cache.LoadOrStore(key, sync.OnceValues(compute))
+		cached, _ = cache.LoadOrStore(key, new(result))
 	}
-	return cached.(func() (T, error))()
+	r := cached.(*result)
+	r.Do(func() { r.value, r.err = compute() })
+	return r.value, r.err
 }

@@ -41,7 +41,7 @@ type member struct {
 
 	mu         sync.Mutex
 	opened     weak.Pointer[File] // weak, as an app package can hold thousands
-	neighbours sync.Map           // stored path to func() (*member, error)
+	neighbours sync.Map           // stored path to *member; see once
 }
 
 func sourceKey(path string) string {

@@ -161,8 +161,12 @@ func (f *File) Check() error {
 	if f.frame.fileSize > f.size {
 		return &FormatError{Offset: f.size, Err: fmt.Errorf("cut short: the header says %d bytes: %w", f.frame.fileSize, io.ErrUnexpectedEOF)}
 	}
-	for i, o := range f.Objects {
-		if first, _ := f.Find(o.ID); first != i {
+	for i := 1; i < len(f.Objects); i++ {
+		before, o := &f.Objects[i-1], &f.Objects[i]
+		if f.byID != nil {
+			before, o = &f.Objects[f.byID[i-1]], &f.Objects[f.byID[i]]
+		}
+		if o.ID == before.ID {
 			return &FormatError{Offset: o.Offset, Err: fmt.Errorf("a second object has ID %d", o.ID)}
 		}
 	}

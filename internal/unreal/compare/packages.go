@@ -19,6 +19,18 @@ type side struct {
 	*upk.File
 	decoder  *object.Decoder
 	troubles *sources.Troubles
+
+	spellings map[string]string // shared with the other side, by lower case
+}
+
+// spell returns one spelling for all cases of a name. Which of them a table gets
+// depends on what the editor loaded first.
+func (s *side) spell(name string) string {
+	key := strings.ToLower(name)
+	if _, known := s.spellings[key]; !known {
+		s.spellings[key] = name
+	}
+	return s.spellings[key]
 }
 
 func (s *side) close() {
@@ -98,6 +110,8 @@ func (c *comparison) fields(subject diff.Subject, before, after diff.Value) {
 }
 
 func (c *comparison) packages() {
+	c.before.spellings = map[string]string{}
+	c.after.spellings = c.before.spellings
 	subject := packageSubject(c.file)
 	if c.file == "" {
 		subject.Title, subject.Attrs = "package", nil

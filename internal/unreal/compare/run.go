@@ -19,8 +19,7 @@ type run struct {
 	hints   sources.Hints
 	style   diff.Style
 	several bool
-
-	needsMappings bool // changes only in output order
+	outcome *sources.Outcome
 }
 
 // pair is a package on either side. One may be nil.
@@ -34,10 +33,10 @@ func Run(c *cli.Context, hints sources.Hints, style diff.Style) error {
 	if err := errors.Join(olds.Missing(c.Args[:1]), news.Missing(c.Args[1:])); err != nil {
 		return err
 	}
-	r := &run{c: c, hints: hints, style: style}
+	r := &run{c: c, hints: hints, style: style, outcome: sources.NewOutcome(c)}
 	pairs := []pair{{&olds.Packages[0], &news.Packages[0]}}
-	if oldIsFile, newIsFile := isFile(olds, c.Args[0]), isFile(news, c.Args[1]); !oldIsFile || !newIsFile {
-		r.several, pairs = true, pairPackages(olds.Packages, news.Packages, oldIsFile || newIsFile)
+	if !olds.IsFile() || !news.IsFile() {
+		r.several, pairs = true, pairPackages(olds.Packages, news.Packages, olds.IsFile() || news.IsFile())
 	}
 	if len(pairs) == 0 {
 		return errors.New("the folder or pak holds no package with the name of the other argument")
@@ -47,14 +46,10 @@ func Run(c *cli.Context, hints sources.Hints, style diff.Style) error {
 		defer progress.Add(1)
 		return r.compare(p, out)
 	})
-	if r.needsMappings {
-		c.Notef(sources.MappingsHint)
+	if err != nil {
+		return err
 	}
-	return err
-}
-
-func isFile(set *sources.Set, path string) bool {
-	return len(set.Packages) == 1 && set.Packages[0].Label() == path
+	return r.outcome.Finish(olds, news)
 }
 
 // pairPackages pairs by path. When one side is a single file, only its namesake on the other matters.
@@ -78,14 +73,11 @@ func pairPackages(olds, news []sources.Package, single bool) (pairs []pair) {
 }
 
 func (r *run) compare(p pair, out *parallel.Buffer) error {
-	before, beforeErr := r.open(p.before)
+	before, beforeOK := r.open(p.before, out)
 	defer before.close()
-	after, afterErr := r.open(p.after)
+	after, afterOK := r.open(p.after, out)
 	defer after.close()
-	if beforeErr != nil || afterErr != nil {
-		for _, err := range slices.DeleteFunc([]error{beforeErr, afterErr}, func(err error) bool { return err == nil }) {
-			out.After(func() { r.c.Fail(err) })
-		}
+	if !beforeOK || !afterOK {
 		return nil
 	}
 	c := comparison{before: before, after: after, style: r.style, out: out}
@@ -109,20 +101,22 @@ func (r *run) finish(c *comparison) {
 		r.c.Found()
 	}
 	for _, s := range []*side{c.before, c.after} {
-		if s != nil && s.troubles.Report(r.c) {
-			r.needsMappings = true
+		if s != nil {
+			r.outcome.Done(s.troubles)
 		}
 	}
 }
 
-func (r *run) open(p *sources.Package) (*side, error) {
+// open returns nil for a side that has no package, and false too if it has one that cannot be read.
+func (r *run) open(p *sources.Package, out *parallel.Buffer) (_ *side, ok bool) {
 	if p == nil {
-		return nil, nil
+		return nil, true
 	}
 	f, err := p.Open(r.hints)
 	if err != nil {
-		return nil, err
+		out.After(func() { r.outcome.Unreadable(p, err) })
+		return nil, false
 	}
 	d := object.NewDecoder(f, r.hints.Mappings)
-	return &side{File: d.File, decoder: d, troubles: sources.CheckTables(p.Label(), f, r.hints)}, nil
+	return &side{File: d.File, decoder: d, troubles: sources.CheckTables(p.Label(), f, r.hints)}, true
 }

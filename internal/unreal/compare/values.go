@@ -40,7 +40,7 @@ func (s *side) properties(list []prop.Property) []diff.Member {
 	members := make([]diff.Member, len(list))
 	for i := range list {
 		p := &list[i]
-		members[i].Name = p.Label()
+		members[i].Name = s.spell(p.Label())
 		if p.Type.Text == prop.SetType && p.Value.Kind == prop.List {
 			members[i].Value = s.set(p.Value.Items)
 		} else {
@@ -66,7 +66,7 @@ func (s *side) value(v *prop.Value) diff.Value {
 		return diff.Float64Bits(v.Bits)
 	case prop.String:
 		return diff.Text(v.Text)
-	case prop.Name: // which spelling a table gets depends on what the editor loaded first
+	case prop.Name:
 		return diff.Ref(strings.ToLower(v.Text), v.Text)
 	case prop.Object:
 		return s.reference(v.Index())
@@ -110,7 +110,7 @@ func keyed(v *prop.Value) bool {
 
 func (s *side) key(v *prop.Value) diff.Value {
 	if v.Kind == prop.Name {
-		return diff.Text(v.Text)
+		return diff.Text(s.spell(v.Text))
 	}
 	return s.value(v)
 }

@@ -7,7 +7,6 @@ import (
 	"github.com/assetlens/assetlens/internal/cli"
 	"github.com/assetlens/assetlens/internal/parallel"
 	"github.com/assetlens/assetlens/internal/profile"
-	"github.com/assetlens/assetlens/internal/textfmt"
 	"github.com/assetlens/assetlens/internal/unreal/object"
 	"github.com/assetlens/assetlens/internal/unreal/render"
 	"github.com/assetlens/assetlens/internal/unreal/sources"
@@ -24,9 +23,7 @@ type run struct {
 	Options
 	c       *cli.Context
 	several bool
-
-	// These change only in output order.
-	needsMappings bool
+	outcome *sources.Outcome
 }
 
 // Run prints every package in and below the context's arguments.
@@ -36,25 +33,22 @@ func Run(c *cli.Context, options Options) error {
 	if err := set.Missing(c.Args); err != nil {
 		return err
 	}
-	r := &run{Options: options, c: c, several: len(set.Packages) > 1 || set.Packages[0].Label() != c.Args[0]}
+	r := &run{Options: options, c: c, several: !set.IsFile(), outcome: sources.NewOutcome(c)}
 	progress := c.Progress("Dumping", int64(len(set.Packages)))
 	err := parallel.Stream(c.Stdout, c.Jobs, slices.Values(set.Packages), func(p sources.Package, out *parallel.Buffer) error {
 		defer progress.Add(1)
 		return r.dump(p, out)
 	})
-	if r.needsMappings {
-		c.Notef(sources.MappingsHint)
+	if err != nil {
+		return err
 	}
-	if set.Stores > 0 {
-		c.Warnf("passed over %s (.utoc), which are not supported", textfmt.Count(set.Stores, "IoStore container"))
-	}
-	return err
+	return r.outcome.Finish(set)
 }
 
 func (r *run) dump(p sources.Package, out *parallel.Buffer) error {
 	f, err := p.Open(r.Hints)
 	if err != nil {
-		out.After(func() { r.c.Fail(err) })
+		out.After(func() { r.outcome.Unreadable(&p, err) })
 		return nil
 	}
 	defer f.Close()
@@ -71,7 +65,7 @@ func (r *run) dump(p sources.Package, out *parallel.Buffer) error {
 		}
 	}
 	err = r.render(out, shown)
-	out.After(func() { r.needsMappings = troubles.Report(r.c) || r.needsMappings })
+	out.After(func() { r.outcome.Done(troubles) })
 	return err
 }
 

@@ -15,7 +15,7 @@ import (
 	"github.com/assetlens/assetlens/internal/parallel"
 	"github.com/assetlens/assetlens/internal/textfmt"
 	"github.com/assetlens/assetlens/internal/unreal/sources"
-	"github.com/assetlens/assetlens/pkg/pak"
+	"github.com/assetlens/assetlens/internal/unreal/upk"
 )
 
 // Options are the choices of an extraction or a listing.
@@ -56,18 +56,15 @@ func (o *Options) open(name string) (*source, error) {
 	if err != nil {
 		return nil, err
 	}
-	kind := input.Identify(file, file.Size())
-	if err := file.Close(); err != nil {
-		return nil, err
-	}
+	defer file.Close()
 	var s *source
-	switch kind {
+	switch kind := input.Identify(file, file.Size()); kind {
 	case input.Pak, input.Utoc:
 		s, err = o.openPak(name)
 	case input.UnrealPackage:
 		s, err = o.openPackage(name)
 	default:
-		err = fmt.Errorf("%s: %w", name, kind.Refusal("a pak or an Unreal package"))
+		err = upk.Refusal(name, file, kind, "a pak or an Unreal package")
 	}
 	if err != nil || len(o.Filters) == 0 {
 		return s, err
@@ -177,28 +174,21 @@ func (t *task) write() error {
 	return t.doubt()
 }
 
-// report prints the problems and sums up the rest. A missing key or codec is
-// said once, as it can hold back every file of a game.
+// report prints the problems and sums up the rest.
 func report(c *cli.Context, name string, tasks []*task) (written int, size int64) {
-	var causes []error
-	counts := map[error]int{}
+	var withheld sources.Withheld
 	for _, t := range tasks {
 		if t.written {
 			written, size = written+1, size+t.Size
 		}
-		switch cause := errors.Unwrap(t.err); {
-		case errors.Is(cause, pak.ErrNoCodec) || errors.Is(cause, pak.ErrEncrypted):
-			if counts[cause]++; counts[cause] == 1 {
-				causes = append(causes, cause)
-			}
+		switch {
+		case withheld.Note(name, t.err):
 		case t.err != nil && t.written:
 			c.Problem(fmt.Errorf("%w; written as it is", t.err))
 		case t.err != nil:
 			c.Problem(t.err)
 		}
 	}
-	for _, cause := range causes {
-		c.Problem(fmt.Errorf("%s: left out %s: %w", name, textfmt.Count(counts[cause], "file"), withKeyHint(cause)))
-	}
+	withheld.Report(c, "file")
 	return written, size
 }

@@ -1,18 +1,18 @@
 package extract
 
 import (
-	"errors"
 	"fmt"
 	"io"
 
 	"github.com/assetlens/assetlens/internal/cli"
+	"github.com/assetlens/assetlens/internal/unreal/sources"
 	"github.com/assetlens/assetlens/pkg/pak"
 )
 
 func (o *Options) openPak(name string) (*source, error) {
 	p, err := pak.Open(name, o.Pak...)
 	if err != nil {
-		return nil, withKeyHint(err)
+		return nil, sources.WithKeyHint(err)
 	}
 	s := &source{Closer: p, title: fmt.Sprintf("pak version %d, mounted at %s", p.Version, p.MountPoint)}
 	for _, e := range p.Entries() {
@@ -26,13 +26,6 @@ func (o *Options) openPak(name string) (*source, error) {
 		s.ready = func(c *cli.Context) error { return tryKey(c, name, p) }
 	}
 	return s, nil
-}
-
-func withKeyHint(err error) error {
-	if errors.Is(err, pak.ErrEncrypted) {
-		return fmt.Errorf("%w; pass it with --key", err)
-	}
-	return err
 }
 
 // tryKey tests a key that no encrypted index has vouched for. With a wrong one,

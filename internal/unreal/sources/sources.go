@@ -26,9 +26,10 @@ type Hints struct {
 // Package is one package to work on, or the reason why an input gave none.
 type Package struct {
 	upk.Place
-	Pak string // the pak that holds it, if any
-	Rel string // below the folder or pak that was named
-	Err error
+	Pak   string // the pak that holds it, if any
+	Named bool   // the user named the file itself
+	Rel   string // below the folder or pak that was named
+	Err   error
 }
 
 // Label returns the package's path, through its pak.
@@ -52,22 +53,16 @@ func (p Package) Open(hints Hints) (*upk.File, error) {
 type Set struct {
 	Packages []Package
 
-	// Stores counts the IoStore containers that were passed over in folders.
-	Stores int
-
-	paks []io.Closer
+	stores int // the IoStore containers that were passed over in folders
+	paks   []io.Closer
 }
 
 // Find lists the packages in and below paths. Close the result.
 func Find(paths []string, hints Hints) *Set {
 	s := &Set{}
-	found := input.Expand(paths)
-	for _, p := range found {
-		at := Package{Place: upk.Place{Path: p.Path}, Rel: p.Rel, Err: p.Err}
-		if p.Err != nil {
-			s.Packages = append(s.Packages, at)
-		} else if !p.Named || !accompanies(at.Place, paths) {
-			s.add(at, p.Named, hints)
+	for _, p := range input.Expand(paths) {
+		if !p.Named || !accompanies(upk.Place{Path: p.Path}, paths) {
+			s.add(p, hints)
 		}
 	}
 	return s
@@ -79,10 +74,13 @@ func accompanies(p upk.Place, paths []string) bool {
 		(slices.Contains(paths, p.Sibling(".uasset").Path) || slices.Contains(paths, p.Sibling(".umap").Path))
 }
 
-func (s *Set) add(at Package, named bool, hints Hints) {
-	file, err := input.Open(at.Path)
-	if err != nil {
-		at.Err = err
+func (s *Set) add(found input.Path, hints Hints) {
+	at := Package{Place: upk.Place{Path: found.Path}, Named: found.Named, Rel: found.Rel, Err: found.Err}
+	var file *input.File
+	if at.Err == nil {
+		file, at.Err = input.Open(at.Path)
+	}
+	if at.Err != nil {
 		s.Packages = append(s.Packages, at)
 		return
 	}
@@ -90,18 +88,18 @@ func (s *Set) add(at Package, named bool, hints Hints) {
 	switch {
 	case kind == input.Pak:
 		s.paks = append(s.paks, file)
-		s.addPak(at, file, named, hints)
+		s.addPak(at, file, hints)
 		return
-	case named || kind == input.UnrealPackage:
-		s.Packages = append(s.Packages, at)
+	case kind == input.UnrealPackage || found.Triage(kind.Refusal(""), input.UnrealNames) != nil:
+		s.Packages = append(s.Packages, at) // opening it says what is wrong
 	case kind == input.Utoc:
-		s.Stores++
+		s.stores++
 	}
 	_ = file.Close() // it was only read
 }
 
 // addPak goes by the entries' names, since looking inside would decompress them all.
-func (s *Set) addPak(at Package, file *input.File, named bool, hints Hints) {
+func (s *Set) addPak(at Package, file *input.File, hints Hints) {
 	container, err := pak.NewPak(file, file.Size(), hints.Pak...)
 	if err != nil {
 		at.Err = cursor.InFile(at.Path, err)
@@ -113,19 +111,22 @@ func (s *Set) addPak(at Package, file *input.File, named bool, hints Hints) {
 			continue
 		}
 		inner := Package{Place: upk.Place{FS: container, Path: entry.Name}, Pak: at.Path, Rel: entry.Name}
-		if !named {
+		if !at.Named {
 			inner.Rel = at.Rel + "/" + entry.Name
 		}
 		s.Packages = append(s.Packages, inner)
 	}
 }
 
+// IsFile reports whether the set is one package that was named itself.
+func (s *Set) IsFile() bool { return len(s.Packages) == 1 && s.Packages[0].Named }
+
 // Missing returns the error for a set with no packages, or nil.
 func (s *Set) Missing(paths []string) error {
 	switch {
 	case len(s.Packages) > 0:
 		return nil
-	case s.Stores > 0:
+	case s.stores > 0:
 		return errors.New(strings.Join(paths, ", ") + ": the packages are in IoStore containers (.utoc), which are not supported")
 	case len(s.paks) > 0:
 		return errors.New(strings.Join(paths, ", ") + `: holds no Unreal packages; "pkgdump extract" writes out a pak's other files`)

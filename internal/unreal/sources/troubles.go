@@ -67,8 +67,8 @@ func (t *Troubles) Decode(d *object.Decoder, export int) *object.Object {
 	return o
 }
 
-// Report tells the troubles. It returns whether the package needs mappings that were not given.
-func (t *Troubles) Report(c *cli.Context) (needsMappings bool) {
+// report tells the troubles. It returns whether the package needs mappings that were not given.
+func (t *Troubles) report(c *cli.Context) (needsMappings bool) {
 	for _, err := range t.damage {
 		c.Problem(cursor.InFile(t.label, err))
 	}
@@ -88,6 +88,3 @@ func (t *Troubles) Report(c *cli.Context) (needsMappings bool) {
 	c.Warnf("%s: %s not fully decoded, starting with %v%s", t.label, textfmt.Count(t.unmapped, "export"), t.firstLoss, advice)
 	return false
 }
-
-// MappingsHint is told once a run.
-const MappingsHint = "unversioned properties cannot be decoded without the game's mappings: name a .usmap file with --usmap"

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"io"
 	"io/fs"
-	"path"
 	"path/filepath"
 	"strings"
 
@@ -38,7 +37,8 @@ func Open(at Place, release wire.Release) (*File, error) {
 		f, err = at.read(src)
 	}
 	if err != nil {
-		return nil, errors.Join(err, closeAll(handles))
+		_ = closeAll(handles) // they were only read
+		return nil, err
 	}
 	f.Place, f.handles = at, handles
 	return f, nil
@@ -50,10 +50,7 @@ func (p Place) read(src Source) (*File, error) {
 		f, err := Read(src)
 		return f, cursor.InFile(p.Path, err)
 	}
-	if strings.EqualFold(path.Ext(p.Path), ".uexp") {
-		return nil, cursor.InFile(p.Path, errors.New("this is the second half of a package; name the .uasset or .umap beside it"))
-	}
-	return nil, cursor.InFile(p.Path, kind.Refusal("an Unreal package"))
+	return nil, Refusal(p.Path, src.File, kind, "an Unreal package")
 }
 
 // Close releases the files that [Open] opened.
@@ -97,7 +94,8 @@ func (p Place) open() (handle, error) {
 	}
 	data, err := randomAccess(file)
 	if err != nil {
-		return nil, errors.Join(cursor.InFile(p.Path, err), file.Close())
+		_ = file.Close() // it was only read
+		return nil, cursor.InFile(p.Path, err)
 	}
 	return struct {
 		input.Sized

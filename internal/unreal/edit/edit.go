@@ -14,7 +14,6 @@ import (
 	"github.com/assetlens/assetlens/internal/cursor"
 	"github.com/assetlens/assetlens/internal/jsonedit"
 	"github.com/assetlens/assetlens/internal/profile"
-	"github.com/assetlens/assetlens/internal/textfmt"
 	"github.com/assetlens/assetlens/internal/unreal/object"
 	"github.com/assetlens/assetlens/internal/unreal/prop"
 	"github.com/assetlens/assetlens/internal/unreal/table"
@@ -44,6 +43,8 @@ type editor struct {
 	imports []table.Import
 	bodies  map[int]*body
 	result  Result
+
+	usedNames map[string]bool
 }
 
 // body is an export that was saved anew.
@@ -52,7 +53,7 @@ type body struct {
 	old        *object.Object
 	data       []byte
 	tagsEnd    int64
-	references []wire.Index // that are new
+	references []wire.Index // that are new, once the result has been read back
 }
 
 // Apply returns the package that a record describes. The mappings may be nil.
@@ -65,16 +66,19 @@ func Apply(base *upk.File, mappings *usmap.Mappings, record jsonedit.Value) (*Re
 		return &e.result, nil
 	}
 	defer profile.Begin(profile.Format).End()
-	for _, step := range []func() error{e.checkBase, e.checkRelease, e.write, e.verify} {
+	for _, step := range []func() error{e.checkBase, e.checkRelease, e.write, e.verify, e.addPreloads} {
 		if err := step(); err != nil {
 			return nil, cursor.InFile(base.Place.Path, fmt.Errorf("cannot be edited safely: %w", err))
 		}
+	}
+	if base.Compression != "" {
+		e.warnf("the base is compressed with %s; the result is not, and the engine reads either", base.Compression)
 	}
 	return &e.result, nil
 }
 
 func newEditor(d *object.Decoder, mappings *usmap.Mappings) *editor {
-	e := &editor{base: d.File, decoder: d, mappings: mappings, ctx: d.File.Context, bodies: map[int]*body{}}
+	e := &editor{base: d.File, decoder: d, mappings: mappings, ctx: d.File.Context, bodies: map[int]*body{}, usedNames: map[string]bool{}}
 	e.ctx.Names, e.imports = e.ctx.Names.Clone(), slices.Clone(d.File.Imports)
 	edited := *d.File // sees the edited imports
 	current := func() *upk.File {
@@ -182,25 +186,9 @@ func (e *editor) save(i int, b *body, edited *object.Object) error {
 			return b.json.Errorf("cannot be edited, because it does not encode back to its bytes")
 		}
 	}
-	before := references(b.old)
-	b.references = slices.DeleteFunc(references(edited), func(r wire.Index) bool {
-		_, had := slices.BinarySearch(before, r)
-		return had
-	})
 	e.bodies[i] = b
+	e.useNames(func(a *wire.Archive) { edited.Save(prop.NewCoder(a, &e.env)) })
 	return nil
-}
-
-// references returns the objects that the values refer to, in order.
-func references(o *object.Object) (all []wire.Index) {
-	o.Walk(func(v *prop.Value) bool {
-		if v.Kind == prop.Object && v.Index() != 0 {
-			all = append(all, v.Index())
-		}
-		return true
-	})
-	slices.Sort(all)
-	return slices.Compact(all)
 }
 
 // uniqueKeys refuses rows or strings of which the engine would keep only one.
@@ -217,83 +205,6 @@ func uniqueKeys(list *prop.Value, j jsonedit.Value) error {
 			return j.Errorf("has two entries called %q", key.Text)
 		}
 		seen[folded] = true
-	}
-	return nil
-}
-
-func (e *editor) checkBase() error {
-	f := e.base
-	switch {
-	case f.Foreign:
-		return errors.New("the game has changed the layout of the summary")
-	case f.Summary.CellExports.Count > 0:
-		return errors.New("it holds Verse cells, whose offsets are not decoded")
-	case f.Has(wire.Unreleased):
-		return fmt.Errorf("version %d is newer than any known", f.UE5)
-	case f.Split() && f.Sidecar == nil:
-		return upk.ErrNoExportData
-	}
-	for i := range f.Exports {
-		if err := f.CheckExport(i); err != nil {
-			return fmt.Errorf("it is damaged: %w", err)
-		}
-	}
-	return nil
-}
-
-// checkRelease refuses an edit whose bytes depend on which of the inferred releases is right.
-func (e *editor) checkRelease() error {
-	if len(e.base.Fits) < 2 {
-		return nil
-	}
-	for _, release := range e.base.Fits[1:] {
-		f := e.base.As(release)
-		f.Fits = nil
-		other := newEditor(object.NewDecoder(f, e.mappings), e.mappings)
-		other.imports, other.ctx.ImportCount = e.imports, len(e.imports)
-		other.ctx.Names, other.env.SoftPaths = e.ctx.Names.Clone(), e.env.SoftPaths
-		if e.disagrees(other) {
-			return fmt.Errorf("it stores no version, and engines %v and %v would store this edit differently; name one with --engine",
-				e.base.Assumed, release)
-		}
-	}
-	return nil
-}
-
-func (e *editor) disagrees(other *editor) bool {
-	differs := false
-	for i, b := range e.bodies {
-		if o := other.decoder.Decode(i); o.Err != nil || o.RawBytes() != b.old.RawBytes() {
-			return false // so that release is not the right one
-		}
-		differs = differs || other.readExport(i, b.json) != nil || other.bodies[i] == nil || !bytes.Equal(other.bodies[i].data, b.data)
-	}
-	return differs
-}
-
-// verify reads the result back.
-func (e *editor) verify() error {
-	src := upk.Source{File: bytes.NewReader(e.result.File), Release: e.base.Assumed}
-	if e.result.Sidecar != nil {
-		src.Sidecar = bytes.NewReader(e.result.Sidecar)
-	}
-	f, err := upk.Read(src)
-	if err != nil {
-		return fmt.Errorf("the result does not read back: %w", err)
-	}
-	f.Place = e.base.Place // for the classes in packages beside it
-	d := object.NewDecoder(f, e.mappings)
-	for i := range f.Exports {
-		b := e.bodies[i]
-		if err = f.CheckExport(i); err == nil && b != nil {
-			o := d.Decode(i)
-			if err = o.Err; err == nil && len(o.Tail) != len(b.old.Tail) {
-				err = fmt.Errorf("%s has %s after its values", f.Path(wire.Index(i+1)), textfmt.Count(len(o.Tail), "byte"))
-			}
-		}
-		if err != nil {
-			return fmt.Errorf("the result does not read back: %w", err)
-		}
 	}
 	return nil
 }

@@ -22,6 +22,7 @@ type layout struct {
 	exports []table.Export
 	splices []splice
 	scanner *scanner
+	widened bool // the flags of old names changed
 	err     error
 }
 
@@ -44,10 +45,7 @@ func (e *editor) write() error {
 	if !bytes.Equal(l.encode(l.summary.Serialize), old[:f.Ends.Summary]) {
 		return errors.New("its summary does not encode back to its bytes")
 	}
-	if f.Compression != "" {
-		e.warnf("the base is compressed with %s; the result is not, and the engine reads either", f.Compression)
-	}
-	if f.Has(wire.HeaderSize) {
+	if l.widened = e.widenNames(); f.Has(wire.HeaderSize) {
 		l.rebuild()
 	} else {
 		l.extend()
@@ -94,24 +92,6 @@ func (l *layout) patchNumber(at, value int64, size int) {
 	l.patch(at, w.Data)
 }
 
-// nameTable returns the old table as it was, followed by the new names. Call it once nothing more will be added.
-func (l *layout) nameTable() []byte {
-	f, entries := l.base, l.ctx.Names.Entries
-	s := &l.summary
-	s.Names.Count = int32(len(entries))
-	if last := len(s.Generations) - 1; last >= 0 && s.Generations[last].Names == f.Summary.Names.Count {
-		s.Generations[last].Names = s.Names.Count
-	}
-	// Converting to an IoStore container drops the names past this count, and the edit may use any.
-	if f.Has(wire.ExportDataNames) && len(l.bodies) > 0 {
-		s.ExportDataNames = s.Names.Count
-	}
-	if f.Summary.Names.Count == 0 {
-		return rowsOf(l, entries)
-	}
-	return slices.Concat(l.old[f.Summary.Names.Offset:f.Ends.Names], rowsOf(l, entries[len(f.Names.Entries):]))
-}
-
 // extend suits UE1 and UE2, where anything may lie anywhere: what no longer fits goes at the end.
 func (l *layout) extend() {
 	l.out = slices.Clone(l.old)
@@ -121,7 +101,7 @@ func (l *layout) extend() {
 		at.Offset, l.out = int32(len(l.out)), append(l.out, data...)
 	}
 	imports, exports := rowsOf(l, l.imports), rowsOf(l, l.exports)
-	if len(l.ctx.Names.Entries) > len(l.base.Names.Entries) {
+	if l.widened || len(l.ctx.Names.Entries) > len(l.base.Names.Entries) {
 		appendTable(&s.Names, l.nameTable())
 	}
 	if s.Imports.Count = int32(len(l.imports)); l.result.Imports > 0 {
@@ -134,7 +114,7 @@ func (l *layout) extend() {
 	}
 }
 
-// placeBodies leaves exports where they are, but for those that changed size or start before from.
+// placeBodies leaves the end of each export where it is, unless it grew or starts before from.
 func (l *layout) placeBodies(from int64) {
 	for i := range l.exports {
 		row := &l.exports[i]
@@ -142,12 +122,14 @@ func (l *layout) placeBodies(from int64) {
 		if len(data) == 0 {
 			continue
 		}
-		if int64(len(data)) == row.Size && row.Offset >= from {
-			l.patch(row.Offset, data)
-			continue
+		size := int64(len(data))
+		if start := row.Offset + row.Size - size; start >= max(row.Offset, from) {
+			row.Offset, row.Size = start, size
+			l.patch(start, data)
+		} else {
+			row.Offset, row.Size = int64(len(l.out)), size
+			l.out = append(l.out, data...)
 		}
-		row.Offset, row.Size = int64(len(l.out)), int64(len(data))
-		l.out = append(l.out, data...)
 		l.relocate(i)
 	}
 }
@@ -244,10 +226,14 @@ func (l *layout) relocate(i int) {
 	f, was, now := l.base, &l.base.Exports[i], &l.exports[i]
 	shift := now.Offset + now.Size - was.Offset - was.Size // undecoded bytes keep their distance from the end
 	bulkShift := l.summary.BulkOffset - f.Summary.BulkOffset
-	if was.Size == 0 || shift == 0 && bulkShift == 0 && now.Offset == was.Offset {
+	stays := shift == 0 && bulkShift == 0
+	if was.Size == 0 || stays && now.Offset == was.Offset {
 		return
 	}
 	o := l.decoder.Decode(i)
+	if stays && o.RawBytes() == 0 {
+		return
+	}
 	tail := was.Offset + was.Size - int64(len(o.Tail))
 	start := tail
 	if o.RawBytes() > 0 {

@@ -53,8 +53,10 @@ func (s *scanner) find(export int, data []byte, start int64) ([]site, error) {
 	switch {
 	case s.class == "ShaderCache":
 		return nil, fmt.Errorf("%s would have to move, and its shaders hold offsets that are not decoded", f.Reference(index))
-	case !f.Has(wire.LazyArrayOffsets) || holdsNoOffsets(s.class) || f.Cooked() && f.Summary.DataResourcesOffset > 0:
+	case !f.Has(wire.LazyArrayOffsets) || s.holdsNoOffsets() || f.Cooked() && f.Summary.DataResourcesOffset > 0:
 		return nil, nil
+	case s.findTriangles():
+		return s.sites, nil
 	case !f.Has(wire.BulkData):
 		step = s.lazyArray
 	case !f.Has(wire.Engine4):
@@ -69,11 +71,14 @@ func (s *scanner) find(export int, data []byte, start int64) ([]site, error) {
 	return s.sites, nil
 }
 
-func holdsNoOffsets(class string) bool {
-	return strings.HasSuffix(class, "Property") || strings.HasSuffix(class, "GeneratedClass") || slices.Contains([]string{
+func (s *scanner) holdsNoOffsets() bool {
+	if s.class == "Model" {
+		return s.Generation() != 2 // where it holds the light maps
+	}
+	return strings.HasSuffix(s.class, "Property") || strings.HasSuffix(s.class, "GeneratedClass") || slices.Contains([]string{
 		"Class", "State", "Function", "Struct", "ScriptStruct", "Enum", "Const", "TextBuffer",
-		"Palette", "Font", "Model", "Polys", "Level", "MetaData", "StaticMeshInstance",
-	}, class)
+		"Palette", "Polys", "Level", "MetaData", "StaticMeshInstance",
+	}, s.class)
 }
 
 // number returns the signed integer at an offset, or -1 outside the bytes.
@@ -99,24 +104,63 @@ func (s *scanner) suspect(at int64) int64 {
 
 // Each step looks at one offset, and returns where to go on if that is past more than a byte.
 
-// lazyArray knows the offset of an array's end, followed by a count of equal elements.
+// lazyArray knows the offset of an array's end, followed by a count. Geometry is full of numbers
+// that divide evenly, so only elements that can be checked are believed: bytes and triangles.
 func (s *scanner) lazyArray(at int64) int64 {
-	const largestElement = 256
+	a, count := s.lazyElements(at)
+	switch {
+	case a == nil:
+		return 0
+	case a.OK() && a.Len() == count:
+		s.add(at, 4, itself)
+		return s.number(at, 4)
+	case s.class == "Model", len(s.sites) > 0 && (strings.HasSuffix(s.class, "Texture") || s.class == "Sound" || s.class == "Music"):
+		return 0 // their arrays hold bytes, and the first shows that the game has not changed how
+	}
+	return s.suspect(at)
+}
+
+// lazyElements returns the elements of what may be a lazy array, or nil.
+func (s *scanner) lazyElements(at int64) (a *wire.Archive, count int) {
 	end := s.number(at, 4)
 	if end <= at+4 || end > s.end {
-		return 0
+		return nil, 0
 	}
-	a := wire.Load(&s.Context, s.data[at+4-s.start:end-s.start], at+4)
-	count := a.Count(0, 1)
-	switch size := a.Len(); {
-	case a.OK() && size == count:
-	case strings.HasSuffix(s.class, "Texture") || s.class == "Sound" || s.class == "Music":
-		return 0 // their arrays hold bytes
-	case !a.OK() || count == 0 || size%count != 0 || size/count > largestElement:
-		return s.suspect(at)
+	a = wire.Load(&s.Context, s.data[at+4-s.start:end-s.start], at+4)
+	return a, a.Count(0, 1)
+}
+
+// findTriangles looks for the only lazy array of a static mesh of late UE2, which all but ends it.
+func (s *scanner) findTriangles() bool {
+	const (
+		collisionTrees wire.Gate = 126
+
+		corners, uvSet, colorsAndMaterial = 36, 24, 20
+		longestEnding, mostTries          = 16, 16
+	)
+	if s.class != "StaticMesh" || !s.Within(collisionTrees, wire.Engine3) {
+		return false
 	}
-	s.add(at, 4, itself)
-	return end
+	for at, tries := s.start, 0; at < s.end && tries < mostTries; at++ {
+		if s.number(at, 4) < s.end-longestEnding {
+			continue
+		}
+		a, count := s.lazyElements(at)
+		if a == nil {
+			continue
+		}
+		for ; count > 0 && a.OK(); count-- {
+			var sets int32
+			a.Take(corners)
+			a.I32(&sets)
+			a.Take(uvSet*a.Fit(sets, uvSet) + colorsAndMaterial)
+		}
+		if tries++; a.OK() && a.Len() == 0 {
+			s.add(at, 4, itself)
+			return true
+		}
+	}
+	return false
 }
 
 // bulkData3 knows flags, count, size and the offset of the payload, which follows at once.
@@ -193,7 +237,9 @@ func (s *scanner) continues(start, size int64) bool {
 
 func (s *scanner) separatePayload(at, flags, size, start int64) int64 {
 	if !s.continues(start, size) {
-		if len(s.payloadEnds) > 1 && flags&(neverInline|alwaysInline) == neverInline && start > 0 && start < 1<<31 && size == s.number(at-8, 4) {
+		// Before UE4.16 the engine adds nothing, so these offsets are not negative and none is found.
+		adjusted := len(s.payloadEnds) > 1 || s.number(at, 8) < -1
+		if adjusted && flags&(neverInline|alwaysInline) == neverInline && start > 0 && start < 1<<31 && size == s.number(at-8, 4) {
 			return s.suspect(at)
 		}
 		return 0
@@ -233,16 +279,24 @@ func (s *scanner) skipOffset(at int64) int64 {
 	return 0
 }
 
-// editorPayload knows the source data of UE5.0's editor: flags, two identifiers, size and offset.
+// editorPayload knows the source data of UE5.0's editor: flags, two identifiers, size, and
+// the offset of a compressed buffer. Later it lies in a trailer, which counts from its own start.
 func (s *scanner) editorPayload(at int64) int64 {
-	const header, knownFlags = 4 + 16 + 20 + 8, 0xFFF
-	offset := s.number(at, 8)
-	if !s.Has(wire.Engine5) || !s.Editor() || offset < s.Summary.BulkOffset || offset >= s.Data.Size() || s.Summary.BulkOffset <= 0 {
+	const header, knownFlags, bufferMagic = 4 + 16 + 20 + 8, 0xFFF, "\xB7\x75\x63\x62"
+	offset, summary, end := s.number(at, 8), &s.Summary, s.Data.Size()
+	if summary.PayloadsOffset > 0 {
+		end = summary.PayloadsOffset
+	}
+	isUE5 := s.Has(wire.Engine5) || summary.SavedBy.Major == 5 // its previews have UE4's version
+	if !isUE5 || !s.Editor() || summary.BulkOffset <= 0 || offset < summary.BulkOffset || offset >= end-4 {
 		return 0
 	}
-	if s.number(at-header, 4)&^knownFlags != 0 || s.number(at-8, 8) <= 0 || s.number(at-16, 8) == 0 {
-		return 0
+	if start, _ := s.Range(offset, 4); string(start) == bufferMagic {
+		s.add(at, 8, bulkArea)
+		return at + 8
 	}
-	s.add(at, 8, bulkArea)
-	return at + 8
+	if offset == summary.BulkOffset || s.number(at-header, 4)&^knownFlags == 0 && s.number(at-8, 8) > 0 && s.number(at-16, 8) != 0 {
+		return s.suspect(at)
+	}
+	return 0
 }

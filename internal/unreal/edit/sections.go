@@ -82,12 +82,23 @@ func (l *layout) dependsEnd() int64 {
 	})
 }
 
+// addPreloads writes the package again if reading it back has shown new references that must be listed.
+func (e *editor) addPreloads() error {
+	if !e.needsPreloads() {
+		return nil
+	}
+	if err := e.write(); err != nil {
+		return err
+	}
+	return e.verify()
+}
+
 // splicePreloads has each newly referenced object created before its user is
 // loaded. A cooked game does not work that out for itself.
 func (l *layout) splicePreloads() {
 	const createBeforeSerialize = 1
 	at := &l.summary.Preloads
-	if at.Count < 0 || at.Offset == 0 || l.ctx.Editor() || !l.addsReferences() {
+	if !l.needsPreloads() {
 		return
 	}
 	var old, rows []wire.Index
@@ -113,8 +124,11 @@ func (l *layout) splicePreloads() {
 	l.replace(at, end, len(rows), l.encode(func(a *wire.Archive) { wire.Elements(a, &rows, len(rows), (*wire.Archive).Index) }))
 }
 
-func (l *layout) addsReferences() bool {
-	for _, b := range l.bodies {
+func (e *editor) needsPreloads() bool {
+	if at := e.base.Summary.Preloads; at.Count < 0 || at.Offset == 0 || e.ctx.Editor() {
+		return false
+	}
+	for _, b := range e.bodies {
 		if len(b.references) > 0 {
 			return true
 		}
@@ -225,7 +239,9 @@ func (l *layout) moveResource(r *table.DataResource, number int) {
 	case atEndOfFile | noOffsetFixUp:
 		r.Offset += bulkShift
 	case atEndOfFile | inSeparateFile:
-		r.Offset -= bulkShift
+		if r.Offset -= bulkShift; r.BulkFlags&hasDuplicate != 0 {
+			r.DuplicateOffset -= bulkShift
+		}
 	}
 }
 

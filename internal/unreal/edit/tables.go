@@ -80,6 +80,7 @@ func (e *editor) readImport(i int, j jsonedit.Value) error {
 		m.Package = m.Name
 	}
 	e.result.Imports++
+	e.useNames(m.Serialize)
 	a := wire.Save(&e.ctx, 0)
 	if m.Serialize(a); !a.OK() {
 		return j.Errorf("%w", errors.Unwrap(a.Err()))

@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	ossignal "os/signal"
 	"path/filepath"
 	"strings"
 	"syscall"
@@ -48,6 +49,10 @@ func pipe(t *testing.T) (r, w *os.File) {
 
 func TestSignalsEndQuietlyAndLeaveNothing(t *testing.T) {
 	for _, signal := range []syscall.Signal{syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP} {
+		// Under nohup a child would inherit that the signal is ignored, unless we catch it.
+		if ossignal.Ignored(signal) {
+			ossignal.Notify(make(chan os.Signal, 1), signal)
+		}
 		r, w := pipe(t)
 		var messages strings.Builder
 		toy := startToy(t, w, &messages, "", "drafts", "stall")

@@ -138,9 +138,10 @@ func name(c *Coder, v *Value) {
 }
 
 func object(c *Coder, v *Value) {
-	if v.Kind == Literal {
+	switch v.Kind {
+	case Literal:
 		c.resolveObject(v)
-	} else if v.Kind == None {
+	case None:
 		v.Source = 0 // null is a fine way to write no object
 	}
 	c.expect(v, Object, "an object's index or path")

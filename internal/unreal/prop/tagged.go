@@ -137,6 +137,7 @@ func (c *Coder) structArray(element *Type, v *Value) {
 	if int(inner.tag.size) != c.Len() {
 		v.Form = staleSize
 	}
-	element.Params, v.Fields = inner.Type.Params, append(c.newFields(1)[:0], inner)
+	element.Params, v.Fields = inner.Type.Params, c.newFields(1)
+	v.Fields[0] = inner
 	c.elements(v, n, c.typed(element))
 }

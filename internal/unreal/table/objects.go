@@ -34,10 +34,10 @@ type Export struct {
 	Outer    wire.Index
 	Name     wire.Name
 
-	Flags     uint32 // all of them, except in UE3
-	HighFlags uint32 // UE3 only
-	Size      int64
-	Offset    int64
+	Flags    uint32 // all of them, except in UE3, where they are the upper half
+	LowFlags uint32 // UE3 only
+	Size     int64
+	Offset   int64
 
 	Components   []Component
 	ExportFlags  uint32
@@ -76,10 +76,7 @@ func (e *Export) Serialize(a *wire.Archive) {
 	if a.Within(wire.Archetypes, wire.Engine4) {
 		a.I32((*int32)(&e.Template))
 	}
-	if a.Within(wire.WideFlags, wire.Engine4) {
-		a.U32(&e.HighFlags)
-	}
-	a.U32(&e.Flags)
+	e.serializeFlags(a)
 	serializeExtent(a, &e.Size)
 	if e.Size != 0 || a.Has(wire.HeaderSize) {
 		serializeExtent(a, &e.Offset)
@@ -89,6 +86,17 @@ func (e *Export) Serialize(a *wire.Archive) {
 		return
 	}
 	e.serializeUE3(a)
+}
+
+func (e *Export) serializeFlags(a *wire.Archive) {
+	if !a.Within(wire.WideFlags, wire.Engine4) {
+		a.U32(&e.Flags)
+		return
+	}
+	flags := uint64(e.Flags)<<32 | uint64(e.LowFlags)
+	if a.U64(&flags); a.Loading() {
+		e.Flags, e.LowFlags = uint32(flags>>32), uint32(flags)
+	}
 }
 
 func serializeExtent(a *wire.Archive, v *int64) {
@@ -166,7 +174,7 @@ func (e *Export) IsDefaultObject(v *wire.Version) bool {
 	if v.Has(wire.Engine4) {
 		return e.Flags&0x10 != 0
 	}
-	return e.HighFlags&0x200 != 0
+	return e.LowFlags&0x200 != 0
 }
 
 // Row is an entry of any table.

@@ -147,11 +147,14 @@ func readTable[T any, P table.Row[T]](f *File, what string, at table.Section, ro
 		return nil
 	}
 	const generousRow = 128
-	most := int64(limits.UnrealTable)
-	if header := int64(f.Summary.HeaderSize - at.Offset); f.Summary.Unversioned() && header > 0 {
-		most = min(most, header)
+	guess, most := int64(at.Count)*generousRow, int64(limits.UnrealTable)
+	// What follows the header is not needed, and may be a damaged block.
+	if header := int64(f.Summary.HeaderSize) - int64(at.Offset); header > 0 {
+		if guess = min(guess, header); f.Summary.Unversioned() {
+			most = min(most, header)
+		}
 	}
-	*end, err = f.Parse(int64(at.Offset), int64(at.Count)*generousRow, most, func(a *wire.Archive) {
+	*end, err = f.Parse(int64(at.Offset), guess, most, func(a *wire.Archive) {
 		table.Rows[T, P](a, rows, at.Count)
 	})
 	return within(what, err)

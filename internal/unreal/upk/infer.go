@@ -60,7 +60,10 @@ func (f *File) bestFit() *File {
 
 // sameTables reports whether two versions lay out a cooked header alike.
 func sameTables(a, b *wire.Version) bool {
-	alike := [...][2]wire.Gate{{wire.WideExportSizes, wire.Engine5}, {wire.TypeTrees, wire.MetadataTable}}
+	alike := [...][2]wire.Gate{
+		{wire.EngineVersions, wire.EditorGameExports}, {wire.SoftPackages, wire.CompatibleVersion}, {wire.NameHashes, wire.PreloadDependencies},
+		{wire.WideExportSizes, wire.Engine5}, {wire.TypeTrees, wire.MetadataTable},
+	}
 	for _, span := range alike {
 		if a.Within(span[0], span[1]) && b.Within(span[0], span[1]) {
 			return true
@@ -118,6 +121,10 @@ func (f *File) snug() bool {
 		return false
 	}
 	exportsEnd := f.Ends.Exports
+	// A lone export that is read four bytes too long would swallow its empty list of dependencies unnoticed.
+	if depends := int64(s.DependsOffset); depends > int64(s.Exports.Offset) && depends < exportsEnd {
+		return false
+	}
 	if s.DependsOffset == 0 { // UE4.14 cooks a depends table of empty lists without saying where
 		exportsEnd += 4 * int64(len(f.Exports))
 	}

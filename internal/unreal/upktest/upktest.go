@@ -67,6 +67,7 @@ type Package struct {
 // Export is an object of a [Package].
 type Export struct {
 	table.Export
+	Prefix     []byte // if set, it precedes the properties in place of the usual bytes
 	Properties []prop.Property
 
 	// Native, if set, saves what follows the properties. It runs several times.
@@ -165,6 +166,8 @@ func (p *Package) draft() *upk.Draft {
 func (p *Package) saveBody(e *Export, c *prop.Coder) (tagsEnd int64) {
 	start := c.Offset()
 	switch {
+	case e.Prefix != nil:
+		c.Bytes(e.Prefix)
 	case c.Within(wire.NetObjects, wire.Engine4):
 		c.I32(new(int32)) // the net index
 	case c.Has(wire.TagExtensions) && !c.Unversioned():

@@ -161,6 +161,20 @@ func TestHugeCountsAreRefused(t *testing.T) {
 	}
 }
 
+func TestLicenseeMayChangeTheEndOfTheSummary(t *testing.T) {
+	for licensee, wantRead := range map[int32]bool{0: false, 27: true} {
+		engine := upktest.UE2
+		engine.Version.Licensee = licensee
+		data := sample(t, engine)
+		const generationsAt = 52
+		binary.LittleEndian.PutUint32(data[generationsAt:], 1<<30)
+		f, err := read(data)
+		if (err == nil) != wantRead || err == nil && (!f.Foreign || f.Path(2) != "Harbour.Lamp_0") {
+			t.Errorf("licensee %d: got %v", licensee, err)
+		}
+	}
+}
+
 func TestBadRowSpoilsNoOther(t *testing.T) {
 	p := upktest.New("Lamps", upktest.UE4)
 	p.Export("Light", 1, "OwnOuter")

@@ -85,7 +85,7 @@ function groupsOf(build, node) {
     return sorted.subarray(start, end);
   });
   for (let k = 0; k < indices.length; k++) sorted[next[keys[indices[k]]]++] = indices[k];
-  const groups = used.map((key, n) => ({...makeNode(build, labels[key], ranges[n], below), type: level === "type" ? key : node.type}));
+  const groups = used.map((key, n) => ({...makeNode(build, labels[key], ranges[n], below), type: level === "type" ? key : node.type, isFile: level === "container"}));
   return node.groups = groups.sort((a, b) => b.size - a.size);
 }
 

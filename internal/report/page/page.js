@@ -3,14 +3,16 @@
 const PALETTE = ["#7fb0f5", "#f7b267", "#7fd1ae", "#f29a9a", "#b9a2f0", "#f0d46a", "#76cfe0", "#eea3d3", "#b3d37a", "#d0ae92"];
 const OTHER_TYPES = "#c3c9d6";
 const GROUPINGS = {"By bundle": ["container", "type"], "By type": ["type", "container"]};
-const MAX_TILES = 300, MIN_TILE_AREA = 300, BATCHES = 12, HEADING = 22, PAGE_ROWS = 50;
+const MAX_TILES = 300, MIN_TILE_AREA = 300, BATCHES = 12, HEADING = 22, LABEL_MARGIN = 13, PAGE_ROWS = 50;
 
 const state = {grouping: "By bundle", tab: "Largest objects", rows: PAGE_ROWS, terms: [], trail: []};
 const tilePaths = new WeakMap(); // for each tile, the nodes from the map's root down to it
+const ruler = document.createElement("canvas").getContext("2d");
 let build, colors;
 
 const byID = id => document.getElementById(id);
 const current = () => state.trail.at(-1);
+const widthOf = text => ruler.measureText(text).width;
 const colorOf = type => colors.get(type) ?? OTHER_TYPES;
 
 function element(tag, className, ...children) {
@@ -66,7 +68,7 @@ function drawChildren(tiles, parent, path, box) {
   const children = childrenOf(build, parent, {limit: MAX_TILES, minimum, batchSize: outermost ? parent.size / BATCHES : Infinity});
   for (const [node, place] of squarify(children, box)) {
     if (place.width < 1 || place.height < 1) continue;
-    const preview = outermost && place.width > 64 && place.height > 2 * HEADING && previewOf(build, node);
+    const preview = outermost && place.width > 48 && place.height > 2 * HEADING && previewOf(build, node);
     tiles.append(makeTile([...path, node], place, Boolean(preview)));
     if (preview) {
       const inside = {x: place.x + 3, y: place.y + HEADING, width: place.width - 8, height: place.height - HEADING - 5};
@@ -80,18 +82,25 @@ function makeTile(path, {x, y, width, height}, isGroup) {
   const tile = element(outermost ? "button" : "div", isGroup ? "tile group" : "tile leaf");
   Object.assign(tile.style, {left: `${x}px`, top: `${y}px`, width: `${Math.max(width - gap, 1)}px`, height: `${Math.max(height - gap, 1)}px`});
   if (!isGroup) tile.style.background = colorOf(mainType(node));
-  if (width > 50 && height > HEADING) {
-    const showsSize = isGroup ? width > (node.isBatch ? 280 : 170) : width > 72 && height > 40;
-    tile.append(element("span", "label", element("b", "", shortLabel(node, width)), showsSize ? element("i", "", bytes(node.size)) : ""));
-  }
+  if (width > 40 && height > HEADING) tile.append(makeLabel(node, width - LABEL_MARGIN - gap, height, isGroup, outermost));
   if (outermost) tile.setAttribute("aria-label", `${node.label}, ${bytes(node.size)}`);
   tilePaths.set(tile, path);
   return tile;
 }
 
-// shortLabel drops a path's folders where they would crowd out its name.
-function shortLabel({label, levels}, width) {
-  return levels && label.length * 7 > width - 70 ? label.slice(label.lastIndexOf("/") + 1) : label;
+function makeLabel(node, room, height, isGroup, outermost) {
+  const names = spellings(node), size = bytes(node.size);
+  // Inside another tile, colour says more than a name cut short.
+  const name = names.find(text => widthOf(text) <= room) ?? (outermost ? names.at(-1) : "");
+  const showsSize = name && (isGroup ? widthOf(`${name} ${size}`) <= room : widthOf(size) <= room && height > 40);
+  return element("span", "label", element("b", "", name), showsSize ? element("i", "", size) : "");
+}
+
+// spellings returns ever shorter names for a node. A bundle's hash and extension say nothing.
+function spellings({label, isFile}) {
+  if (!isFile) return [label];
+  const stem = label.replace(/(?<=[^/])([_-][0-9a-f]{16,})?\.(bundle|assetbundle|ab)$/i, "");
+  return [stem, stem.slice(stem.lastIndexOf("/") + 1)];
 }
 
 function mainType(node) {
@@ -217,6 +226,7 @@ async function start() {
   document.title = `${build.title} \u2013 build report`;
   byID("title").textContent = build.title;
   document.querySelector("main").hidden = false;
+  ruler.font = `600 12px ${getComputedStyle(document.body).fontFamily}`;
 
   const root = makeNode(build, "", matchingObjects(build, []), ["type"]);
   const largest = groupsOf(build, root).slice(0, PALETTE.length);

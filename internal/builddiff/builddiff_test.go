@@ -103,6 +103,30 @@ func TestMissingStream(t *testing.T) {
 	}
 }
 
+func TestNoStreamFileIsMissedWhenNeitherSideHasOne(t *testing.T) {
+	_, result := compare(t, func(folder string, isNew bool) {
+		f := &gen.File{Name: "level0"}
+		f.Add(1, gen.Texture2D{Stream: pick(isNew, gen.StreamingInfo{Size: 3, Path: "level0.resS"}, gen.StreamingInfo{})})
+		check(t, f.WriteLoose(folder))
+	})
+	if len(result.Problems) != 0 || result.WithoutStreams != 1 || !result.Differs {
+		t.Errorf("%+v", result)
+	}
+}
+
+func TestDamageInsideAnObjectMarksItsFileAsChanged(t *testing.T) {
+	got, result := compare(t, func(folder string, isNew bool) {
+		check(t, textures("level0", "red").WriteLoose(folder))
+		if isNew {
+			check(t, os.Truncate(filepath.Join(folder, "level0.resS"), 4))
+		}
+	})
+	expect(t, got, "changed input level0")
+	if len(result.Problems) != 1 {
+		t.Errorf("problems: %v", result.Problems)
+	}
+}
+
 func TestStorageIsNotContent(t *testing.T) {
 	got, result := compare(t, func(folder string, isNew bool) {
 		check(t, gen.WriteBundle(filepath.Join(folder, "compressed"), pick(isNew, bundle.Uncompressed, bundle.LZMA), textures("CAB-a", "red")))

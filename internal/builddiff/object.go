@@ -145,7 +145,9 @@ func (c *objectComparer) streams(o both[*assets.Object], f *finding) (streams bo
 	olds, oldErr := streamedBytes(o.old)
 	news, newErr := streamedBytes(o.new)
 	if err := cmp.Or(oldErr, newErr); err != nil {
-		if isMissing(oldErr) && isMissing(newErr) || isMissing(err) && !c.sameFormat {
+		// A stream file is missed only if the other side shows that it should be there.
+		expected := c.sameFormat && len(olds)+len(news) > 0
+		if scan.IsMissing(err) && scan.IsMissing(cmp.Or(newErr, oldErr)) && !expected {
 			f.withoutStream = true
 		} else {
 			f.err = err
@@ -162,11 +164,6 @@ func (c *objectComparer) streams(o both[*assets.Object], f *finding) (streams bo
 		}
 	}
 	return both[map[string]diff.Value]{olds, news}, same
-}
-
-func isMissing(err error) bool {
-	_, missing := errors.AsType[*assets.DanglingError](err)
-	return missing
 }
 
 func streamedBytes(o *assets.Object) (map[string]diff.Value, error) {

@@ -31,7 +31,7 @@ type extra struct {
 // inputs of equal content differ.
 func (c *comparison) compareStorage() {
 	if len(c.problems) > 0 {
-		c.whole(diff.Changed, c.subject("input", "the bytes differ, and some are damaged"))
+		c.damaged()
 		return
 	}
 	if c.opened.old.Kind == scan.Other || c.opened.new.Kind == scan.Other {
@@ -54,7 +54,9 @@ func (c *comparison) compareStorage() {
 		}
 	}
 	switch {
-	case c.Differs || len(c.Problems) > 0:
+	case c.Differs:
+	case len(c.Problems) > 0:
+		c.damaged()
 	case c.repointed:
 		c.remark("pointers", "pointers are numbered differently, and point at the same objects")
 	case c.reordered || !slices.Equal(before.order, after.order):
@@ -62,6 +64,10 @@ func (c *comparison) compareStorage() {
 	case !explained:
 		c.remark("padding", "padding, headers or the layout of data differ")
 	}
+}
+
+func (c *comparison) damaged() {
+	c.whole(diff.Changed, c.subject("input", "the bytes differ, and some are damaged or missing"))
 }
 
 // compareAsBytes is for the files of a build that are not Unity's.
@@ -138,7 +144,7 @@ func (c *comparison) listBundle(p *packing, path string, files []*assets.File, w
 			continue
 		}
 		p.order = append(p.order, entry.Path())
-		if !isFile[entry.Path()] && (withStreams || !scan.IsStream(entry.Path())) {
+		if !isFile[entry.Path()] && (withStreams || !input.IsResource(entry.Path())) {
 			content, err := hashContent(path+"/"+entry.Path(), entry)
 			c.addExtra(p, entry.Path(), content, err)
 		}
@@ -150,7 +156,7 @@ func (c *comparison) compareExtras(olds, news []*extra) {
 	pairByName(p, olds, news, func(e *extra) string { return e.name })
 	for _, pair := range couples(p, olds, news) {
 		e, kind := cmp.Or(pair.new, pair.old), "entry"
-		if scan.IsStream(e.name) {
+		if input.IsResource(e.name) {
 			kind = "stream"
 		}
 		subject := c.subject(kind, e.name, member("file", diff.Text(e.name)))

@@ -41,7 +41,7 @@ func TestCompare(t *testing.T) {
 		{"repeated key", Map(Entry{Text("k"), Int(1)}, Entry{Text("k"), Int(2)}), Map(Entry{Text("k"), Int(2)}, Entry{Text("k"), Int(3)}), `~ f["k"]: 1 -> 3`},
 		{"moved target", Ref("crate", "#1"), Ref("crate", "#2"), ""},
 		{"other target", Ref("crate", "#1"), Ref("barrel", "#1\x1b"), `~ f: #1 -> #1\x1b`},
-		{"short bytes", Bytes([]byte{1}), Bytes(nil), "~ f: <01> -> <>"},
+		{"short bytes", Bytes([]byte{1}), Bytes(nil), "~ f: <01> -> <empty>"},
 		{"digest of the same bytes", Bytes(zeros), Digest(100, Bytes(zeros).bits), ""},
 		{"long text", Text(long + "a"), Text(long + "b"), `~ f: ..."ééééééééééééa" -> ..."ééééééééééééb"`},
 	}

@@ -85,6 +85,9 @@ func (v Value) appendText(dst []byte, limit int) []byte {
 	case text:
 		return appendExcerpt(dst, v.text, 0, max(limit-len(dst), shortBytes))
 	case binary:
+		if v.size == 0 {
+			return append(dst, "<empty>"...)
+		}
 		if v.isShortBytes() {
 			return fmt.Appendf(dst, "<%x>", v.data)
 		}

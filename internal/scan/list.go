@@ -38,17 +38,11 @@ func List(root string) ([]Input, error) {
 	entries, _ := os.ReadDir(folder) // without a listing, the file stands alone
 	for _, entry := range entries {
 		_, part, _ := input.SplitPart(entry.Name())
-		if IsStream(entry.Name()) && part == 0 && entry.Name() != filepath.Base(root) {
+		if input.IsResource(Key(entry.Name())) && part == 0 && entry.Name() != filepath.Base(root) {
 			files = append(files, input.Path{Path: filepath.Join(folder, entry.Name()), Rel: entry.Name()})
 		}
 	}
 	return group(files)[:1], nil
-}
-
-// IsStream reports whether name is that of a file that objects stream from.
-func IsStream(name string) bool {
-	ext := path.Ext(Key(name))
-	return ext == ".ress" || ext == ".resource"
 }
 
 // Key returns what a stored path and the file that it names have in common.
@@ -69,7 +63,7 @@ func group(files []input.Path) []Input {
 	}
 	owned := map[string]bool{}
 	for _, file := range files {
-		if !IsStream(file.Rel) || file.Named {
+		if !input.IsResource(Key(file.Rel)) || file.Named {
 			continue
 		}
 		stem := strings.TrimSuffix(Key(file.Rel), path.Ext(Key(file.Rel)))

@@ -3,8 +3,6 @@ package scan
 import (
 	"errors"
 	"fmt"
-	"path"
-	"slices"
 
 	"github.com/assetlens/assetlens/internal/input"
 	"github.com/assetlens/assetlens/pkg/assets"
@@ -107,10 +105,9 @@ func (in Input) Identify() (Kind, error) {
 		return Serialized, nil
 	case kind == input.Blob:
 		return Blob, nil
-	case in.Named || kind == input.LFSPointer || isNamedLikeUnity(in.Rel):
-		return Other, fmt.Errorf("%s: %w", in.Path.Path, kind.Refusal("a Unity file"))
+	default:
+		return Other, in.Triage(fmt.Errorf("%s: %w", in.Path.Path, kind.Refusal("a Unity serialized file or bundle")), input.UnityNames)
 	}
-	return Other, nil
 }
 
 // RequireUnity fails if the inputs of root hold nothing of Unity's.
@@ -131,8 +128,4 @@ func Label(typeName, name string, id int64) string {
 		return fmt.Sprintf("%s #%d", typeName, id)
 	}
 	return fmt.Sprintf("%s %q #%d", typeName, name, id)
-}
-
-func isNamedLikeUnity(name string) bool {
-	return slices.Contains([]string{".bundle", ".unity3d", ".assets", ".assetbundle", ".ab"}, path.Ext(Key(name)))
 }

@@ -21,6 +21,12 @@ func InObject(o *assets.Object, err error) error {
 	return fmt.Errorf("%w, in %s", err, Label(o.TypeName(), "", o.ID))
 }
 
+// IsMissing reports whether err is about a file or object that the build lacks.
+func IsMissing(err error) bool {
+	_, missing := errors.AsType[*assets.DanglingError](err)
+	return missing
+}
+
 // Condense shortens the problems of one input. It drops repeats, as when every
 // texture misses the same stream file, and only counts those past the first few.
 func Condense(path string, problems []error) []error {

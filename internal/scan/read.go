@@ -42,7 +42,7 @@ type Object struct {
 	Type, Name     string
 	Size, Streamed int64
 	// Hash covers values and streamed bytes, but not where the stream lies or
-	// how external files are numbered. It is zero if the object is damaged.
+	// how external files are numbered. It is zero if some could not be read.
 	Hash       uint64
 	Decoded    bool
 	GameObject int // the owner's index in File.Objects, or -1
@@ -69,7 +69,8 @@ func Read(in Input, open Opener) *Container {
 		file := readFile(source)
 		c.Files = append(c.Files, file)
 		for i := range file.Objects {
-			if err := file.Objects[i].err; err != nil {
+			// A blob leaves streamed bytes behind by design.
+			if err := file.Objects[i].err; err != nil && (c.Kind != Blob || !IsMissing(err)) {
 				damage = append(damage, err)
 			}
 		}

@@ -19,7 +19,7 @@ from one asset, resource, scene or player setting.`,
 		Examples: []string{
 			"binary2text why build.db wood_albedo",
 			"binary2text why build.db 'rock*' --type Mesh --json",
-			"binary2text why build.db -- -4850512016903265157  # a negative ID",
+			"binary2text why build.db '#-4850512016903265157'  # an ID, as diff and why print it",
 		},
 		Setup: setupWhy,
 	}
@@ -33,12 +33,9 @@ func setupWhy(flags *pflag.FlagSet) cli.Run {
 	return func(c *cli.Context) error {
 		question.Name, question.Colour = c.Args[1], c.Colour
 		return index.With(c.Args[0], func(db *index.DB) error {
-			if err := db.Explain(c.Stdout, question); err != nil {
-				return err
-			}
-			s, err := db.Summary()
-			if s.WithoutTrees > 0 {
-				c.Notef("chains may be missing: %s had no type tree when indexed", textfmt.Count(s.WithoutTrees, "object"))
+			err := db.Explain(c.Stdout, question)
+			if n := db.WithoutTrees(); n > 0 {
+				c.Notef("names and chains may be missing: %s had no type tree when indexed", textfmt.Count(n, "object"))
 			}
 			return err
 		})

@@ -15,52 +15,75 @@ import (
 // find returns the objects, largest first, whose name or asset path matches a
 // [glob.Pattern], or whose path ID it is. A typeName that is not empty narrows them.
 func (db *DB) find(wanted, typeName string) ([]Object, error) {
-	pattern, err := glob.Compile(wanted)
+	// Paths are stored with forward slashes, however the user types them.
+	paths, pathErr := glob.Compile(strings.ReplaceAll(wanted, `\`, "/"))
+	names, err := glob.Compile(wanted)
 	if err != nil {
 		return nil, err
 	}
-	assets := db.assetsAt(wanted)
-	id, _ := strconv.ParseInt(wanted, 10, 64)
+	q := search{wanted: wanted, name: names.Match, path: func(name string) bool {
+		return pathErr == nil && (paths.Match(name) || paths.Match(path.Base(name)))
+	}}
 	var objects []Object
-	for row := range db.rows(`SELECT objects.id, objects.name, object_id FROM objects CROSS JOIN types ON types.id = type
-		WHERE ?1 = '' OR types.name = ?1 COLLATE NOCASE`, typeName) {
-		if name := row.ColumnText(1); name != "" && pattern.Match(name) || row.ColumnInt64(2) == id || assets[row.ColumnInt64(0)] {
-			objects = append(objects, db.object(row.ColumnInt64(0)))
-		}
+	for _, row := range db.matches(q, typeName) {
+		objects = append(objects, db.object(row))
 	}
 	if len(objects) == 0 {
-		db.fail(fmt.Errorf("no %s has the name, asset path or ID %q%s", cmp.Or(typeName, "object"), wanted, db.hint(wanted)))
+		// Not a failure of the database, which can still be asked other things.
+		err = fmt.Errorf("%s: no %s has the name, asset path or ID %q%s", db.path, cmp.Or(typeName, "object"), wanted, db.hint(q, typeName))
 	}
 	slices.SortStableFunc(objects, func(a, b Object) int { return cmp.Compare(b.Size, a.Size) })
-	return objects, db.err
+	return objects, cmp.Or(db.err, err)
 }
 
-// assetsAt returns the objects whose asset path, or its last element, matches.
-func (db *DB) assetsAt(wanted string) map[int64]bool {
-	found := map[int64]bool{}
-	// Paths are stored with forward slashes, however the user types them.
-	pattern, err := glob.Compile(strings.ReplaceAll(wanted, `\`, "/"))
-	if err != nil {
-		return found
-	}
+// search is what the user typed, and which names and asset paths it matches.
+type search struct {
+	wanted     string
+	name, path func(string) bool
+}
+
+const ofType = " FROM objects CROSS JOIN types ON types.id = type WHERE (?1 = '' OR types.name = ?1 COLLATE NOCASE)"
+
+// matches returns the rows of the objects that a search finds.
+func (db *DB) matches(q search, typeName string) (rows []int64) {
+	assets := map[int64]bool{}
 	for row := range db.rows("SELECT object, name FROM assets") {
-		if name := row.ColumnText(1); pattern.Match(name) || pattern.Match(path.Base(name)) {
-			found[row.ColumnInt64(0)] = true
+		if q.path(row.ColumnText(1)) {
+			assets[row.ColumnInt64(0)] = true
 		}
 	}
-	return found
+	id, notID := strconv.ParseInt(strings.TrimPrefix(q.wanted, "#"), 10, 64)
+	for row := range db.rows("SELECT objects.id, objects.name, object_id"+ofType, typeName) {
+		if name := row.ColumnText(1); name != "" && q.name(name) || notID == nil && row.ColumnInt64(2) == id || assets[row.ColumnInt64(0)] {
+			rows = append(rows, row.ColumnInt64(0))
+		}
+	}
+	return rows
 }
 
-func (db *DB) hint(wanted string) string {
-	stem := strings.TrimSuffix(path.Base(wanted), path.Ext(wanted))
-	similar := db.texts("SELECT name FROM objects WHERE instr(lower(name), lower(?)) ORDER BY length(name), size DESC LIMIT 1", stem)
-	switch {
-	case len(similar) > 0 && strings.EqualFold(similar[0], wanted):
-		return " (an object of another type has)"
-	case len(similar) > 0:
-		return fmt.Sprintf(" (did you mean %q?)", similar[0])
+// hint guesses why a search found nothing.
+func (db *DB) hint(q search, typeName string) string {
+	if typeName != "" {
+		if others := db.matches(q, ""); len(others) > 0 {
+			return fmt.Sprintf(" (try --type %s)", db.object(others[0]).Type)
+		}
 	}
-	return suggest.Hint(wanted, db.texts("SELECT DISTINCT name FROM objects WHERE abs(length(name) - length(?)) < 3", wanted))
+	for _, scene := range db.texts("SELECT name FROM scene_view") {
+		if q.path(scene) || q.path(strings.TrimSuffix(scene, ".unity")) {
+			return fmt.Sprintf(" (%q is a scene, where chains start)", scene)
+		}
+	}
+	stem := strings.TrimSuffix(path.Base(q.wanted), path.Ext(q.wanted))
+	const shortestStem = 3
+	if len(stem) >= shortestStem {
+		// In another case, a word turns up within others by chance.
+		longer := db.texts("SELECT objects.name"+ofType+` AND (instr(objects.name, ?2) OR instr(lower(objects.name), lower(?2)) = 1)
+			ORDER BY length(objects.name), size DESC LIMIT 1`, typeName, stem)
+		if len(longer) > 0 {
+			return fmt.Sprintf(" (did you mean %q?)", longer[0])
+		}
+	}
+	return suggest.Hint(q.wanted, db.texts("SELECT DISTINCT objects.name"+ofType+" AND abs(length(objects.name) - length(?2)) < 3", typeName, q.wanted))
 }
 
 func (db *DB) object(id int64) (o Object) {

@@ -246,7 +246,10 @@ func TestWhyInAPlayer(t *testing.T) {
 		`skies\day`: "  is the resource skies/day\n",
 		"orphan":    "the longest chain is\n    MeshFilter #4 in",
 		"4":         "no object refers to it",
+		"#4":        "no object refers to it",
 		"orphen":    `did you mean "orphan"?`,
+		"ORPH":      `did you mean "orphan"?`,
+		"main":      `"Assets/Main.unity" is a scene`,
 	} {
 		var out strings.Builder
 		err := With(path, func(db *DB) error { return db.Explain(&out, Question{Name: name}) })
@@ -254,6 +257,20 @@ func TestWhyInAPlayer(t *testing.T) {
 			t.Errorf("why %s:\n%s\nwant:\n%s", name, got, want)
 		}
 	}
+}
+
+func TestDamagedObjectsHaveNoDanglingReferences(t *testing.T) {
+	folder, f := t.TempDir(), &gen.File{Name: "level0"}
+	f.Add(1, gen.Material{Shader: gen.Local(404), Floats: map[string]float32{"marker": 1}})
+	check(t, f.WriteLoose(folder))
+	const counts = "SELECT (SELECT count(*) FROM problems), (SELECT count(*) FROM pointers), count(*) FROM view_dangling_refs"
+	expect(t, indexOf(t, folder), counts, "0|1|1")
+
+	path := filepath.Join(folder, f.Name)
+	data, err := os.ReadFile(path)
+	check(t, err)
+	check(t, os.WriteFile(path, bytes.Replace(data, []byte("\x00marker"), []byte("\x7fmarker"), 1), 0o600))
+	expect(t, indexOf(t, folder), counts, "1|1|0")
 }
 
 func BenchmarkUpdate(b *testing.B) {

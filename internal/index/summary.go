@@ -16,7 +16,7 @@ const problemsQuery = "SELECT path, message FROM problems JOIN containers ON id 
 // Summary counts what an index holds.
 type Summary struct {
 	Objects, References int64
-	WithoutTrees        int64 // objects that are known only by class, size and bytes
+	WithoutTrees        int64
 	Problems            []error
 }
 
@@ -25,12 +25,17 @@ func (db *DB) Summary() (Summary, error) {
 	s := Summary{
 		Objects:      db.number("SELECT count(*) FROM objects"),
 		References:   db.number("SELECT count(*) FROM pointers"),
-		WithoutTrees: db.number("SELECT count(*) FROM objects WHERE NOT decoded AND hash IS NOT NULL"),
+		WithoutTrees: db.WithoutTrees(),
 	}
 	for row := range db.rows(problemsQuery) {
 		s.Problems = append(s.Problems, errors.New(row.ColumnText(1)))
 	}
 	return s, db.err
+}
+
+// WithoutTrees counts the objects that are known only by class, size and bytes.
+func (db *DB) WithoutTrees() int64 {
+	return db.number("SELECT count(*) FROM objects WHERE NOT decoded AND hash IS NOT NULL")
 }
 
 // Report gathers what a report page shows.

@@ -98,6 +98,7 @@ SELECT name, type, size, copies, wasted_size, PRETTY(wasted_size) AS pretty_wast
 FROM sums ORDER BY wasted_size DESC, hash;
 
 -- Every player brings the built-in files, so a folder of bundles does not miss them.
+-- What looks like a pointer in a damaged object may be any bytes.
 CREATE VIEW view_dangling_refs AS
 SELECT source.id, source.container, source.serialized_file, source.type, source.name, property_path, property_type,
        externals.path AS target_file, path_id AS target_id,
@@ -106,7 +107,8 @@ FROM pointers
 CROSS JOIN externals ON externals.id = pointers.external
 CROSS JOIN object_view AS source ON source.id = pointers.object
 WHERE NOT EXISTS (SELECT 1 FROM objects WHERE objects.serialized_file = target AND objects.object_id = path_id)
-  AND (target IS NOT NULL OR externals.name NOT IN ('unity default resources', 'unity_builtin_extra', 'unity editor resources'));
+  AND (target IS NOT NULL OR externals.name NOT IN ('unity default resources', 'unity_builtin_extra', 'unity editor resources'))
+  AND (SELECT decoded OR hash IS NOT NULL FROM objects WHERE objects.id = pointers.object);
 
 CREATE VIEW view_material_shader_refs AS
 SELECT material.id AS material_id, material.name AS material_name, assets.name AS material_path,

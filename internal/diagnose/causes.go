@@ -30,6 +30,19 @@ func hashMiss(p pair) Problem {
 	return problem
 }
 
+// refusedByHash reports a bundle that the player's code could read, but that the player will not try to.
+func refusedByHash(p pair) Problem {
+	changed := "A field was renamed, moved or retyped."
+	if scriptlayout.HashesEditorClass(p.code.Rules.Version) {
+		changed += " Before 2022.1, that may be a field that only the editor compiles."
+	}
+	return Problem{
+		Kind: Hash, Severity: Fails, Subject: p.Subject, Remedy: rebuildBoth,
+		Cause:  p.Subject.String() + ": the objects fit the player's code, but their layout hash differs from the player's",
+		Effect: changed + " The bundle has no type trees. " + refusedBundle,
+	}
+}
+
 // hashDiffers reports a difference that no tree can name.
 func (c *checker) hashDiffers(subject Subject, f *assets.File) Problem {
 	p := Problem{
@@ -87,11 +100,13 @@ func whyMissing(subject Subject, why error) string {
 func missingScript(subject Subject, why error) Problem {
 	p := Problem{
 		Kind: MissingScript, Severity: LosesData, Subject: subject,
-		Cause:  subject.String() + ": the player lacks this script; " + whyMissing(subject, why),
-		Effect: `Its objects load empty. Unity will say "The referenced script on this Behaviour is missing!", and perhaps "Read 32 bytes but expected N bytes".`,
+		Cause: subject.String() + ": the player lacks this script; " + whyMissing(subject, why),
+		fold:  fold{"The player lacks ", "script", " that the content uses"}, missing: subject.String(),
+		Effect: `The objects load empty. Unity will say "The referenced script on this Behaviour is missing!", and perhaps "Read 32 bytes but expected N bytes".`,
 		Remedy: "If the class is new or renamed, ship a player that has it. If it is inside #if UNITY_EDITOR or an Editor folder, move it out or remove it from these objects. If code stripping took it, keep it with link.xml.",
 	}
-	if errors.Is(why, scriptlayout.ErrNoAssembly) {
+	if missing, ok := errors.AsType[*scriptlayout.MissingError](why); ok && errors.Is(why, scriptlayout.ErrNoAssembly) {
+		p.fold.before = "The player has no " + missing.Class.Assembly + ".dll, and so lacks "
 		p.Remedy = "Restore the file if the player was copied without it. Otherwise make the assembly definition include this platform, and rebuild the player."
 	}
 	return p
@@ -100,7 +115,8 @@ func missingScript(subject Subject, why error) Problem {
 func missingType(subject Subject, why error) Problem {
 	return Problem{
 		Kind: MissingType, Severity: LosesData, Subject: subject,
-		Cause:  subject.String() + ": the player lacks this [SerializeReference] type; " + whyMissing(subject, why),
+		Cause: subject.String() + ": the player lacks this [SerializeReference] type; " + whyMissing(subject, why),
+		fold:  fold{"The player lacks ", "[SerializeReference] type", " that the content uses"}, missing: subject.String(),
 		Effect: `The references are null, and Unity will say "Unknown managed type referenced".`,
 		Remedy: "If the class was renamed or moved, rebuild the content. If code stripping took it, mark it [Preserve] or keep it with link.xml.",
 	}
@@ -132,8 +148,8 @@ func onlyInContent(subject Subject) Problem {
 	}
 }
 
-func notCompared(subject Subject) Problem {
-	return Problem{Kind: Unchecked, Severity: Harmless, Subject: subject, Cause: subject.String() + ": not compared, as the player shows no layout for it"}
+func notCompared(subject Subject, why string) Problem {
+	return Problem{Kind: Unchecked, Severity: Harmless, Subject: subject, Cause: subject.String() + ": not compared, as " + why}
 }
 
 func inconsistent(first, other sighting, differences []typetree.Difference) Problem {

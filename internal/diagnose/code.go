@@ -74,7 +74,7 @@ func (c *checker) checkDeclared(rules scriptlayout.Rules, name typetree.ManagedT
 		}
 		return
 	}
-	handled := c.buildLeftOut(p) || isUnityPackage(name.Assembly)
+	handled := c.isEditorCode() && (c.buildLeftOut(p) || isUnityPackage(name.Assembly))
 	p.wanted, c.compared[p.Subject] = p.code.Tree, ByField
 	normal := func(d typetree.Difference) bool {
 		return handled && d.Change == typetree.Removed || d.Change == typetree.Added && c.editorOnlyInCode(p) != nil
@@ -83,6 +83,10 @@ func (c *checker) checkDeclared(rules scriptlayout.Rules, name typetree.ManagedT
 		c.problems.add(problem)
 	}
 }
+
+// isEditorCode reports whether the content's code may have editor-only fields.
+// That of another player has none, so each field that it has more is news.
+func (c *checker) isEditorCode() bool { return !c.editor.HasEngine() }
 
 // buildLeftOut reports whether the fields that the player lacks are editor-only
 // ones that its build dealt with: it has objects of the script, and reads them
@@ -102,7 +106,8 @@ func (c *checker) checkDeclaredByHash(p pair) {
 		return
 	}
 	// From 2022.1 on, objects stored under the player's own hash show that the build knew its layout.
-	handled := isUnityPackage(p.Script.Assembly) || c.compared[p.Subject] != NotCompared && !scriptlayout.HashesEditorClass(c.player.version)
+	known := c.compared[p.Subject] != NotCompared && !scriptlayout.HashesEditorClass(c.player.version)
+	handled := c.isEditorCode() && (known || isUnityPackage(p.Script.Assembly))
 	rules, hash := p.writtenCode.Rules, layouts[0].hash
 	c.compared[p.Subject] = ByField
 	if trees := c.treesOf(p.Subject, layouts); len(trees) > 0 {

@@ -35,8 +35,8 @@ type Report struct {
 	Objects  int
 	// Layouts counts the classes and scripts by how closely they could be compared.
 	Layouts [depths]int
-	// Caveat says what was missing for a closer comparison.
-	Caveat string
+	// Caveats say what was missing for a closer comparison.
+	Caveats []string
 	// Alone is set if there was no player and no code to compare with.
 	Alone bool
 
@@ -81,6 +81,10 @@ type findings struct {
 
 // Check compares content with a player. It fails only if a side cannot be read at all.
 func Check(options Options) (*Report, error) {
+	options.Content = typesource.ProjectCode(options.Content)
+	if options.Player != "" {
+		options.Player = typesource.ProjectCode(options.Player)
+	}
 	c := &checker{Options: options, compared: map[Subject]Depth{}, firstSeen: map[Subject]sighting{}}
 	contentTypes, playerTypes, err := c.loadTypes()
 	if err != nil {
@@ -176,20 +180,41 @@ func (c *checker) merge(found *findings) {
 
 func (c *checker) finish() *Report {
 	c.report.Alone = c.player.isAlone()
+	explained := map[Subject]bool{}
+	for _, p := range c.problems.list {
+		explained[p.Subject] = explained[p.Subject] || p.Kind == Unchecked
+	}
 	shallow := false
 	for _, subject := range slices.SortedFunc(maps.Keys(c.compared), compareSubjects) {
 		depth := c.compared[subject]
 		c.report.Layouts[depth]++
 		shallow = shallow || depth < ByField && subject.isScript()
-		if depth == NotCompared && !c.report.Alone {
-			c.problems.add(notCompared(subject))
+		if depth == NotCompared && !c.report.Alone && !explained[subject] {
+			c.problems.add(notCompared(subject, "the player shows no layout for it"))
 		}
 	}
-	if shallow && c.player.noCode != nil {
-		c.report.Caveat = c.player.noCode.Error()
-	}
-	c.report.Problems = c.problems.ranked()
+	c.report.Caveats, c.report.Problems = c.caveats(shallow), c.problems.ranked()
 	return &c.report
+}
+
+// caveats says why the comparison was not closer, given whether that of some script could have been.
+func (c *checker) caveats(shallow bool) []string {
+	var caveats []string
+	switch p := c.player; {
+	case !shallow:
+	case p.noCode != nil:
+		caveats = append(caveats, p.noCode.Error()+", so pass --managed to compare fields")
+	case p.library != nil && !p.library.HasEngine():
+		caveats = append(caveats, "the assemblies of the engine and of plug-ins are not at hand")
+	}
+	// Before 2020.2, the player's tables lie behind fields that need a class database.
+	if c.report.Layouts[NotCompared] > 0 && c.player.main != nil && !c.player.allClasses && c.sources.DatabaseErr() != nil {
+		caveats = append(caveats, c.sources.DatabaseErr().Error())
+	}
+	if c.player.unreadable != nil && c.player.path != c.report.root {
+		caveats = append(caveats, "part of the player is unreadable: "+c.player.unreadable.Error())
+	}
+	return caveats
 }
 
 func compareSubjects(a, b Subject) int {

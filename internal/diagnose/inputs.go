@@ -101,12 +101,6 @@ func assembliesAt(path string) *code {
 	return &code{library, library.Assemblies()}
 }
 
-// hasEngine tells a player's Managed folder, which is all of its code, from the
-// editor's ScriptAssemblies, which lacks the engine and the plug-ins.
-func hasEngine(library *scriptlayout.Library) bool {
-	return library.Has("UnityEngine") || library.Has("UnityEngine.CoreModule")
-}
-
 // isMainName reports whether a file is the one that a player loads first.
 func isMainName(name string) bool { return name == "globalgamemanagers" || name == "mainData" }
 

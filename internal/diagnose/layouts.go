@@ -3,6 +3,7 @@ package diagnose
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/assetlens/assetlens/internal/scriptlayout"
 	"github.com/assetlens/assetlens/internal/unityver"
@@ -91,7 +92,7 @@ func (c *checker) layoutProblems(p pair, how reader, normal func(typetree.Differ
 	differences := typetree.Compare(p.written, p.wanted)
 	for _, d := range differences {
 		change := Change{d, severityOf(d, how), p.describe(d, differences)}
-		if normal != nil && normal(d) {
+		if normal != nil && normal(d) || how == byName && p.isEnginePart(d) {
 			change.Severity = Harmless
 			harmless = append(harmless, change)
 		} else {
@@ -112,6 +113,31 @@ func (c *checker) layoutProblems(p pair, how reader, normal func(typetree.Differ
 		problems = append(problems, problem)
 	}
 	return problems
+}
+
+// isEnginePart reports whether a difference in a script lies inside one of the
+// engine's own types. No script's author can cause or mend it.
+func (p pair) isEnginePart(d typetree.Difference) bool {
+	n := p.written
+	for name := range strings.SplitSeq(d.Path, ".") {
+		if !p.isScript() || n == nil {
+			return false
+		}
+		for elementOf(n) != nil {
+			n = elementOf(n)
+		}
+		if isEngineType(n) || name == "m_TypeName" && n.Child("m_PersistentCalls") != nil {
+			return true
+		}
+		n = n.Child(name)
+	}
+	return false
+}
+
+// isEngineType knows those that have changed between versions.
+func isEngineType(n *typetree.Node) bool {
+	return n.TypeFlags&(typetree.IsManagedReference|typetree.IsManagedReferenceRegistry) != 0 ||
+		slices.Contains([]string{"PersistentCallGroup", "AnimationCurve", "Gradient", "GUIStyle"}, n.Type)
 }
 
 func severityOf(d typetree.Difference, how reader) Severity {

@@ -114,17 +114,19 @@ func isReadyMade(name string) bool {
 }
 
 func missingDependency(f *assets.File, name string) Problem {
-	p := Problem{Kind: MissingDependency, Severity: Fails, Cause: "The file " + name + " is needed and is missing"}
+	p := Problem{Kind: MissingDependency, Severity: Fails, Cause: "The file " + name + " is needed and is missing", missing: name}
 	if !isBundled(f) {
-		p.Effect = "The player cannot load the scenes and assets that refer to it."
+		p.fold = fold{noun: "file", after: " are needed and are missing"}
+		p.Effect = "The player cannot load the scenes and assets that refer to a missing file."
 		p.Remedy = "Copy the whole data folder again, or rebuild the player."
 		return p
 	}
 	p.Severity, p.Cause = LosesData, "No bundle at hand holds "+name+", which the content refers to"
-	p.Effect = "Unless the game loads that bundle first, these references are null: pink materials, missing meshes and scripts."
-	p.Remedy = "Ship the bundle that holds it, from the same build. If it lies elsewhere, check the folder that has both."
+	p.fold = fold{"The content refers to ", "bundle", " that are not at hand"}
+	p.Effect = "Unless the game loads a bundle first, references into it are null: pink materials, missing meshes and scripts."
+	p.Remedy = "Ship what is missing, from the same build. If it lies elsewhere, check the folder that has it all."
 	if names := declaredDependencies(f); len(names) > 0 {
-		p.Remedy += " The content declares that it depends on " + listOf(names, 4) + "."
+		p.Remedy += " " + path.Base(bundleOf(f)) + " declares that it depends on " + listOf(names, 4) + "."
 	}
 	return p
 }

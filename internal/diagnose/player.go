@@ -31,6 +31,8 @@ type player struct {
 
 	library *scriptlayout.Library
 	noCode  error
+	// unreadable is the first file that failed. The rest is for a check of the player itself.
+	unreadable error
 
 	// classes and scripts hold the layouts that it has. Scripts go by script ID.
 	classes map[int32][]known
@@ -112,17 +114,19 @@ func playerInputs(root string) (inputs []input.Path, mayBeShipped bool, err erro
 			return in.Named || slices.Contains([]input.Kind{input.Zip, input.WebData}, kindOf(in.Path))
 		}), nil
 	case 1:
-		return slices.DeleteFunc(inputs, func(in input.Path) bool { return filepath.Dir(in.Path) != folders[0] }), true, nil
+		own := []string{folders[0], filepath.Join(folders[0], "Resources")}
+		return slices.DeleteFunc(inputs, func(in input.Path) bool { return !slices.Contains(own, filepath.Dir(in.Path)) }), true, nil
 	}
 	return nil, false, fmt.Errorf("%s: holds %d players, so name one of them, such as %s", root, len(folders), folders[0])
 }
 
 func (p *player) learn(s survey) {
 	p.main, p.version, p.allClasses, p.allScripts = s.main, cmp.Or(s.main, s.first).version, s.allClasses, s.allScripts
+	p.unreadable = s.err
+	if p.main != nil {
+		s.entries = p.ownEntries(s.entries)
+	}
 	for _, e := range s.entries {
-		if e.bundled && p.main != nil {
-			continue
-		}
 		if e.class != monoBehaviour {
 			p.classes[e.class] = addKnown(p.classes[e.class], e.known)
 		}
@@ -133,6 +137,29 @@ func (p *player) learn(s survey) {
 			}
 		}
 	}
+}
+
+// ownEntries leaves out what says nothing of a shipped player's code: its
+// bundles, and objects whose hash is not the one that it lists for their script.
+// Those are in a file of another build, which must not vouch for itself.
+func (p *player) ownEntries(entries []entry) []entry {
+	entries = slices.DeleteFunc(entries, func(e entry) bool { return e.bundled })
+	if !p.version.Since(5, 4) { // no earlier player has shown that the two hashes agree
+		return entries
+	}
+	listed := map[typetree.Hash][]typetree.Hash{}
+	for _, e := range entries {
+		for _, id := range e.ids {
+			if e.listed && !e.hash.IsZero() {
+				listed[id] = append(listed[id], e.hash)
+			}
+		}
+	}
+	return slices.DeleteFunc(entries, func(e entry) bool {
+		return !e.listed && slices.ContainsFunc(e.ids, func(id typetree.Hash) bool {
+			return len(listed[id]) > 0 && !slices.Contains(listed[id], e.hash)
+		})
+	})
 }
 
 // findCode leaves alone a bundle with trees that merely lies in some player:
@@ -177,6 +204,12 @@ func (p *player) scriptLayouts(ids []typetree.Hash) []known {
 		}
 	}
 	return all
+}
+
+// listsOtherHash reports whether the player has hashes for a script, and not this one.
+func (p *player) listsOtherHash(name typetree.ManagedType, hash typetree.Hash) bool {
+	layouts := p.scriptLayouts(scriptIDs(name, typetree.Hash{}))
+	return len(layouts) > 0 && !slices.ContainsFunc(layouts, func(k known) bool { return k.hash == hash })
 }
 
 func (p *player) listsScript(ids []typetree.Hash) bool {

@@ -90,6 +90,9 @@ type Problem struct {
 	Count int
 
 	variant typetree.Hash // tells apart problems that have the same words
+	fold    fold
+	missing string     // its name in a fold
+	members []*Problem // if it stands for a fold
 }
 
 // Side is a layout and where it came from.

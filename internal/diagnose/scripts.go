@@ -3,6 +3,7 @@ package diagnose
 import (
 	"cmp"
 	"errors"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -64,6 +65,7 @@ type wantKey struct {
 	name         typetree.ManagedType
 	hash, like   typetree.Hash
 	engine       enginetype.Engine
+	spare        *scriptlayout.Library
 	asReferenced bool
 }
 
@@ -72,11 +74,15 @@ type wantKey struct {
 func (c *checker) rulesFor(f *assets.File, written *typetree.Node) scriptlayout.Rules {
 	version := cmp.Or(unityVersionOf(f), c.player.version)
 	engine := enginetype.Engine{Version: c.versions(version, f.Format)[0], Editor: isEditorFile(f)}
-	return scriptlayout.Rules{Library: c.player.library, Engine: engine, Like: written}
+	rules := scriptlayout.Rules{Library: c.player.library, Engine: engine, Like: written}
+	if !rules.Library.HasEngine() {
+		rules.Spare = c.sources.CodeNear(filepath.Dir(f.Input)).Library
+	}
+	return rules
 }
 
 func (c *checker) want(rules scriptlayout.Rules, name typetree.ManagedType, hash typetree.Hash, asReferenced bool) want {
-	key := wantKey{name: name, hash: hash, engine: rules.Engine, asReferenced: asReferenced}
+	key := wantKey{name: name, hash: hash, engine: rules.Engine, spare: rules.Spare, asReferenced: asReferenced}
 	var agrees func(*scriptlayout.Layout) bool
 	if rules.Like != nil {
 		key.like = rules.Like.Hash()
@@ -118,7 +124,7 @@ func (c *checker) reportUnloadable(found *findings, affects func(Problem) Proble
 	missing, isMissing := errors.AsType[*scriptlayout.MissingError](err)
 	noAssembly := errors.Is(err, scriptlayout.ErrNoAssembly)
 	switch {
-	case noAssembly && (!hasEngine(c.player.library) || scriptlayout.IsRuntime(missing.Class.Assembly)):
+	case noAssembly && (!c.player.library.HasEngine() || scriptlayout.IsRuntime(missing.Class.Assembly)):
 		return false // such a folder is not expected to have every assembly
 	case isMissing || errors.Is(err, scriptlayout.ErrNotScript):
 		found.add(affects(missingScript(subject, err)))
@@ -144,6 +150,11 @@ func (c *checker) compareStripped(found *findings, g group, p pair, confirmed bo
 		return
 	}
 	fits := g.fits(plan)
+	if !fits && !confirmed && len(p.code.Unresolved) > 0 && !c.player.library.HasEngine() && p.written == nil {
+		found.compared[p.Subject] = NotCompared
+		found.add(notCompared(p.Subject, "no assembly at hand defines "+listOf(p.code.Unresolved, 3)))
+		return
+	}
 	// A guess that is the player's own layout says nothing of the content's.
 	if p.written == nil || first.TreeOrigin().Guessed && !confirmed && len(typetree.Compare(p.written, p.wanted)) == 0 {
 		p.written = c.recoverWritten(g, p, fits || confirmed)
@@ -153,24 +164,14 @@ func (c *checker) compareStripped(found *findings, g group, p pair, confirmed bo
 		c.compareTrees(found, g, p)
 	case !fits:
 		found.add(c.misfit(g, p, g.misread(nil, plan)))
-	case !confirmed && !first.Type.Hash.IsZero():
+	case first.Type.Hash.IsZero():
+	case isBundled(first.File) && c.player.listsOtherHash(p.Script, first.Type.Hash):
+		found.add(g.affects(refusedByHash(p)))
+	case !confirmed:
 		found.add(g.affects(hashMiss(p)))
-	default:
-		c.checkListedHash(found, g, p.Subject)
 	}
 	for _, name := range slices.Clone(referenced) {
 		c.checkReference(found, g.affects, name, writtenReference(first, name))
-	}
-}
-
-// checkListedHash finds a bundle that the player will refuse although its code
-// could read it. Before 2022.1, a change to an editor-only field does that.
-func (c *checker) checkListedHash(found *findings, g group, subject Subject) {
-	first := g.first()
-	layouts := c.player.scriptLayouts(scriptIDs(subject.Script, first.Type.ScriptID))
-	if len(layouts) > 0 && isBundled(first.File) && !first.Type.Hash.IsZero() &&
-		!slices.ContainsFunc(layouts, func(k known) bool { return k.hash == first.Type.Hash }) {
-		found.add(g.affects(c.hashDiffers(subject, first.File)))
 	}
 }
 
@@ -261,9 +262,7 @@ func (c *checker) checkReference(found *findings, affects func(Problem) Problem,
 
 func withoutRegistry(tree *typetree.Node) *typetree.Node {
 	bare := *tree
-	bare.Children = slices.DeleteFunc(slices.Clone(tree.Children), func(n *typetree.Node) bool {
-		return n.TypeFlags&typetree.IsManagedReferenceRegistry != 0
-	})
+	bare.Children = slices.DeleteFunc(slices.Clone(tree.Children), scriptlayout.IsRegistry)
 	return &bare
 }
 
@@ -275,7 +274,7 @@ func isUnityPackage(assembly string) bool {
 
 // editorOnlyInCode is [checker.editorOnly] for when the player's side is the editor's code.
 func (c *checker) editorOnlyInCode(p pair) func(typetree.Difference) bool {
-	if p.code == nil || hasEngine(c.player.library) || !isUnityPackage(p.Script.Assembly) {
+	if p.code == nil || c.player.library.HasEngine() || !isUnityPackage(p.Script.Assembly) {
 		return nil
 	}
 	return func(d typetree.Difference) bool { return d.Change == typetree.Added }

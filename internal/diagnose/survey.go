@@ -2,7 +2,6 @@ package diagnose
 
 import (
 	"cmp"
-	"errors"
 	"path"
 
 	"github.com/assetlens/assetlens/internal/classid"
@@ -19,9 +18,7 @@ type survey struct {
 	first, main            *origin
 	entries                []entry
 	allClasses, allScripts bool
-	// err is the first failure. It matters only if nothing could be read:
-	// damage is for a check of the player itself to report.
-	err error
+	err                    error // the first failure
 }
 
 // entry is one layout, of a class or of the script with the given IDs.
@@ -31,6 +28,8 @@ type entry struct {
 	ids     []typetree.Hash
 	name    typetree.ManagedType
 	bundled bool
+	// listed is set for what the player says of its code, not of stored objects.
+	listed bool
 }
 
 func (s *survey) merge(other survey) {
@@ -42,15 +41,13 @@ func (s *survey) merge(other survey) {
 func surveyor(types *assets.Types) func(input.Path) (survey, error) {
 	return func(in input.Path) (survey, error) {
 		build, err := assets.Open(in.Path, assets.WithTypes(types))
-		if errors.Is(err, assets.ErrNotUnity) && !in.Named {
-			return survey{}, nil
+		if err != nil {
+			return survey{err: in.Triage(err, input.UnityNames)}, nil
 		}
-		s := survey{err: err}
-		if err == nil {
-			defer build.Close()
-			for file, err := range build.Files() {
-				s.add(file, err)
-			}
+		defer build.Close()
+		var s survey
+		for file, err := range build.Files() {
+			s.add(file, err)
 		}
 		return s, nil
 	}
@@ -108,7 +105,7 @@ func listedScripts(g group) []entry {
 		value := o.Value()
 		if name, err := typesource.ScriptName(value); err == nil {
 			hash, _ := hashOf(value.Field("m_PropertiesHash"))
-			entries = append(entries, entry{known: known{hash: hash}, class: monoBehaviour, ids: scriptIDs(name, typetree.Hash{}), name: name})
+			entries = append(entries, entry{known: known{hash: hash}, class: monoBehaviour, ids: scriptIDs(name, typetree.Hash{}), name: name, listed: true})
 		}
 	}
 	return entries
@@ -165,6 +162,6 @@ func (s *survey) readClassTable(table typetree.Value) {
 func (s *survey) readScriptTable(table typetree.Value) {
 	s.allScripts = readTable(table, func(key typetree.Value, hash typetree.Hash) {
 		id, _ := hashOf(key)
-		s.entries = append(s.entries, entry{known: known{hash: hash}, class: monoBehaviour, ids: []typetree.Hash{id}})
+		s.entries = append(s.entries, entry{known: known{hash: hash}, class: monoBehaviour, ids: []typetree.Hash{id}, listed: true})
 	}) || s.allScripts
 }

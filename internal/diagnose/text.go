@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
-	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -17,6 +16,7 @@ const (
 	indent       = "  "
 	objectsShown = 5
 	filesShown   = 5
+	membersShown = 10
 )
 
 // Shown returns the problems to print: with all, the harmless ones too.
@@ -34,19 +34,9 @@ func (r *Report) Shown(all bool) []*Problem {
 func (r *Report) WriteText(w io.Writer, all bool, colour cli.Colour) {
 	t := textWriter{Writer: w, all: all, colour: colour, root: r.root}
 	var previous Problem
-	var converted []string
-	for _, p := range r.Shown(all) {
-		// Older content differs in most classes, and none of that needs a decision.
-		if !all && p.Severity == Copes && p.Class != monoBehaviour {
-			converted = append(converted, p.Subject.String())
-			continue
-		}
+	for _, p := range r.listed(all) {
 		t.problem(p, p.Effect == previous.Effect && p.Remedy == previous.Remedy)
 		previous = *p
-	}
-	if converted = slices.Compact(slices.Sorted(slices.Values(converted))); len(converted) > 0 {
-		t.headline(Copes, "The engine's own classes differ, and the player converts them as it loads")
-		t.paragraph("This concerns " + listOf(converted, len(converted)) + ". --all shows the details.")
 	}
 	fmt.Fprintln(w, textfmt.Safe(r.Summary(all)))
 }
@@ -54,7 +44,8 @@ func (r *Report) WriteText(w io.Writer, all bool, colour cli.Colour) {
 // Summary returns the verdict and how much was checked, in one line.
 func (r *Report) Summary(all bool) string {
 	var counts [Harmless + 1]int
-	for _, p := range r.Problems {
+	listed := r.listed(all)
+	for _, p := range listed {
 		counts[p.Severity]++
 	}
 	var parts []string
@@ -65,11 +56,13 @@ func (r *Report) Summary(all bool) string {
 	}
 	line := "OK."
 	if len(parts) > 0 {
-		line = textfmt.Count(len(r.Shown(false)), "problem") + ": " + strings.Join(parts, ", ") + "."
+		line = textfmt.Count(len(listed)-counts[Harmless], "problem") + ": " + strings.Join(parts, ", ") + "."
+	} else if !r.Alone && r.Layouts[NotCompared] > 0 && r.Layouts[ByField]+r.Layouts[ByHash] == 0 {
+		line = "No verdict."
 	}
 	line += " " + r.coverage()
-	if counts[Harmless] > 0 && !all {
-		line += " --all adds " + textfmt.Count(counts[Harmless], "note") + "."
+	if notes := len(r.Problems) - len(r.Shown(all)); notes > 0 {
+		line += " --all adds " + textfmt.Count(notes, "note") + "."
 	}
 	return line
 }
@@ -89,8 +82,8 @@ func (r *Report) coverage() string {
 	if n := r.Layouts[NotCompared]; n > 0 {
 		line += fmt.Sprintf("; could not compare %d", n)
 	}
-	if r.Caveat != "" {
-		line += " (" + r.Caveat + ")"
+	if len(r.Caveats) > 0 {
+		line += " (" + strings.Join(r.Caveats, "; ") + ")"
 	}
 	return line + "."
 }
@@ -102,23 +95,22 @@ type textWriter struct {
 	root   string
 }
 
-func (t textWriter) headline(severity Severity, cause string) {
-	label := [...]string{t.colour.Red("FAILS"), t.colour.Yellow("LOSES DATA"), t.colour.Green("COPES"), t.colour.Dim("HARMLESS")}[severity]
-	fmt.Fprintf(t, "%s  %s\n\n", label, t.colour.Bold(textfmt.Safe(cause)))
-}
-
 // problem does not repeat the advice of the problem above.
 func (t textWriter) problem(p *Problem, asAbove bool) {
-	t.headline(p.Severity, p.Cause)
+	label := [...]string{t.colour.Red("FAILS"), t.colour.Yellow("LOSES DATA"), t.colour.Green("COPES"), t.colour.Dim("HARMLESS")}[p.Severity]
+	fmt.Fprintf(t, "%s  %s\n\n", label, t.colour.Bold(textfmt.Safe(p.Cause)))
 	if len(p.Changes) > 0 {
 		t.layouts(p)
 	}
 	if !asAbove {
 		t.paragraph(p.Effect)
 	}
-	if len(p.Objects) > 0 {
+	switch {
+	case len(p.members) > 0:
+		t.members(p.members)
+	case len(p.Objects) > 0:
 		t.objects(p)
-	} else if len(p.Files) > 0 {
+	case len(p.Files) > 0:
 		t.files(p.Files)
 	}
 	switch {
@@ -209,13 +201,34 @@ func (t textWriter) objects(p *Problem) {
 		}
 		table.Add(cells...)
 	}
+	t.table(table, p.Count-len(shown))
+}
+
+func (t textWriter) members(members []*Problem) {
+	table := cli.NewTable("missing", "needed by")
+	shown := members[:min(len(members), membersShown)]
+	for _, p := range shown {
+		files := make([]string, len(p.Files))
+		for i, file := range p.Files {
+			files[i] = t.short(file)
+		}
+		users := listOf(files, 2)
+		if p.Count > 0 {
+			users = textfmt.Count(p.Count, "object") + " in " + users
+		}
+		table.Add(p.missing, users)
+	}
+	t.table(table, len(members)-len(shown))
+}
+
+func (t textWriter) table(table *cli.Table, leftOut int) {
 	var text strings.Builder
 	_ = table.Write(&text) // a Builder cannot fail
 	for line := range strings.Lines(text.String()) {
 		fmt.Fprint(t, indent+line)
 	}
-	if more := p.Count - len(shown); more > 0 {
-		fmt.Fprintf(t, "%sand %d more; %s in all\n", indent, more, textfmt.Count(len(p.Files), "file"))
+	if leftOut > 0 {
+		fmt.Fprintf(t, "%sand %d more\n", indent, leftOut)
 	}
 	fmt.Fprintln(t)
 }

@@ -127,6 +127,8 @@ func listOf(names []string, most int) string {
 
 func (p pair) consequences(changes []Change, how reader) (effect, remedy string) {
 	switch {
+	case worst(changes) == Harmless && p.isEnginePart(changes[0].Difference):
+		return "This lies inside a type of the engine's own, and the engine converts it.", ""
 	case worst(changes) == Harmless:
 		return "This is how the editor's form of the class differs from a player's, and the build converts it.", ""
 	case how == unbuilt:
@@ -156,6 +158,9 @@ func (p pair) consequences(changes []Change, how reader) (effect, remedy string)
 func (p pair) codeRemedy(changes []Change) string {
 	if p.Class != monoBehaviour {
 		return "Build the content with the player's version of Unity."
+	}
+	if isUnityPackage(p.Script.Assembly) {
+		return "The script is Unity's, so the two sides have different versions of its package. Build both with the same Unity and Packages/manifest.json."
 	}
 	if p.hasRename(changes) {
 		return "Rebuild the content from the player's commit, so that it stores the new name."
@@ -190,6 +195,7 @@ func judgeBlindRead(p *Problem, victims []Victim, bundled bool) {
 	default:
 		p.setSeverity(Copes)
 		p.Effect += " These objects still read as they should: the change is a rename, or lies inside an empty array."
+		p.Remedy = "Nothing, until this content changes. Then build it and the player from the same commit."
 	}
 }
 

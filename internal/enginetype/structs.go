@@ -152,7 +152,7 @@ func (e Engine) PropertyName(name string, hashed bool) *Node {
 
 // EventFields returns the fields that a UnityEvent inherits, for when the
 // engine's own assemblies are not at hand.
-func (e Engine) EventFields() []*Node {
+func (e Engine) EventFields(withTypeName bool) []*Node {
 	arguments := Struct("ArgumentCache", "m_Arguments",
 		e.Pointer("$Object", "m_ObjectArgument"), String("m_ObjectArgumentAssemblyTypeName"),
 		integer("m_IntArgument"), float("m_FloatArgument"), String("m_StringArgument"), Aligned(byteOf("m_BoolArgument")))
@@ -162,7 +162,7 @@ func (e Engine) EventFields() []*Node {
 		[]*Node{String("m_MethodName"), integer("m_Mode"), arguments, integer("m_CallState")},
 	)...)
 	return append([]*Node{Struct("PersistentCallGroup", "m_PersistentCalls", e.Instances("m_Calls", call))},
-		when(!e.Version.Since(2019, 2), String("m_TypeName"))...)
+		when(withTypeName, String("m_TypeName"))...)
 }
 
 // TileFields is [Engine.EventFields] for a Tile.

@@ -4,6 +4,7 @@
 package playertest
 
 import (
+	"archive/zip"
 	"bytes"
 	"cmp"
 	"errors"
@@ -34,9 +35,12 @@ type Build struct {
 	Externals []string
 	// NoBundleObject leaves out a bundle's AssetBundle object.
 	NoBundleObject bool
+	// Editor stores scripts in the editor's form.
+	Editor bool
 }
 
-// Script is a script with one object, on a GameObject of its own.
+// Script is a script with one object, on a GameObject of its own. Without a
+// class, the object points at no script.
 type Script struct {
 	typetree.ManagedType
 	Owner  string
@@ -102,9 +106,19 @@ func (b Build) managers(scripts []Script) []byte {
 		w.I32(class)
 		w.Bytes(hash[:])
 	}
-	f := b.newFile()
-	f.add(serialized.NewType(classid.MonoManager, enginetype.HashTables()), w.Data)
+	f, holder := b.newFile(), serialized.NewType(classid.MonoManager, enginetype.HashTables())
+	if !b.Engine().Version.Since(2020, 2) {
+		holder = serialized.NewType(classid.BuildSettings, BuildSettings())
+	}
+	f.add(holder, w.Data)
 	return f.bytes()
+}
+
+// BuildSettings returns the tree of the object that has an early player's hash tables.
+func BuildSettings() *typetree.Node {
+	tree := enginetype.HashTables()
+	tree.Type, tree.Children[0].Name, tree.Children[1].Name = "BuildSettings", "scriptHashes", "runtimeClassHashes"
+	return tree
 }
 
 // Bundle returns a bundle whose one file has the given name.
@@ -180,6 +194,9 @@ func (f *file) addFilled(t *serialized.Type, tree *typetree.Node, v values) int6
 }
 
 func (f *file) addMonoScript(s Script) int64 {
+	if s.Class == "" {
+		return 0
+	}
 	tree := f.build.tree(classid.MonoScript)
 	return f.addFilled(serialized.NewType(classid.MonoScript, tree), tree, values{
 		texts: map[string]string{"m_Name": s.Class, "m_ClassName": s.Class, "m_Namespace": s.Namespace, "m_AssemblyName": s.Assembly},
@@ -198,7 +215,7 @@ func (f *file) addObjects(s Script, monoScript typetree.Pointer) {
 		held.Managed = s.Holds
 		check(f.AddRefType(held))
 	}
-	tree = f.build.Engine().Script(s.Fields...)
+	tree = enginetype.Engine{Version: f.build.Engine().Version, Editor: f.build.Editor}.Script(s.Fields...)
 	t := serialized.NewType(classid.MonoBehaviour, tree)
 	t.ScriptIndex, t.ScriptID, t.Hash = f.AddScript(monoScript), scriptlayout.IDs(s.ManagedType)[1], f.build.hash(s)
 	f.addFilled(t, tree, values{
@@ -257,6 +274,29 @@ func Write(t testing.TB, folder string, files map[string][]byte) string {
 		}
 	}
 	return folder
+}
+
+// WithoutUserSources keeps the developer's own class database out of a test.
+func WithoutUserSources(t *testing.T) {
+	t.Helper()
+	for _, name := range []string{"HOME", "XDG_CONFIG_HOME", "AppData"} {
+		t.Setenv(name, t.TempDir())
+	}
+	t.Setenv("ASSETLENS_TYPES", "")
+}
+
+// Zip returns a zip archive of files, by name.
+func Zip(files map[string][]byte) []byte {
+	var out bytes.Buffer
+	w := zip.NewWriter(&out)
+	for _, name := range slices.Sorted(maps.Keys(files)) {
+		entry, err := w.Create(name)
+		check(err)
+		_, err = entry.Write(files[name])
+		check(err)
+	}
+	check(w.Close())
+	return out.Bytes()
 }
 
 // Fixture returns a file of fixtures/players.

@@ -76,7 +76,7 @@ func TestStandInsMatchRealEngines(t *testing.T) {
 		engine, _ := storedHashes(t, filepath.Join(folder, "../globalgamemanagers.assets"))
 		rules := Rules{Library: must(OpenFolder(folder)), Engine: engine}
 		for name, fields := range map[typetree.ManagedType][]*typetree.Node{
-			{Class: "UnityEvent", Namespace: "UnityEngine.Events", Assembly: "UnityEngine"}: engine.EventFields(),
+			{Class: "UnityEvent", Namespace: "UnityEngine.Events", Assembly: "UnityEngine"}: engine.EventFields(newGenerator(rules).eventsNameTheirType()),
 			{Class: "Tile", Namespace: "UnityEngine.Tilemaps", Assembly: "UnityEngine"}:     engine.TileFields(),
 		} {
 			actual := rules.Resolve(name)

@@ -69,7 +69,7 @@ func (g *generator) fields(f family, depth int, like *typetree.Node) []*typetree
 func (g *generator) inherited(f family) []*typetree.Node {
 	switch {
 	case f.isEvent():
-		return g.EventFields()
+		return g.EventFields(g.eventsNameTheirType())
 	case f.is("UnityEngine.Tilemaps.Tile"):
 		return g.TileFields()
 	}
@@ -183,6 +183,9 @@ func (g *generator) value(t *dotnet.Type, s slot, owner *dotnet.Class) (*typetre
 	}
 	if isSystem(t.Name) {
 		return g.systemValue(t, s)
+	}
+	if !g.storesNative(t.FullName()) {
+		return nil, plain
 	}
 	if n := g.native(t, s); n != nil {
 		return n, plain

@@ -76,7 +76,7 @@ func (r Rules) Referenced(name typetree.ManagedType) (*Layout, error) {
 	class := &dotnet.Class{Name: t.Name}
 	var err error
 	if !isSystem(t.Name) {
-		class, err = r.Library.class(t.Name)
+		class, err = g.class(t.Name)
 	}
 	if err != nil {
 		return nil, err
@@ -182,11 +182,15 @@ func HashesEditorClass(v unityver.Version) bool { return !v.Since(2022, 1) }
 
 func (g *generator) root(f family) []*typetree.Node {
 	fields := g.fields(f, 0, g.Like)
-	if g.usesReferences {
+	// A type that is not at hand may be what holds the references.
+	if g.usesReferences || len(g.unresolved) > 0 && g.Like != nil && slices.ContainsFunc(g.Like.Children, IsRegistry) {
 		fields = append(fields, g.Registry(g.registryVersion()))
 	}
 	return fields
 }
+
+// IsRegistry reports whether a field is the one that holds a script's managed references.
+func IsRegistry(n *typetree.Node) bool { return n.TypeFlags&typetree.IsManagedReferenceRegistry != 0 }
 
 func (g *generator) finish(class *dotnet.Class, tree *typetree.Node) (*Layout, error) {
 	if g.budget < 0 {

@@ -89,6 +89,31 @@ func TestDepthLimit(t *testing.T) {
 	}
 }
 
+func TestRulesThatCameLate(t *testing.T) {
+	stored := func(version, namespace, class string) *typetree.Node {
+		name := dotnet.Name{Assembly: "UnityEngine", Namespace: namespace, Name: class}
+		n, _ := newGenerator(zooRules(version, false)).value(&dotnet.Type{Name: name}, slot{name: "field"}, nil)
+		return n
+	}
+	if stored("5.6", "UnityEngine", "Hash128") != nil || stored("2019.4", "UnityEngine", "Hash128") == nil {
+		t.Error("a Hash128 is stored in 5.6, or not in 2019.4")
+	}
+	for version, want := range map[string]bool{"2018.3.8": true, "2018.4.20": false, "2019.1.8": true, "2019.3": false} {
+		if got := stored(version, "UnityEngine.Events", "UnityEvent").Child("m_TypeName") != nil; got != want {
+			t.Errorf("an event of %s names its type: %v", version, got)
+		}
+	}
+}
+
+func TestUnresolvedTypeMayHoldReferences(t *testing.T) {
+	rules := zooRules("2022.3", false)
+	running := enginetype.Struct("Coroutine", "running", enginetype.Reference("managedReference", "inner", 2))
+	rules.Like = rules.Engine.Script(running, enginetype.Leaf("int", "after", 4), rules.Registry(2))
+	if differences := typetree.Compare(rules.Like, must(rules.Script(zoo("Waiting"))).Tree); len(differences) > 0 {
+		t.Error(differences)
+	}
+}
+
 func TestWhatIsNoScript(t *testing.T) {
 	for name, want := range map[typetree.ManagedType]error{
 		zoo("Dog"):                         ErrNoClass,

@@ -136,6 +136,10 @@ func (l *Library) IsEmpty() bool { return len(l.files) == 0 }
 // Has reports whether the library has a file for the assembly.
 func (l *Library) Has(assembly string) bool { return l.files[assemblyKey(assembly)] != nil }
 
+// HasEngine tells a player's Managed folder, which is all of its code, from the
+// editor's ScriptAssemblies, which lacks the engine and the plug-ins.
+func (l *Library) HasEngine() bool { return l.Has("UnityEngine") || l.Has("UnityEngine.CoreModule") }
+
 // Classes returns the names of the classes that an assembly defines.
 func (l *Library) Classes(assembly string) ([]typetree.ManagedType, error) {
 	a, err := l.assembly(dotnet.Name{Assembly: assembly})

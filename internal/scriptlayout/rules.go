@@ -11,7 +11,7 @@ import (
 
 // doubt is a set of rules whose first version is known only roughly, or that
 // stand in for code that is not at hand. A stored hash can settle them.
-type doubt uint8
+type doubt uint16
 
 const (
 	doubtWideNumbers doubt = 1 << iota
@@ -19,6 +19,9 @@ const (
 	doubtDepth
 	doubtRegistry
 	doubtPropertyName
+	doubtHash128
+	doubtHarmonics
+	doubtEventName
 	doubtUnresolved
 )
 
@@ -60,6 +63,24 @@ func (g *generator) namesAreHashed() bool {
 	v := g.Version
 	text := v.Since(2020, 1) || v >= unityver.At(2019, 4, 3) || v >= unityver.At(2018, 4, 25) && !v.Since(2019, 1)
 	return !g.between(doubtPropertyName, unityver.At(2017, 1, 0), unityver.At(2020, 3, 0), text)
+}
+
+// storesNative reports whether this version serializes a struct of the engine.
+// Two were in its API for years before it did.
+func (g *generator) storesNative(fullName string) bool {
+	switch fullName {
+	case "UnityEngine.Hash128":
+		return g.between(doubtHash128, unityver.At(2017, 1, 0), unityver.At(2018, 2, 0), false)
+	case "UnityEngine.Rendering.SphericalHarmonicsL2":
+		return g.between(doubtHarmonics, unityver.At(5, 0, 0), unityver.At(2021, 3, 0), g.Version.Since(2020, 1))
+	}
+	return true
+}
+
+// eventsNameTheirType reports whether a UnityEvent has m_TypeName, which was
+// dropped in 2019.2 and in some patch of 2018.4.
+func (g *generator) eventsNameTheirType() bool {
+	return !g.between(doubtEventName, unityver.At(2018, 4, 0), unityver.At(2019, 2, 0), !g.Version.Since(2019, 1))
 }
 
 // primitive returns a field of a built-in type, or nil if this version skips it.

@@ -31,22 +31,65 @@ const (
 // Code is the assemblies of a player, or why there are none.
 type Code struct {
 	Library *scriptlayout.Library
-	Err     error
+	// Spare, which may be nil, supplies the assemblies that Library lacks.
+	Spare *scriptlayout.Library
+	Err   error
+}
+
+// For returns the code with the library that has an assembly first.
+func (c Code) For(assembly string) Code {
+	if c.Spare != nil && !c.Library.Has(assembly) && c.Spare.Has(assembly) {
+		c.Library, c.Spare = c.Spare, c.Library
+	}
+	return c
+}
+
+// Rules returns the code as a version of Unity serializes it.
+func (c Code) Rules(v unityver.Version) scriptlayout.Rules {
+	return scriptlayout.Rules{Library: c.Library, Spare: c.Spare, Engine: enginetype.Engine{Version: v}}
 }
 
 // Managed returns the assemblies that the user named, or nil.
 func (s *Set) Managed() *scriptlayout.Library { return s.managed }
 
-// openManaged takes a folder of assemblies, or the data folder that holds one.
+// openManaged takes a folder of assemblies, one of them, or the data folder,
+// build or project that they belong to.
 func openManaged(folder string) (*scriptlayout.Library, error) {
-	if code := codeIn(folder); code.Library != nil {
-		return code.Library, nil
+	if info, err := os.Stat(folder); err == nil && !info.IsDir() && scriptlayout.IsDLL(folder) {
+		folder = filepath.Dir(folder)
 	}
-	library, err := scriptlayout.OpenFolder(folder)
+	// These come first, as a Windows build has native libraries at its top.
+	for _, data := range dataFolders(folder) {
+		if code := codeIn(data); code.Library != nil {
+			return code.Library, nil
+		}
+	}
+	library, err := scriptlayout.OpenFolder(ProjectCode(folder))
 	if err == nil && library.IsEmpty() {
 		err = fmt.Errorf("%s: holds no .dll files", folder)
 	}
 	return library, err
+}
+
+// dataFolders returns where a player's data may be, given it or its build.
+func dataFolders(build string) []string {
+	folders := []string{build, filepath.Join(build, "Contents", "Resources", "Data")}
+	entries, _ := os.ReadDir(build) // the caller reports a folder that cannot be read
+	for _, entry := range entries {
+		if strings.HasSuffix(entry.Name(), "_Data") {
+			folders = append(folders, filepath.Join(build, entry.Name()))
+		}
+	}
+	return folders
+}
+
+// ProjectCode returns the folder of the editor's assemblies if path is a Unity
+// project, and otherwise path.
+func ProjectCode(path string) string {
+	if compiled := filepath.Join(path, "Library", "ScriptAssemblies"); exists(compiled) {
+		return compiled
+	}
+	return path
 }
 
 // CodeNear returns the code of the player that a folder belongs to: it is the
@@ -117,7 +160,7 @@ func (s *Set) CodeInside(file string) Code {
 }
 
 type scriptKey struct {
-	library *scriptlayout.Library
+	code    Code
 	name    typetree.ManagedType
 	hash    typetree.Hash
 	version unityver.Version
@@ -125,16 +168,16 @@ type scriptKey struct {
 
 // Script returns the layout that the code gives a script, and whether the stored
 // hash confirms it. Where the hash does not decide, fits does.
-func (s *Set) Script(library *scriptlayout.Library, name typetree.ManagedType, hash typetree.Hash,
+func (s *Set) Script(code Code, name typetree.ManagedType, hash typetree.Hash,
 	versions []unityver.Version, fits func(*scriptlayout.Layout) bool,
 ) (likeliest *scriptlayout.Layout, confirmed bool, err error) {
 	// Only a confirmed layout is shared: another depends on the file's objects.
-	key := scriptKey{library, name, hash, versions[0]}
+	key := scriptKey{code, name, hash, versions[0]}
 	if cached, ok := s.scripts.Load(key); ok {
 		return cached.(*scriptlayout.Layout), true, nil
 	}
 	for _, v := range versions {
-		layout, confirmed, err := scriptlayout.Rules{Library: library, Engine: enginetype.Engine{Version: v}}.Confirm(name, hash, fits)
+		layout, confirmed, err := code.Rules(v).Confirm(name, hash, fits)
 		if err != nil {
 			return nil, false, err
 		}
@@ -148,11 +191,6 @@ func (s *Set) Script(library *scriptlayout.Library, name typetree.ManagedType, h
 	}
 	return likeliest, false, nil
 }
-
-// CodeError says why the code at hand gives no layout for a script.
-type CodeError string
-
-func (e CodeError) Error() string { return string(e) }
 
 // ScriptName returns the class that a MonoScript object stands for.
 func ScriptName(script typetree.Value) (typetree.ManagedType, error) {

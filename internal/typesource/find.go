@@ -17,8 +17,14 @@ import (
 // The causes for an engine class without a tree.
 var (
 	ErrNoDatabase    = errors.New("no class database is set up")
-	ErrNotInDatabase = errors.New("the class database lacks the class")
+	ErrNotInDatabase = errors.New("the class database lacks this layout")
 )
+
+// SourceError says why a source gives no tree. It keeps only the text of the
+// cause, as damage in a source is not damage in the object that needs it.
+type SourceError string
+
+func (e SourceError) Error() string { return string(e) }
 
 // BuiltIn is the source of the few trees that need no class database.
 const BuiltIn = "built-in layouts"
@@ -28,6 +34,9 @@ type Found struct {
 	Tree      *typetree.Node
 	Source    string
 	Confirmed bool // by the stored hash
+	// Lacking is set if the tree is known to be another than the objects have.
+	// That they do not fit it is then no damage.
+	Lacking error
 }
 
 // Versions returns the engine versions that may have written a file, likeliest
@@ -79,7 +88,7 @@ func (s *Set) Borrow(class int32, hash typetree.Hash) Found {
 	for _, stock := range s.stocks() {
 		for _, t := range stock.byHash[hash] {
 			if tree, _ := t.Tree(); tree != nil && t.Class == class {
-				return Found{tree, t.from, true}
+				return Found{Tree: tree, Source: t.from, Confirmed: true}
 			}
 		}
 	}
@@ -136,9 +145,10 @@ func (s *Set) ByHash(class int32, hash typetree.Hash, versions []unityver.Versio
 	})
 }
 
-// Guess returns the nearest layout of an engine class that fits. If none does,
-// it is the nearest of a class database, which will show where it stops fitting.
-func (s *Set) Guess(class int32, versions []unityver.Version, fits func(*typetree.Node) bool) (Found, error) {
+// Guess is for a stored hash that no tree has, or a zero one. It returns the
+// nearest layout of an engine class that fits. If none does, it is the nearest
+// of a class database, which will show where it stops fitting.
+func (s *Set) Guess(class int32, hash typetree.Hash, versions []unityver.Version, fits func(*typetree.Node) bool) (Found, error) {
 	var nearest Found
 	for found := range s.Layouts(class, versions, false) {
 		if fits(found.Tree) {
@@ -150,6 +160,9 @@ func (s *Set) Guess(class int32, versions []unityver.Version, fits func(*typetre
 	}
 	if nearest.Tree == nil {
 		return nearest, s.whyNot(class, versions[0])
+	}
+	if !hash.IsZero() {
+		nearest.Lacking = s.whyNot(class, versions[0])
 	}
 	return nearest, nil
 }
@@ -182,27 +195,28 @@ func (s *Set) databases(version unityver.Version) []database {
 	return all
 }
 
-// HasDatabase reports whether there is a class database.
-func (s *Set) HasDatabase() bool { return len(s.databases(0)) > 0 }
-
-// SetUpErr returns why a source in the environment or the configuration folder
-// could not be read.
-func (s *Set) SetUpErr() error {
-	s.stocks()
-	return s.setUpErr
+// DatabaseErr returns why there is no class database, or nil if there is one.
+func (s *Set) DatabaseErr() error {
+	if len(s.databases(0)) > 0 {
+		return nil
+	}
+	return cmp.Or(s.setUpErr, ErrNoDatabase)
 }
 
 func (s *Set) whyNot(class int32, version unityver.Version) error {
-	databases := s.databases(version)
-	if len(databases) == 0 {
-		return cmp.Or(s.setUpErr, ErrNoDatabase)
+	if err := s.DatabaseErr(); err != nil {
+		return err
 	}
+	databases := s.databases(version)
 	for _, d := range databases {
 		for _, r := range d.Revisions(class, version) {
 			if _, err := d.Tree(r, false); err != nil {
-				return fmt.Errorf("the class database %s is damaged %w", d.path, err)
+				return SourceError("the class database " + d.path + " is damaged " + err.Error())
 			}
 		}
 	}
-	return fmt.Errorf("%w (it ends at Unity %s)", ErrNotInDatabase, databases[0].Newest)
+	if newest := databases[0].Newest; newest < version {
+		return fmt.Errorf("%w (it ends at Unity %s)", ErrNotInDatabase, newest)
+	}
+	return ErrNotInDatabase
 }

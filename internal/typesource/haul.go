@@ -107,13 +107,13 @@ func (h *haul) readContainer(name string, in input.Sized) error {
 }
 
 func (h *haul) readEntry(container string, entry *bundle.Entry) error {
-	name := strings.ToLower(entry.Name())
-	if strings.HasSuffix(name, ".ress") || strings.HasSuffix(name, ".resource") {
+	if input.IsResource(entry.Name()) {
 		return nil
 	}
 	if kind := input.Identify(entry, entry.Size()); kind == input.TPK || kind == input.Serialized {
 		return h.read(container+"/"+entry.Path(), entry, kind)
 	}
+	name := strings.ToLower(entry.Name())
 	if len(name) != 2*len(typetree.Hash{}) || strings.Trim(name, "0123456789abcdef") != "" || entry.Size() > limits.ClassDatabaseSize {
 		return nil
 	}
@@ -123,7 +123,7 @@ func (h *haul) readEntry(container string, entry *bundle.Entry) error {
 	}
 	tree, err := treecodec.ReadExtracted(data.Bytes())
 	if err == nil {
-		h.extracted[name] = Found{tree, container, true}
+		h.extracted[name] = Found{Tree: tree, Source: container, Confirmed: true}
 	}
 	return err
 }

@@ -15,14 +15,14 @@ const IL2CPPRemedy = "pass --managed with the Managed folder that Unity leaves b
 // Remedy tells the user of a command how to supply the tree of a type, given why it has none.
 func Remedy(t *serialized.Type, why error) string {
 	const borrow = "pass --types with a build that has type trees"
-	_, codeFailed := errors.AsType[CodeError](why)
+	_, codeFailed := errors.AsType[SourceError](why)
 	switch {
 	case !t.TreeHash.IsZero():
 		return "Its tree was moved to a .typetreedata file by the build: pass that with --types."
 	case errors.Is(why, ErrNotInDatabase):
 		return "Get a newer class database from " + databaseHome + ", or " + borrow + "."
 	case t.Class != classid.MonoBehaviour:
-		return DatabaseRemedy()
+		return databaseRemedy()
 	case errors.Is(why, ErrIL2CPP):
 		return "To read its scripts, " + IL2CPPRemedy
 	case codeFailed:
@@ -31,8 +31,8 @@ func Remedy(t *serialized.Type, why error) string {
 	return "Pass --managed with the player's Managed folder, or " + borrow + "."
 }
 
-// DatabaseRemedy says where to get a class database and where to put it.
-func DatabaseRemedy() string {
+// databaseRemedy says where to get a class database and where to put it.
+func databaseRemedy() string {
 	place := "name it in " + Variable
 	if folder := ConfigFolder(); folder != "" {
 		place = "put it in " + folder

@@ -90,7 +90,9 @@ func (s *Set) stocks() [2]*stock {
 		if entries, _ := os.ReadDir(ConfigFolder()); len(entries) > 0 {
 			paths = append(paths, ConfigFolder())
 		}
-		s.setUpErr = s.standing.load(paths)
+		if err := s.standing.load(paths); err != nil {
+			s.setUpErr = SourceError(err.Error())
+		}
 	})
 	return [2]*stock{&s.named, &s.standing}
 }
@@ -111,13 +113,20 @@ func (s *stock) load(paths []string) error {
 			}
 		}
 		if !useful && len(errs) == failures {
-			errs = append(errs, fmt.Errorf("%s: holds no type trees to borrow, and is no class database", path))
+			errs = append(errs, errUseless(path))
 		}
 	}
 	if len(errs) == 0 {
 		return nil
 	}
 	return errs[0]
+}
+
+func errUseless(path string) error {
+	if library, err := scriptlayout.OpenFolder(path); err == nil && !library.IsEmpty() {
+		return fmt.Errorf("%s: holds no type trees; a folder of assemblies is given with --managed", path)
+	}
+	return fmt.Errorf("%s: holds no type trees to borrow, and no class database", path)
 }
 
 // add reports whether the haul held anything.

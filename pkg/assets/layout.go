@@ -92,7 +92,7 @@ func (o *Object) findLayout() (layout, error) {
 		found = f.typeSources().ByHash(o.Class, o.Type.Hash, f.versions())
 	}
 	if found.Tree == nil {
-		found, err = f.typeSources().Guess(o.Class, f.versions(), func(tree *typetree.Node) bool { return o.fits(tree, nil) })
+		found, err = f.typeSources().Guess(o.Class, o.Type.Hash, f.versions(), func(tree *typetree.Node) bool { return o.fits(tree, nil) })
 	}
 	if err != nil {
 		return layout{}, fmt.Errorf("%w: %w", ErrNoTypeTree, err)
@@ -114,7 +114,11 @@ func foreignLayout(found typesource.Found, resolve typetree.Resolver) (layout, e
 		if errors.Is(cause, typetree.ErrUnknownManagedType) {
 			return fmt.Errorf("%w: %w", ErrNoTypeTree, cause)
 		}
-		return fmt.Errorf("%w (layout %s from %s)", cause, verb, found.Source)
+		cause = fmt.Errorf("%w (layout %s from %s)", cause, verb, found.Source)
+		if found.Lacking != nil {
+			return fmt.Errorf("%w: %w: %w", ErrNoTypeTree, found.Lacking, cause)
+		}
+		return cause
 	}
 	return layout{plan, TreeOrigin{Source: found.Source, Guessed: !found.Confirmed}}, nil
 }

@@ -76,19 +76,26 @@ func (f *File) scriptName(pointer typetree.Pointer) (typetree.ManagedType, error
 
 type codeKey struct{}
 
-// code returns the assemblies of the player that the file belongs to.
+// code returns the assemblies that the user named, or those of the file's own player.
 func (f *File) code() typesource.Code {
 	code, _ := once(&f.layouts, codeKey{}, func() (typesource.Code, error) {
-		sources := f.typeSources()
-		if library := sources.Managed(); library != nil {
-			return typesource.Code{Library: library}, nil
+		switch named := f.typeSources().Managed(); {
+		case named == nil:
+			return f.playerCode(), nil
+		case named.HasEngine():
+			return typesource.Code{Library: named}, nil
+		default:
+			return typesource.Code{Library: named, Spare: f.playerCode().Library}, nil
 		}
-		if slices.ContainsFunc(f.member.source.members(), func(m *member) bool { return typesource.IsCode(m.name) }) {
-			return sources.CodeInside(f.Input), nil
-		}
-		return sources.CodeNear(filepath.Dir(f.Input)), nil
 	})
 	return code
+}
+
+func (f *File) playerCode() typesource.Code {
+	if slices.ContainsFunc(f.member.source.members(), func(m *member) bool { return typesource.IsCode(m.name) }) {
+		return f.typeSources().CodeInside(f.Input)
+	}
+	return f.typeSources().CodeNear(filepath.Dir(f.Input))
 }
 
 // scriptLayout borrows a script's tree, or makes it from code, or settles for
@@ -118,7 +125,7 @@ func (o *Object) scriptLayout() (layout, error) {
 func (o *Object) layoutFromCode() (layout, error) {
 	f := o.File
 	name, nameErr := o.Script()
-	code := f.code()
+	code := f.code().For(name.Assembly)
 	switch {
 	case errors.Is(nameErr, ErrNullPointer):
 		return layout{}, errors.New("the object has no script")
@@ -130,20 +137,20 @@ func (o *Object) layoutFromCode() (layout, error) {
 		return layout{}, fmt.Errorf("its script is unknown: %w", cursor.Cause(nameErr))
 	}
 	fits := func(l *scriptlayout.Layout) bool { return o.fits(l.Tree, l.Rules.Resolve) }
-	l, confirmed, err := f.typeSources().Script(code.Library, name, o.Type.Hash, f.versions(), fits)
+	l, confirmed, err := f.typeSources().Script(code, name, o.Type.Hash, f.versions(), fits)
 	if err != nil {
-		// The text alone is kept: damage in an assembly is not damage in this object.
-		return layout{}, fmt.Errorf("script %s: %w", name, typesource.CodeError(err.Error()))
+		return layout{}, fmt.Errorf("script %s: %w", name, typesource.SourceError(err.Error()))
 	}
-	source := filepath.Join(code.Library.Place, name.Assembly+".dll")
-	return foreignLayout(typesource.Found{Tree: l.Tree, Source: source, Confirmed: confirmed}, l.Rules.Resolve)
+	found := typesource.Found{Tree: l.Tree, Source: filepath.Join(code.Library.Place, name.Assembly+".dll"), Confirmed: confirmed}
+	if !confirmed && len(l.Unresolved) > 0 {
+		found.Lacking = typesource.SourceError("no assembly at hand defines " + l.Unresolved[0])
+	}
+	return foreignLayout(found, l.Rules.Resolve)
 }
 
 func (f *File) managedTreeOrCode(name typetree.ManagedType) *typetree.Node {
-	tree, library := f.managedTree(name), f.code().Library
-	if tree != nil || library == nil {
+	if tree := f.managedTree(name); tree != nil || f.code().Library == nil {
 		return tree
 	}
-	rules := scriptlayout.Rules{Library: library, Engine: enginetype.Engine{Version: f.versions()[0]}}
-	return rules.Resolve(name)
+	return f.code().Rules(f.versions()[0]).Resolve(name)
 }

@@ -1,8 +1,6 @@
 package assets_test
 
 import (
-	"archive/zip"
-	"bytes"
 	"errors"
 	"fmt"
 	"log"
@@ -53,14 +51,6 @@ func lightTree(fields ...string) *typetree.Node {
 	return enginetype.Struct("Light", "Base", nodes...)
 }
 
-// withoutUserSources keeps the developer's own class database out of a test.
-func withoutUserSources(t *testing.T) {
-	for _, name := range []string{"HOME", "XDG_CONFIG_HOME", "AppData"} {
-		t.Setenv(name, t.TempDir())
-	}
-	t.Setenv("ASSETLENS_TYPES", "")
-}
-
 func firstOfClass(t *testing.T, path string, class int32, sources assets.TypeSources) *assets.Object {
 	t.Helper()
 	types, err := sources.Load()
@@ -98,19 +88,8 @@ func outcome(o *assets.Object, dir string) string {
 	return filepath.ToSlash(strings.ReplaceAll(text, dir+string(filepath.Separator), ""))
 }
 
-func zipOf(files map[string][]byte) []byte {
-	var out bytes.Buffer
-	w := zip.NewWriter(&out)
-	for name, data := range files {
-		entry, _ := w.Create(name)
-		_, _ = entry.Write(data)
-	}
-	_ = w.Close() // writing to memory cannot fail
-	return out.Bytes()
-}
-
 func TestEngineClassesWithoutTrees(t *testing.T) {
-	withoutUserSources(t)
+	playertest.WithoutUserSources(t)
 	bundleOf := func(version string, trees bool, fields ...string) []byte {
 		b := playertest.Windows()
 		b.UnityVersion, b.TypeTrees, b.Classes = version, trees, map[int32]*typetree.Node{lightClass: lightTree(fields...)}
@@ -122,7 +101,7 @@ func TestEngineClassesWithoutTrees(t *testing.T) {
 		{Since: "2023.1", Release: lightTree("a", "c")},
 	}})
 	dir := playertest.Write(t, t.TempDir(), map[string][]byte{
-		"db.tpk": database, "db.zip": zipOf(map[string][]byte{"lz4.tpk": database}), "other.tpk": tpktest.File(),
+		"db.tpk": database, "db.zip": playertest.Zip(map[string][]byte{"lz4.tpk": database}), "other.tpk": tpktest.File(),
 		"lenders/a": bundleOf("2022.3.1f1", true, "a", "b"), "lenders/z": bundleOf("2022.3.1f1", true, "z"), "lenders/junk": []byte("junk"),
 		"usual": bundleOf("2022.3.1f1", false, "a", "b"), "early": bundleOf("2022.3.1f1", false, "a", "c"),
 		"stripped": bundleOf("0.0.0", false, "a"), "renamed": bundleOf("2022.3.1f1", false, "z"), "grown": bundleOf("2022.3.1f1", false, "a", "b", "c"),
@@ -133,10 +112,10 @@ func TestEngineClassesWithoutTrees(t *testing.T) {
 		{"early", "db.tpk", "to c from db.tpk (Unity 2023.1.0f1)"},
 		{"stripped", "db.tpk", "to a from db.tpk (Unity 2019.1.0f1)"},
 		{"renamed", "db.tpk", "to a from db.tpk (Unity 2019.1.0f1), guessed"},
-		{"grown", "db.tpk", "to b from db.tpk (Unity 2021.1.0f1), guessed; does not fit"},
+		{"grown", "db.tpk", "to b from db.tpk (Unity 2021.1.0f1), guessed; no type tree: the class database lacks this layout: 4 bytes follow the last field (layout guessed from db.tpk (Unity 2021.1.0f1))"},
 		{"renamed", "lenders", "to z from lenders/z/CAB-1"},
 		{"usual", "lenders/z", "; no type tree: no class database is set up"},
-		{"usual", "other.tpk", "; no type tree: the class database lacks the class (it ends at Unity 0.0.0a0)"},
+		{"usual", "other.tpk", "; no type tree: the class database lacks this layout (it ends at Unity 0.0.0a0)"},
 	} {
 		o := firstOfClass(t, filepath.Join(dir, c.file), lightClass, assets.TypeSources{Paths: []string{filepath.Join(dir, c.source)}})
 		if got := outcome(o, dir); got != c.want {
@@ -167,7 +146,7 @@ func under(folder string, sets ...map[string][]byte) map[string][]byte {
 }
 
 func TestScriptsWithoutTrees(t *testing.T) {
-	withoutUserSources(t)
+	playertest.WithoutUserSources(t)
 	shipped, withTrees := playertest.Windows(), playertest.Windows()
 	withTrees.TypeTrees = true
 	data, assembly := shipped.Player(playertest.Turret(false)), playertest.Fixture(t, "Game_Data/Managed/Assembly-CSharp.dll")

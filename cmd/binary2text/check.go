@@ -13,9 +13,10 @@ func checkCommand() cli.Command {
 		Args:    "CONTENT [PLAYER]",
 		Summary: "Find why a player will not load some content, and name the field",
 		Details: `Each side is a file, a bundle, a build's folder, or a folder of assemblies such
-as the editor's Library/ScriptAssemblies. With one argument, a build is checked
-against itself. Problems come worst first: what fails, what loses data, and what
-the player copes with. A healthy build prints one line and exits 0.`,
+as the editor's Library/ScriptAssemblies, for which its project may stand. With
+one argument, a build is checked against itself. Problems come worst first: what
+fails, what loses data, and what the player copes with. A healthy build prints
+one line and exits 0.`,
 		Examples: []string{
 			"binary2text check Game_Data  # does the player's data fit its code?",
 			"binary2text check Library/ScriptAssemblies Game_Data  # \"Read 64 bytes but expected 52\": which field?",

@@ -17,7 +17,7 @@ import (
 // hashMiss reports objects that fit the player's code, though their hash is not its.
 func hashMiss(p pair) Problem {
 	problem := Problem{Kind: Hash, Severity: Harmless, Subject: p.Subject}
-	problem.Cause = p.Subject.String() + ": the objects fit the player's code, but were built from code with another layout hash"
+	problem.Cause = p.String() + ": the objects fit the player's code, but were built from code with another layout hash"
 	switch {
 	case scriptlayout.HashesEditorClass(p.code.Rules.Version):
 		problem.Effect = "Before 2022.1 the hash also covers fields that only the editor compiles, so this is normal."
@@ -38,7 +38,7 @@ func refusedByHash(p pair) Problem {
 	}
 	return Problem{
 		Kind: Hash, Severity: Fails, Subject: p.Subject, Remedy: rebuildBoth,
-		Cause:  p.Subject.String() + ": the objects fit the player's code, but their layout hash differs from the player's",
+		Cause:  p.String() + ": the objects fit the player's code, but their layout hash differs from the player's",
 		Effect: changed + " The bundle has no type trees. " + refusedBundle,
 	}
 }
@@ -70,7 +70,7 @@ func (c *checker) hashDiffers(subject Subject, f *assets.File) Problem {
 func codeHashDiffers(p pair) Problem {
 	problem := Problem{
 		Kind: Hash, Severity: Fails, Subject: p.Subject,
-		Cause:  p.Subject.String() + ": the player's layout hash is not that of this code",
+		Cause:  p.String() + ": the player's layout hash is not that of this code",
 		Effect: "The code has changed since the player was built, or has a serialized field inside an #if. Data in this layout may be misread.",
 		Remedy: "To name the field, " + strings.ReplaceAll(typesource.IL2CPPRemedy, "\n", " "),
 	}
@@ -155,7 +155,7 @@ func notCompared(subject Subject, why string) Problem {
 func inconsistent(first, other sighting, differences []typetree.Difference) Problem {
 	p := Problem{
 		Kind: Inconsistent, Severity: LosesData, Subject: first.Subject, variant: other.Tree.Hash(),
-		Cause:  first.Subject.String() + ": bundles disagree on its layout (" + differences[0].String() + ")",
+		Cause:  first.String() + ": bundles disagree on its layout (" + differences[0].String() + ")",
 		Effect: "They were built from different code, and no player can match both. Those without type trees will be refused, and others may lose values.",
 		Remedy: "Rebuild all of them from one commit. To see which is stale, give the player as a second argument.",
 		Sides:  [2]Side{{path.Base(first.Label), first.Tree}, {path.Base(other.Label), other.Tree}},

@@ -141,13 +141,15 @@ func (c *checker) examine(o opened) (*findings, error) {
 	found := &findings{opened: o, compared: map[Subject]Depth{}}
 	if o.err != nil {
 		found.add(damage(o.err))
-		return found, nil
+	} else if !isReadyMade(o.file.Name) {
+		c.checkFile(found)
 	}
-	if isReadyMade(o.file.Name) {
-		return found, nil
-	}
+	return found, nil
+}
+
+func (c *checker) checkFile(found *findings) {
 	c.checkLoading(found)
-	for _, g := range groupsOf(o.file) {
+	for _, g := range groupsOf(found.file) {
 		if g.first().Class == monoBehaviour {
 			c.checkScript(found, g)
 		} else {
@@ -155,7 +157,6 @@ func (c *checker) examine(o opened) (*findings, error) {
 		}
 	}
 	c.checkListedReferences(found)
-	return found, nil
 }
 
 func (c *checker) merge(found *findings) {

@@ -28,7 +28,7 @@ func (r *Report) listed(all bool) []*Problem {
 	for _, p := range shown {
 		switch members := alike[p.fold]; {
 		case p.Severity == Copes && p.Class != monoBehaviour:
-			converted = append(converted, p.Subject.String())
+			converted = append(converted, p.String())
 		case p.fold == fold{} || len(members) < leastFolded:
 			listed = append(listed, p)
 		case p == members[0]:

@@ -88,7 +88,7 @@ func (p *Problem) setSeverity(severity Severity) {
 // layoutProblems returns up to two problems: the differences that matter, and
 // those that normal, which may be nil, accepts.
 func (c *checker) layoutProblems(p pair, how reader, normal func(typetree.Difference) bool) []Problem {
-	var real, harmless []Change
+	var serious, harmless []Change
 	differences := typetree.Compare(p.written, p.wanted)
 	for _, d := range differences {
 		change := Change{d, severityOf(d, how), p.describe(d, differences)}
@@ -96,11 +96,11 @@ func (c *checker) layoutProblems(p pair, how reader, normal func(typetree.Differ
 			change.Severity = Harmless
 			harmless = append(harmless, change)
 		} else {
-			real = append(real, change)
+			serious = append(serious, change)
 		}
 	}
 	var problems []Problem
-	for _, changes := range [][]Change{real, harmless} {
+	for _, changes := range [][]Change{serious, harmless} {
 		if len(changes) == 0 {
 			continue
 		}

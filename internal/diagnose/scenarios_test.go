@@ -42,7 +42,7 @@ func lit(b playertest.Build, version string, fields ...*node) playertest.Build {
 // turret has these fields, then the pointer that the real one ends with.
 func turret(fields ...*node) playertest.Script {
 	s := playertest.Turret(false)
-	s.Fields = append(fields, s.Fields[len(s.Fields)-1])
+	s.Fields = slices.Concat(fields, s.Fields[len(s.Fields)-1:])
 	return s
 }
 

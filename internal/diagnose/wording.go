@@ -71,7 +71,7 @@ func (p pair) declaredIn(code *scriptlayout.Layout, field *typetree.Node) string
 	if code == nil {
 		return ""
 	}
-	if class := code.Origins[field].Class; class != "" && class != p.Subject.String() {
+	if class := code.Origins[field].Class; class != "" && class != p.String() {
 		return ", declared in " + class
 	}
 	return ""
@@ -212,7 +212,7 @@ func unityWillSay(victims []Victim) string {
 func (c *checker) misfit(g group, p pair, victims []Victim) Problem {
 	problem := Problem{
 		Kind: Size, Severity: Fails, Subject: p.Subject, Files: []string{placeOf(g.first().File)}, Objects: victims, Count: len(victims),
-		Cause:  p.Subject.String() + ": the stored objects do not fit the player's code",
+		Cause:  p.String() + ": the stored objects do not fit the player's code",
 		Effect: "The content has no type trees, so the player reads it blindly. " + unityWillSay(victims),
 		Remedy: rebuildBoth + " To name the field first, compare with the editor's code as it was at the time of the build:\n" +
 			"binary2text check Library/ScriptAssemblies " + quoted(c.player.path),

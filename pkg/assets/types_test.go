@@ -81,7 +81,8 @@ func outcome(o *assets.Object, dir string) string {
 		text += ", guessed"
 	}
 	if err := o.Value().Walk(nil); errors.Is(err, assets.ErrNoTypeTree) {
-		text += "; " + err.Error()[strings.Index(err.Error(), "no type tree"):]
+		_, why, _ := strings.Cut(err.Error(), "no type tree")
+		text += "; no type tree" + why
 	} else if err != nil {
 		text += "; does not fit"
 	}

@@ -7,5 +7,5 @@
 // Zlib, gzip, Zstandard and LZ4 are built in. Oodle has no free decoder: its
 // entries are listed, opening one gives [ErrNoCodec], and [WithCodec] plugs in
 // a decoder of your own. An encrypted pak needs its owner's key, through
-// [WithKey]. IoStore containers (.utoc and .ucas) give [ErrIoStore].
+// [WithKey]. The .utoc of an IoStore container gives [ErrIoStore].
 package pak

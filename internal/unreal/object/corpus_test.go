@@ -2,6 +2,7 @@ package object_test
 
 import (
 	"bytes"
+	"os"
 	"path/filepath"
 	"testing"
 
@@ -60,6 +61,21 @@ func TestCorpusSavesBack(t *testing.T) {
 	if n.packages == 0 || share > 1 {
 		t.Errorf("%.3f%% of the values in %d packages are not decoded", share, n.packages)
 	}
+}
+
+// FuzzCorpus starts from small real packages, which hold far more kinds of value than the samples.
+func FuzzCorpus(f *testing.F) {
+	const small = 48 << 10
+	set := sources.Find([]string{corpus.Path(f, "unreal")}, sources.Hints{})
+	defer set.Close()
+	for _, p := range set.Packages {
+		file, err := os.ReadFile(p.Path)
+		sidecar, _ := os.ReadFile(p.Sibling(".uexp").Path) // most have none
+		if err == nil && p.Err == nil && len(file)+len(sidecar) <= small {
+			f.Add(file, sidecar)
+		}
+	}
+	fuzzPackages(f)
 }
 
 // nearestMappings reads the .usmap beside a package or one folder up, if there is one.

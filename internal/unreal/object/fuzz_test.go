@@ -44,6 +44,10 @@ func FuzzPackage(f *testing.F) {
 		f.Fatal(err)
 	}
 	f.Add(classes, []byte(nil))
+	fuzzPackages(f)
+}
+
+func fuzzPackages(f *testing.F) {
 	mappings := upktest.Sample(f, "mapped", upktest.UE5Cooked).Mappings
 	f.Fuzz(func(t *testing.T, data, sidecar []byte) {
 		file, err := upk.Read(upk.Source{File: bytes.NewReader(data), Sidecar: bytes.NewReader(sidecar)})

@@ -1,0 +1,9 @@
+package main
+
+import (
+	"testing"
+
+	"github.com/assetlens/assetlens/internal/clitest"
+)
+
+func TestManual(t *testing.T) { clitest.Transcripts(t, "docs/pkgdump.md", "pkgdump") }

@@ -5,10 +5,10 @@ const OTHER_TYPES = "#c3c9d6";
 const GROUPINGS = {"By bundle": ["container", "type"], "By type": ["type", "container"]};
 const MAX_TILES = 300, MIN_TILE_AREA = 300, BATCHES = 12, HEADING = 22, LABEL_MARGIN = 13, PAGE_ROWS = 50;
 
-const state = {grouping: "By bundle", tab: "Largest objects", rows: PAGE_ROWS, terms: [], trail: []};
+const state = {grouping: "By bundle", tab: "Largest objects", rows: PAGE_ROWS, terms: [], found: new Map(), trail: []};
 const tilePaths = new WeakMap(); // for each tile, the nodes from the map's root down to it
 const ruler = document.createElement("canvas").getContext("2d");
-let build, colors;
+let build, colors, filesBySize;
 
 const byID = id => document.getElementById(id);
 const current = () => state.trail.at(-1);
@@ -78,7 +78,7 @@ function drawChildren(tiles, parent, path, box) {
 }
 
 function makeTile(path, {x, y, width, height}, isGroup) {
-  const node = path.at(-1), outermost = path.length === 1, gap = outermost && node.levels && width > 20 ? 3 : 1;
+  const node = path.at(-1), outermost = path.length === 1, gap = outermost && node.levels && Math.min(width, height) > 8 ? 3 : 1;
   const tile = element(outermost ? "button" : "div", isGroup ? "tile group" : "tile leaf");
   Object.assign(tile.style, {left: `${x}px`, top: `${y}px`, width: `${Math.max(width - gap, 1)}px`, height: `${Math.max(height - gap, 1)}px`});
   if (!isGroup) tile.style.background = colorOf(mainType(node));
@@ -97,10 +97,12 @@ function makeLabel(node, room, height, isGroup, outermost) {
 }
 
 // spellings returns ever shorter names for a node. A bundle's hash and extension say nothing.
-function spellings({label, isFile}) {
+function spellings({label, isFile, isBatch}) {
+  if (isBatch) return [label, label.split(" up to ")[0]];
   if (!isFile) return [label];
   const stem = label.replace(/(?<=[^/])([_-][0-9a-f]{16,})?\.(bundle|assetbundle|ab)$/i, "");
-  return [stem, stem.slice(stem.lastIndexOf("/") + 1)];
+  const base = stem.slice(stem.lastIndexOf("/") + 1);
+  return [stem, base, base.replace(/\.assets$/, "")];
 }
 
 function mainType(node) {
@@ -138,7 +140,9 @@ function zoom(trail) {
 
 // searched keeps the records in one of whose texts each search term occurs.
 function searched(records) {
-  return records.filter(record => state.terms.every(term => Object.values(record).some(text => typeof text === "string" && term.test(text))));
+  const matches = record => state.terms.every(term => Object.values(record).some(text => typeof text === "string" && term.test(text)));
+  if (!state.found.has(records)) state.found.set(records, records.filter(matches));
+  return state.found.get(records);
 }
 
 // Each table has rows, and columns of [heading, class, value]. A bar's value is a size.
@@ -167,7 +171,7 @@ const TABLES = {
       ["Field", "", row => row.field], ["Points at", "dim", row => row.target], ["Reason", "", row => row.reason]],
   },
   "Files on disk": {
-    rows: () => searched(build.containers).sort((a, b) => b.size - a.size),
+    rows: () => searched(filesBySize),
     columns: [["Path", "", row => row.path], ["Kind", "dim", row => row.kind], ["Size", "bar", row => row.size]],
   },
   "Problems": {
@@ -202,6 +206,7 @@ function drawTable() {
 function regroup(grouping) {
   state.grouping = grouping;
   state.terms = searchTerms(byID("search").value);
+  state.found.clear();
   byID("grouping").replaceChildren(...Object.keys(GROUPINGS).map(name => choice(name, grouping, () => regroup(name))));
   zoom([makeNode(build, state.terms.length > 0 ? "Matches" : "Whole build", matchingObjects(build, state.terms), GROUPINGS[grouping])]);
 }
@@ -223,6 +228,7 @@ function listen() {
 
 async function start() {
   build = await loadBuild(byID("data"));
+  filesBySize = [...build.containers].sort((a, b) => b.size - a.size);
   document.title = `${build.title} \u2013 build report`;
   byID("title").textContent = build.title;
   document.querySelector("main").hidden = false;

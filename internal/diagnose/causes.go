@@ -152,6 +152,16 @@ func notCompared(subject Subject, why string) Problem {
 	return Problem{Kind: Unchecked, Severity: Harmless, Subject: subject, Cause: subject.String() + ": not compared, as " + why}
 }
 
+// otherBuild reports a file that points at scripts by their places in another build's list.
+func otherBuild(f *assets.File) Problem {
+	return Problem{
+		Kind: Inconsistent, Severity: Fails,
+		Cause:  path.Base(placeOf(f)) + " is from another build than the files around it",
+		Effect: `Its objects point at other scripts than they were written by, so expect "a different serialization layout when loading", or a crash.`,
+		Remedy: "Ship all the files of one build. Build into an empty folder, and never patch single files of a player.",
+	}
+}
+
 func inconsistent(first, other sighting, differences []typetree.Difference) Problem {
 	p := Problem{
 		Kind: Inconsistent, Severity: LosesData, Subject: first.Subject, variant: other.Tree.Hash(),

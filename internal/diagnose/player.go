@@ -216,6 +216,12 @@ func (p *player) listsScript(ids []typetree.Hash) bool {
 	return slices.ContainsFunc(ids, func(id typetree.Hash) bool { return len(p.scripts[id]) > 0 })
 }
 
+// isOtherScript reports whether an ID is that of a script of the player's other than the named one.
+func (p *player) isOtherScript(id typetree.Hash, name typetree.ManagedType) bool {
+	_, listed := p.names[id]
+	return listed && name.Class != "" && !slices.Contains(scriptIDs(name, id), id)
+}
+
 // nameOf returns the script with an ID, whose class is empty if the player has none.
 func (p *player) nameOf(id typetree.Hash) typetree.ManagedType {
 	name, ok := p.names[id]

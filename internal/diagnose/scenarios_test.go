@@ -186,6 +186,7 @@ func scenarios(t *testing.T) []scenario {
 		{name: "the same field on both sides", content: bundle(old, editorHashed), player: monoWith(old, editorHashed)},
 		{name: "a player with an old editor-only field", content: bundle(old, good), player: monoWith(old, editorHashed), want: "hash fails"},
 		{name: "a scene of another build, and only hashes", player: merged(il2cpp, files{"level1": shipped().Player(bad)["level0"]}), want: "hash fails"},
+		{name: "a scene whose scripts have moved", player: merged(monoWith(shipped(), zoo("Tree"), good), files{"level0": data["level0"]}), want: "inconsistent fails"},
 		{name: "the code of a newer player", content: withEngine, player: mono, want: "layout fails"},
 		{name: "a project", content: files{"Library/ScriptAssemblies/Assembly-CSharp.dll": editorCode["Assembly-CSharp.dll"]}, player: monoWith(shipped(), bad), want: "layout fails"},
 		{name: "a type that is not at hand", content: waiting, player: zooCode, all: true, want: "unchecked harmless"},

@@ -29,6 +29,9 @@ func (c *checker) checkScript(found *findings, g group) {
 	}
 	if err != nil {
 		name = c.player.nameOf(first.Type.ScriptID)
+	} else if c.player.isOtherScript(first.Type.ScriptID, name) {
+		found.add(g.affects(otherBuild(first.File)))
+		return
 	}
 	subject, ids := scriptSubject(name), scriptIDs(name, first.Type.ScriptID)
 	if !subject.isScript() {

@@ -89,10 +89,10 @@ func (c *checker) checkDeclared(rules scriptlayout.Rules, name typetree.ManagedT
 func (c *checker) isEditorCode() bool { return !c.editor.HasEngine() }
 
 // buildLeftOut reports whether the fields that the player lacks are editor-only
-// ones that its build dealt with: it has objects of the script, and reads them
-// well. Before 2022.1, its hash also shows whether the editor had them then.
+// ones that its build dealt with: none of its objects is misread, or the script
+// would have been reported. Before 2022.1, its hash also shows whether the editor had them then.
 func (c *checker) buildLeftOut(p pair) bool {
-	if c.compared[p.Subject] != ByField {
+	if c.player.main == nil {
 		return false
 	}
 	layouts := c.player.scriptLayouts(scriptIDs(p.Script, typetree.Hash{}))
@@ -105,8 +105,8 @@ func (c *checker) checkDeclaredByHash(p pair) {
 	if len(layouts) == 0 {
 		return
 	}
-	// From 2022.1 on, objects stored under the player's own hash show that the build knew its layout.
-	known := c.compared[p.Subject] != NotCompared && !scriptlayout.HashesEditorClass(c.player.version)
+	// From 2022.1 on, a player's hash shows that its build knew its own layout.
+	known := c.player.main != nil && !scriptlayout.HashesEditorClass(c.player.version)
 	handled := c.isEditorCode() && (known || isUnityPackage(p.Script.Assembly))
 	rules, hash := p.writtenCode.Rules, layouts[0].hash
 	c.compared[p.Subject] = ByField

@@ -17,6 +17,8 @@ type pair struct {
 	written, wanted *typetree.Node
 	// Each is set if that tree was made from code.
 	writtenCode, code *scriptlayout.Layout
+	// confirmed is set if the content's hash is that of code.
+	confirmed bool
 }
 
 // reader says how the player will read the content.

@@ -111,14 +111,14 @@ func (c *checker) compareWithCode(found *findings, g group, name typetree.Manage
 		return c.reportUnloadable(found, g.affects, p.Subject, w.err)
 	}
 	found.compared[p.Subject] = ByField
-	p.wanted, p.code = w.Tree, w.Layout
+	p.wanted, p.code, p.confirmed = w.Tree, w.Layout, w.confirmed
 	if first.File.TypeTrees {
 		if p.written != nil {
 			c.compareTrees(found, g, p)
 		}
 		return true
 	}
-	c.compareStripped(found, g, p, w.confirmed)
+	c.compareStripped(found, g, p)
 	return true
 }
 
@@ -141,7 +141,7 @@ func (c *checker) reportUnloadable(found *findings, affects func(Problem) Proble
 
 // compareStripped judges objects that have no tree of their own, which the
 // player reads blindly with its own layout.
-func (c *checker) compareStripped(found *findings, g group, p pair, confirmed bool) {
+func (c *checker) compareStripped(found *findings, g group, p pair) {
 	first := g.first()
 	var referenced []typetree.ManagedType
 	plan, err := typetree.Compile(p.wanted, func(name typetree.ManagedType) *typetree.Node {
@@ -153,14 +153,14 @@ func (c *checker) compareStripped(found *findings, g group, p pair, confirmed bo
 		return
 	}
 	fits := g.fits(plan)
-	if !fits && !confirmed && len(p.code.Unresolved) > 0 && !c.player.library.HasEngine() && p.written == nil {
+	if why := c.excuseMisfit(p); !fits && why != "" {
 		found.compared[p.Subject] = NotCompared
-		found.add(notCompared(p.Subject, "no assembly at hand defines "+listOf(p.code.Unresolved, 3)))
+		found.add(notCompared(p.Subject, why))
 		return
 	}
 	// A guess that is the player's own layout says nothing of the content's.
-	if p.written == nil || first.TreeOrigin().Guessed && !confirmed && len(typetree.Compare(p.written, p.wanted)) == 0 {
-		p.written = c.recoverWritten(g, p, fits || confirmed)
+	if p.written == nil || first.TreeOrigin().Guessed && !p.confirmed && len(typetree.Compare(p.written, p.wanted)) == 0 {
+		p.written = c.recoverWritten(g, p, fits || p.confirmed)
 	}
 	switch {
 	case p.written != nil && len(typetree.Compare(p.written, p.wanted)) > 0:
@@ -170,12 +170,31 @@ func (c *checker) compareStripped(found *findings, g group, p pair, confirmed bo
 	case first.Type.Hash.IsZero():
 	case isBundled(first.File) && c.player.listsOtherHash(p.Script, first.Type.Hash):
 		found.add(g.affects(refusedByHash(p)))
-	case !confirmed:
+	case !p.confirmed:
 		found.add(g.affects(hashMiss(p)))
 	}
 	for _, name := range slices.Clone(referenced) {
 		c.checkReference(found, g.affects, name, writtenReference(first, name))
 	}
+}
+
+// excuseMisfit says why objects need not fit the editor's code, or returns "".
+func (c *checker) excuseMisfit(p pair) string {
+	switch {
+	case p.written != nil || c.player.library.HasEngine():
+		return ""
+	case p.hashesEditorFields():
+		return "the editor's code has fields that its build left out"
+	case !p.confirmed && len(p.code.Unresolved) > 0:
+		return "no assembly at hand defines " + listOf(p.code.Unresolved, 3)
+	}
+	return ""
+}
+
+// hashesEditorFields reports whether the hash shows that the code is the class
+// as the editor had it when it built the content. What the content lacks is then editor-only.
+func (p pair) hashesEditorFields() bool {
+	return p.confirmed && scriptlayout.HashesEditorClass(p.code.Rules.Version)
 }
 
 // recoverWritten looks for the layout that objects were written with, when no
@@ -277,7 +296,7 @@ func isUnityPackage(assembly string) bool {
 
 // editorOnlyInCode is [checker.editorOnly] for when the player's side is the editor's code.
 func (c *checker) editorOnlyInCode(p pair) func(typetree.Difference) bool {
-	if p.code == nil || c.player.library.HasEngine() || !isUnityPackage(p.Script.Assembly) {
+	if p.code == nil || c.player.library.HasEngine() || !isUnityPackage(p.Script.Assembly) && !p.hashesEditorFields() {
 		return nil
 	}
 	return func(d typetree.Difference) bool { return d.Change == typetree.Added }

@@ -129,6 +129,8 @@ func (p pair) consequences(changes []Change, how reader) (effect, remedy string)
 	switch {
 	case worst(changes) == Harmless && p.isEnginePart(changes[0].Difference):
 		return "This lies inside a type of the engine's own, and the engine converts it.", ""
+	case worst(changes) == Harmless && how == unbuilt:
+		return "The player's own data is sound. The field is editor-only, which builds leave out, or was added after this build.", ""
 	case worst(changes) == Harmless:
 		return "This is how the editor's form of the class differs from a player's, and the build converts it.", ""
 	case how == unbuilt:

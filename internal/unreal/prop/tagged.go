@@ -35,6 +35,9 @@ func (c *Coder) loadProperty(owner string, p *Property) {
 		c.spend(1)
 	}
 	p.tag.loaded, c.current = true, p.Name
+	if p.Name.Text == "" {
+		c.Failf("a property's name is empty")
+	}
 	p.serializeTag(c)
 	if !c.Has(wire.Engine4) && !strings.HasSuffix(p.Type.Text, "Property") {
 		c.Failf("%s has the type %s, which is no property class", p.Name.Text, p.Type.Text)

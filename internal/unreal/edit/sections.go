@@ -180,6 +180,10 @@ func (l *layout) spliceRegistry() {
 		soft.serialize(a)
 	}
 	end := l.parse("asset registry data", start, both)
+	if imports.count != old.Imports.Count || soft.count != old.SoftPackages.Count {
+		l.fail(errors.New("its asset registry data does not have a bit for each import and soft package"))
+		return
+	}
 	imports.fill(now.Imports.Count)
 	soft.fill(now.SoftPackages.Count)
 	l.splices = append(l.splices, splice{start: start, end: end, data: l.encode(both)})

@@ -88,6 +88,8 @@ type jsonVisitor struct {
 	out   *parallel.Buffer
 	keyed []bool // for each open compound, whether it is a struct
 	fresh bool   // nothing has been written in the innermost one
+
+	floats floatTexts
 }
 
 // open returns the output with what precedes the value of f.
@@ -103,8 +105,10 @@ func (v *jsonVisitor) open(f *typetree.Field) []byte {
 	return b
 }
 
-func appendJSONNumber(dst []byte, kind typetree.Kind, bits uint64) []byte {
+func (v *jsonVisitor) appendNumber(dst []byte, kind typetree.Kind, bits uint64) []byte {
 	switch {
+	case kind == typetree.Float32:
+		return v.floats.append(dst, uint32(bits))
 	case kind.IsFloat():
 		return textfmt.AppendJSONFloat(dst, kind.Float(bits), 8*kind.Size())
 	case kind == typetree.Bool:
@@ -114,7 +118,7 @@ func appendJSONNumber(dst []byte, kind typetree.Kind, bits uint64) []byte {
 }
 
 func (v *jsonVisitor) Scalar(f *typetree.Field, bits uint64) {
-	v.out.B = appendJSONNumber(v.open(f), f.Kind, bits)
+	v.out.B = v.appendNumber(v.open(f), f.Kind, bits)
 }
 
 func (v *jsonVisitor) Text(f *typetree.Field, text []byte) {
@@ -172,7 +176,7 @@ func (v *jsonVisitor) Scalars(f *typetree.Field, _ int, data []byte) {
 	}
 	kind := f.Elem.Kind
 	for size := kind.Size(); len(data) > 0; data = data[size:] {
-		v.out.B = appendJSONNumber(v.open(f.Elem), kind, kind.Bits(data))
+		v.out.B = v.appendNumber(v.open(f.Elem), kind, kind.Bits(data))
 		spill(v.out)
 	}
 }

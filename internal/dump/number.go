@@ -2,9 +2,11 @@ package dump
 
 import (
 	"encoding/binary"
+	"math"
 	"slices"
 	"strconv"
 
+	"github.com/assetlens/assetlens/internal/textfmt"
 	"github.com/assetlens/assetlens/pkg/typetree"
 )
 
@@ -19,6 +21,23 @@ func appendInteger(dst []byte, kind typetree.Kind, bits uint64) []byte {
 		return strconv.AppendInt(dst, int64(bits), 10)
 	}
 	return strconv.AppendUint(dst, bits, 10)
+}
+
+// floatTexts remembers recent floats. Scenes repeat a few scales, rotations and
+// colours, and finding the shortest digits costs far more than a copy.
+type floatTexts [1 << 10]struct {
+	bits uint32
+	size uint8
+	text [19]byte // the longest is -999999900000000.0
+}
+
+func (t *floatTexts) append(dst []byte, bits uint32) []byte {
+	e := &t[bits*0x9e3779b1>>22] // the top ten bits of a multiplicative hash
+	if e.size == 0 || e.bits != bits {
+		text := textfmt.AppendJSONFloat(e.text[:0], float64(math.Float32frombits(bits)), 32)
+		e.bits, e.size = bits, uint8(len(text))
+	}
+	return append(dst, e.text[:e.size]...)
 }
 
 // byteTexts holds the text of each byte, a space and up to three characters,

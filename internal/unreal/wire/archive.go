@@ -280,11 +280,16 @@ func Elements[T any](a *Archive, s *[]T, n int, each func(*Archive, *T)) {
 // Index refers to an object: zero is none, n is export n-1 and -n is import n-1.
 type Index int32
 
-// Index moves a reference, which must lie within the tables.
+// Index moves a reference, which must lie within the tables. One that does not
+// loads as null, so that a caller may follow it before checking for failure.
 func (a *Archive) Index(v *Index) {
 	a.Compact((*int32)(v))
-	if !a.Holds(*v) {
-		a.Failf("object %d is in neither table", *v)
+	if a.Holds(*v) {
+		return
+	}
+	a.Failf("object %d is in neither table", *v)
+	if !a.saving {
+		*v = 0
 	}
 }
 

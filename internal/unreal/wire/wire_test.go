@@ -122,3 +122,13 @@ func TestParseRelease(t *testing.T) {
 		}
 	}
 }
+
+func TestAReferenceOutsideTheTablesLoadsAsNull(t *testing.T) {
+	for _, stored := range []string{"2e000000", "d2ffffff"} {
+		var got wire.Index
+		in := load(t, context(ue3), stored)
+		if in.Index(&got); in.OK() || got != 0 {
+			t.Errorf("%s loads as %d, %v", stored, got, in.Err())
+		}
+	}
+}

@@ -37,6 +37,14 @@ type Identity struct {
 
 func (id *Identity) identity() *Identity { return id }
 
+// IdentityOf returns the [Identity] that an object of any type embeds, or nil for no object.
+func IdentityOf(o Object) *Identity {
+	if isNil(o) {
+		return nil
+	}
+	return o.identity()
+}
+
 // Path returns the dotted path from the package down, such as Armory.Blades.Sabre.
 func (id *Identity) Path() string {
 	names := []string{id.Name}

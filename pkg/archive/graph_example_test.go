@@ -2,6 +2,7 @@ package archive_test
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"log"
 	"testing/fstest"
@@ -79,7 +80,56 @@ func ExampleSave() {
 	badge.Icon.Object = archive.NewOpaque("Engine.Texture", "Botpack.Icons.Flag")
 
 	var data bytes.Buffer
-	err := archive.Save(&data, badge)
-	fmt.Println(err, bytes.Contains(data.Bytes(), []byte("Botpack")))
-	// Output: <nil> true
+	if err := archive.Save(&data, badge); err != nil {
+		log.Print(err)
+		return
+	}
+	saved, err := archive.NewPackage(bytes.NewReader(data.Bytes()), int64(data.Len()))
+	if err != nil {
+		log.Print(err)
+		return
+	}
+	for _, m := range saved.Imports {
+		if m.Class == "Texture" {
+			fmt.Println(m.Name, "from", saved.Path(m.Outer))
+		}
+	}
+	// Output: Flag from Botpack.Icons
+}
+
+// Data that was saved from a Sword loads into a later version of the type.
+func ExampleLoader_Register() {
+	type Weapon struct {
+		archive.Identity
+		Power   float32 `asset:",was=Damage"`
+		Tags    int
+		Upgrade archive.Ref
+	}
+	armory := archive.NewGroup("Armory")
+	old := &Sword{Identity: archive.Identity{Name: "Dirk", Outer: armory}, Damage: 4, Tags: []archive.Name{"Short"}}
+	old.Upgrade = &Sword{Identity: archive.Identity{Name: "Sabre", Outer: armory}}
+	var data bytes.Buffer
+	saveErr := archive.Save(&data, old)
+
+	loader := archive.NewLoader()
+	defer loader.Close()
+	disk := fstest.MapFS{"Armory.u": {Data: data.Bytes()}}
+	if err := errors.Join(saveErr, loader.AddFS(disk, ""), loader.Register(&Weapon{}, "Sword")); err != nil {
+		log.Print(err)
+		return
+	}
+	dirk, err := archive.Load[*Weapon](loader, "Armory.Dirk")
+	if err != nil {
+		log.Print(err)
+		return
+	}
+	fmt.Println(dirk.Power, archive.IdentityOf(dirk.Upgrade.Object).Path())
+	for _, mismatch := range loader.Mismatches() {
+		if at, ok := errors.AsType[*archive.FormatError](mismatch); ok {
+			fmt.Printf("%s: %v\n", at.Path, at.Err)
+		}
+	}
+	// Output:
+	// 4 Armory.Sabre
+	// Dirk.Tags: a list does not fit in int
 }

@@ -192,8 +192,6 @@ func (w *world) save(t testing.TB) fstest.MapFS {
 	return disk
 }
 
-type pathed interface{ Path() string }
-
 func TestRandomGraphsLoadBackEqual(t *testing.T) {
 	for seed := range uint64(50) {
 		w := newWorld(seed)
@@ -204,7 +202,7 @@ func TestRandomGraphsLoadBackEqual(t *testing.T) {
 		l := loaderOver(t, disk, &Machine{}, &Socket{})
 		var loaded []archive.Object
 		for _, want := range w.all {
-			loaded = append(loaded, mustLoad[archive.Object](t, l, want.(pathed).Path()))
+			loaded = append(loaded, mustLoad[archive.Object](t, l, archive.IdentityOf(want).Path()))
 		}
 		if !reflect.DeepEqual(loaded, w.all) || l.Mismatches() != nil {
 			t.Fatalf("seed %d: the graph changed; mismatches: %v", seed, l.Mismatches())
@@ -249,7 +247,7 @@ func TestLongChain(t *testing.T) {
 func TestRenamedFileLoadsUnderItsNewName(t *testing.T) {
 	a := &Sword{Identity: at("Old.Group", "A"), Upgrade: &Sword{Identity: at("Old", "Sword")}}
 	l := loaderOver(t, fstest.MapFS{"New.int": {Data: []byte("[text]")}, "New.u": saved(t, a)})
-	if got := mustLoad[archive.Object](t, l, "new.group.a").(pathed).Path(); got != "New.Group.A" {
+	if got := archive.IdentityOf(mustLoad[archive.Object](t, l, "new.group.a")).Path(); got != "New.Group.A" {
 		t.Errorf("loaded as %s", got)
 	}
 	// The class is an export of the same name.

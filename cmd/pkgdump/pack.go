@@ -29,8 +29,14 @@ properties, and the files that hold their text, sounds, music or raw data:
 		Setup: func(flags *pflag.FlagSet) cli.Run {
 			base := flags.String("base", "", "apply the JSON to the package in this `FILE`")
 			out := cli.Output(flags, "write the package to this `FILE`")
-			readHints := hintFlags(flags)
+			var hinted pflag.FlagSet
+			readHints := hintFlags(&hinted)
+			flags.AddFlag(hinted.Lookup("engine")) // and no key, since a base is never in a pak
+			flags.AddFlag(hinted.Lookup("usmap"))
 			return func(c *cli.Context) error {
+				if *base == "" && (flags.Changed("engine") || flags.Changed("usmap")) {
+					return cli.Usagef("--engine and --usmap describe a --base; without one, pack builds a UE1 package")
+				}
 				if *base == "" {
 					return build.Pack(c, c.Args[0], *out)
 				}

@@ -55,7 +55,7 @@ func (e *editor) checkRelease() error {
 func (e *editor) disagrees(other *editor) bool {
 	differs := false
 	for i, b := range e.bodies {
-		if o := other.decoder.Decode(i); o.Err != nil || o.RawBytes() != b.old.RawBytes() {
+		if o := other.decoder.Decode(i); o.Err != nil || o.RawBytes() != b.old.RawBytes() || len(o.Tail) > len(b.old.Tail) {
 			return false // so that release is not the right one
 		}
 		differs = differs || other.readExport(i, b.json) != nil || other.bodies[i] == nil || !bytes.Equal(other.bodies[i].data, b.data)

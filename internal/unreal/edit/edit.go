@@ -29,6 +29,7 @@ type Result struct {
 
 	Exports, Imports int // how many changed
 	Kept             int // exports that the JSON leaves out
+	Removed          int // properties that the JSON leaves out of an export's list
 	Warnings         []string
 }
 
@@ -155,6 +156,7 @@ func (e *editor) readExport(i int, j jsonedit.Value) error {
 	if m.unchecked {
 		e.warnf("%s: raw bytes or a value of a guessed type were edited, which cannot be checked", e.base.Path(wire.Index(i+1)))
 	}
+	e.result.Removed += leftOut(&old.Properties, &edited.Properties) + leftOut(&old.Defaults, &edited.Defaults)
 	return e.save(i, &body{json: j, old: old}, &edited)
 }
 

@@ -158,7 +158,7 @@ func TestAddedImportCanBeReferredToByPath(t *testing.T) {
 
 func TestExportsThatAreLeftOutAreKept(t *testing.T) {
 	s := subjectOf(t, upktest.Sample(t, "a", upktest.UE4))
-	after := s.edited(t, `{"exports": [{"path": "Signs", "namespace": "Port"}]}`)
+	after := s.edited(t, `{"version": 522.0, "exports": [{"path": "Signs", "namespace": "Port"}]}`)
 	if got, want := after.values(t), strings.Replace(s.values(t), `"namespace":"Harbour"`, `"namespace":"Port"`, 1); got != want {
 		t.Errorf("got %s", got)
 	}
@@ -195,6 +195,8 @@ func TestMistakesNameTheirLineAndCause(t *testing.T) {
 		"properties[0].value: want a":     {`"value":40`, `"value":"many"`},
 		`has both "value" and "raw"`:      {`"value":40`, `"value":40,"raw":""`},
 		"Harbour.Lamb":                    {`"target":"Harbour.Lamp_0"`, `"target":"Harbour.Lamb"`},
+		"className: cannot be empty":      {`"className":"Package"`, `"className":""`},
+		"only explains":                   {`"path":"/Game/Textures.Brass"`, `"path":"/Game/Textures.Tin"`},
 		"imports[0]":                      {`"outer":0`, `"outer":-1`},
 		"Harbour.Lamp_1 is given twice":   {`"exports":[`, `"exports":[{"path":"Harbour.Lamp_1"},`},
 		"properties[6].value":             {`,"Z":0.5`, ``},

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"errors"
+	"fmt"
 	"maps"
 	"math"
 	"slices"
@@ -240,7 +241,9 @@ func (l *layout) relocate(i int) {
 		start = was.Offset
 	}
 	sites, err := l.scanner.find(i, l.old[start:was.Offset+was.Size], start)
-	l.fail(err)
+	if err != nil {
+		l.fail(fmt.Errorf("%w; nothing moves if an edit changes no size and needs no new name", err))
+	}
 	for _, s := range sites {
 		if s.at < tail && l.bodies[i] != nil {
 			l.fail(errors.New(f.Reference(wire.Index(i+1)) + " holds an offset inside a property that is not decoded"))

@@ -173,6 +173,18 @@ type propertyKey struct {
 	index int32
 }
 
+// leftOut counts the properties of old that edited lacks.
+func leftOut(old, edited *prop.Value) int {
+	gone := map[propertyKey]bool{}
+	for _, p := range old.Fields {
+		gone[propertyKey{p.Name.Text, p.Index}] = true
+	}
+	for _, p := range edited.Fields {
+		delete(gone, propertyKey{p.Name.Text, p.Index})
+	}
+	return len(gone)
+}
+
 func (m *merger) properties(base *prop.Value, j jsonedit.Value) prop.Value {
 	v, base := m.container(prop.Struct, base, j)
 	m.check(j.Expect(jsonedit.Array))

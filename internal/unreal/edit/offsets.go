@@ -72,8 +72,11 @@ func (s *scanner) find(export int, data []byte, start int64) ([]site, error) {
 }
 
 func (s *scanner) holdsNoOffsets() bool {
-	if s.class == "Model" {
+	switch s.class {
+	case "Model":
 		return s.Generation() != 2 // where it holds the light maps
+	case "Font":
+		return s.Has(wire.CountedNames) // the first fonts were textures
 	}
 	return strings.HasSuffix(s.class, "Property") || strings.HasSuffix(s.class, "GeneratedClass") || slices.Contains([]string{
 		"Class", "State", "Function", "Struct", "ScriptStruct", "Enum", "Const", "TextBuffer",
@@ -279,10 +282,10 @@ func (s *scanner) skipOffset(at int64) int64 {
 	return 0
 }
 
-// editorPayload knows the source data of UE5.0's editor: flags, two identifiers, size, and
-// the offset of a compressed buffer. Later it lies in a trailer, which counts from its own start.
+// editorPayload knows the source data of UE5.0's editor: the offset of a compressed buffer
+// in the bulk area. Later it lies in a trailer, which counts from its own start.
 func (s *scanner) editorPayload(at int64) int64 {
-	const header, knownFlags, bufferMagic = 4 + 16 + 20 + 8, 0xFFF, "\xB7\x75\x63\x62"
+	const bufferMagic = "\xB7\x75\x63\x62"
 	offset, summary, end := s.number(at, 8), &s.Summary, s.Data.Size()
 	if summary.PayloadsOffset > 0 {
 		end = summary.PayloadsOffset
@@ -295,7 +298,7 @@ func (s *scanner) editorPayload(at int64) int64 {
 		s.add(at, 8, bulkArea)
 		return at + 8
 	}
-	if offset == summary.BulkOffset || s.number(at-header, 4)&^knownFlags == 0 && s.number(at-8, 8) > 0 && s.number(at-16, 8) != 0 {
+	if offset == summary.BulkOffset {
 		return s.suspect(at)
 	}
 	return 0

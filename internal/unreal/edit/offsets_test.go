@@ -190,7 +190,7 @@ func TestOffsetsInNativeDataStayRight(t *testing.T) {
 func TestSourceDataOfTheUE5EditorIsFollowed(t *testing.T) {
 	for payload, refusal := range map[string]string{"\xB7\x75\x63\x62....": "<nil>", "no buffer": "may be an offset"} {
 		file, _ := offsetCase{engine: upktest.UE5, class: "Texture2D", native: func(a *wire.Archive, s place) {
-			a.Bytes(make([]byte, 48))
+			words(a, -1, -1, -1)
 			a.I64(&s.BulkOffset)
 			words(a, 1)
 		}}.sample().Bytes(t)

@@ -1,6 +1,7 @@
 package edit
 
 import (
+	"bytes"
 	"errors"
 	"io"
 	"io/fs"
@@ -69,43 +70,53 @@ func OnlyRecord(path string) (record jsonedit.Value, err error) {
 	return record, nil
 }
 
+// part is one of the files of a package.
+type part struct {
+	path string
+	data input.Sized
+}
+
 // stage writes the outputs aside. It returns them even with an error, to be discarded.
 func stage(base *upk.File, result *Result, to upk.Place) (files []*output.File, err error) {
-	add := func(at upk.Place, data []byte, otherwise input.Sized) {
-		if err != nil {
-			return
-		}
-		var f *output.File
-		if f, err = output.Create(at.Path); err != nil {
-			return
-		}
-		if files = append(files, f); data != nil {
-			_, err = f.Write(data)
-		} else {
-			_, err = io.Copy(f, io.NewSectionReader(otherwise, 0, otherwise.Size()))
-		}
-	}
-	if base.Sidecar != nil && (to.Path == "-" || strings.EqualFold(filepath.Ext(to.Path), ".uexp")) {
-		return nil, cli.Usagef("this package is two files; name the .uasset or .umap to write, and its .uexp goes beside it")
-	}
-	add(to, result.File, base.Stored)
+	parts := []part{{to.Path, editedOr(result.File, base.Stored)}}
 	if base.Sidecar != nil {
-		add(to.Sibling(".uexp"), result.Sidecar, base.Sidecar)
+		if to.Path == "-" || strings.EqualFold(filepath.Ext(to.Path), ".uexp") {
+			return nil, cli.Usagef("this package is two files; name the .uasset or .umap to write, and its .uexp goes beside it")
+		}
+		parts = append(parts, part{to.Sibling(".uexp").Path, editedOr(result.Sidecar, base.Sidecar)})
 	}
 	for _, extension := range []string{".ubulk", ".uptnl", ".m.ubulk", ".upayload"} {
-		from := base.Place.Sibling(extension).Path
-		bulk, openErr := input.Open(from)
-		if errors.Is(openErr, fs.ErrNotExist) {
+		from, path := base.Place.Sibling(extension).Path, to.Sibling(extension).Path
+		if to.Path == "-" || sameFile(from, path) {
 			continue
-		} else if openErr != nil {
-			return files, openErr
 		}
-		if to.Path != "-" && !sameFile(from, to.Sibling(extension).Path) {
-			add(to.Sibling(extension), nil, bulk)
+		bulk, err := input.Open(from)
+		if errors.Is(err, fs.ErrNotExist) {
+			continue
+		} else if err != nil {
+			return nil, err
 		}
-		err = errors.Join(err, bulk.Close())
+		defer bulk.Close()
+		parts = append(parts, part{path, bulk})
 	}
-	return files, err
+	for _, p := range parts {
+		f, err := output.Create(p.path)
+		if err != nil {
+			return files, err
+		}
+		files = append(files, f)
+		if _, err := io.Copy(f, io.NewSectionReader(p.data, 0, p.data.Size())); err != nil {
+			return files, err
+		}
+	}
+	return files, nil
+}
+
+func editedOr(edited []byte, original input.Sized) input.Sized {
+	if edited == nil {
+		return original
+	}
+	return bytes.NewReader(edited)
 }
 
 func sameFile(a, b string) bool {
@@ -118,12 +129,19 @@ func report(c *cli.Context, base *upk.File, result *Result, to upk.Place) {
 	for _, warning := range result.Warnings {
 		c.Warnf("%s", warning)
 	}
-	summary := "nothing changed"
-	if result.File != nil {
-		summary = "changed " + textfmt.Count(result.Exports, "export")
+	var changed []string
+	if result.Exports > 0 {
+		changed = append(changed, textfmt.Count(result.Exports, "export"))
 	}
 	if result.Imports > 0 {
-		summary += " and " + textfmt.Count(result.Imports, "import")
+		changed = append(changed, textfmt.Count(result.Imports, "import"))
+	}
+	summary := "nothing changed"
+	if changed != nil {
+		summary = "changed " + strings.Join(changed, " and ")
+	}
+	if result.Removed > 0 {
+		summary += "; removed " + textfmt.Count(result.Removed, "property value")
 	}
 	if result.Kept > 0 {
 		summary += "; kept " + textfmt.Count(result.Kept, "export") + " that the JSON leaves out"

@@ -1,6 +1,7 @@
 package edit
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 	"strconv"
@@ -22,7 +23,12 @@ func number[N ~int32 | ~uint32](key string, n N) fact {
 // unchanged keeps an edit that would have no effect from passing in silence.
 func unchanged(j jsonedit.Value, facts ...fact) error {
 	for _, f := range facts {
-		if given := j.Get(f.key); given.Exists() && given.Literal() != f.value {
+		given := j.Get(f.key)
+		text := given.Literal()
+		if n, err := given.Int(64); err == nil { // some tools write 522 as 522.0
+			text = strconv.FormatInt(n, 10)
+		}
+		if given.Exists() && text != f.value {
 			return given.Errorf("is %s in the base and cannot be edited; was this dumped from another file?", strconv.Quote(f.value))
 		}
 	}
@@ -69,10 +75,15 @@ func (e *editor) readImport(i int, j jsonedit.Value) error {
 	old := *m
 	outer, err := j.Get("outer").Int(32)
 	m.Outer = wire.Index(outer)
-	for key, name := range map[string]*wire.Name{"classPackage": &m.ClassPackage, "className": &m.ClassName, "name": &m.Name} {
-		text, textErr := j.Get(key).Text()
-		name.Text, err = text, errors.Join(err, textErr)
+	readName := func(key string, name *wire.Name) error {
+		text, err := j.Get(key).Text()
+		if err == nil && text == "" && (name.Text != "" || i >= len(e.base.Imports)) {
+			return j.Get(key).Errorf("cannot be empty")
+		}
+		name.Text = text
+		return err
 	}
+	err = cmp.Or(readName("classPackage", &m.ClassPackage), readName("className", &m.ClassName), err, readName("name", &m.Name))
 	if err != nil || *m == old {
 		return err
 	}
@@ -89,16 +100,19 @@ func (e *editor) readImport(i int, j jsonedit.Value) error {
 }
 
 func (e *editor) checkImports(list jsonedit.Value) error {
-	if e.result.Imports == 0 {
-		return nil
-	}
-	if list.Len() < len(e.base.Imports) {
+	changed := e.result.Imports > 0
+	if list.Exists() && list.Len() < len(e.base.Imports) {
 		return list.Errorf("imports cannot be removed, since undecoded data may refer to them by number")
 	}
 	edited := upk.File{Context: e.ctx, Imports: e.imports, Exports: e.base.Exports}
 	for i, j := range list.Elements() {
-		if err := edited.CheckImport(i); err != nil {
+		if err := edited.CheckImport(i); err != nil && changed {
 			return j.Errorf("%w", errors.Unwrap(err))
+		}
+		// A new import is often a copy of another, path and all.
+		index, path := wire.Index(-i-1), j.Get("path")
+		if i < len(e.base.Imports) && path.Exists() && path.Literal() != e.base.Path(index) && path.Literal() != edited.Path(index) {
+			return path.Errorf(`only explains "outer" and "name"; edit those`)
 		}
 	}
 	return nil

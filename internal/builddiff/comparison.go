@@ -37,17 +37,31 @@ func newComparison(p *inputPair, all links, options Options, out *parallel.Buffe
 
 func (c *comparison) run() error {
 	c.Problems = c.problems
-	redirected := slices.ContainsFunc(c.externals, func(key string) bool { return c.links.redirected[key] })
-	if c.identical && !redirected && !c.renamed() {
+	paired := c.old != nil && c.new != nil
+	// Equal bytes mean equal content, unless they point into a file that was renumbered.
+	same := c.identical && !slices.ContainsFunc(c.externals, func(key string) bool { return c.links.redirected[key] })
+	if same && !c.renamed() {
 		return nil
 	}
-	c.opened = c.open(c.options.Open)
-	defer closeBoth(c.opened)
 	c.inputHeading()
 	c.style.Indent++
-	if c.old != nil && c.new != nil {
+	if paired {
 		c.compareNames()
 	}
+	if !same {
+		if err := c.compareContent(); err != nil {
+			return err
+		}
+	}
+	if c.Differs && paired {
+		c.inputs.changed++
+	}
+	return nil
+}
+
+func (c *comparison) compareContent() error {
+	c.opened = c.open(c.options.Open)
+	defer closeBoth(c.opened)
 	for _, l := range c.inputPair.links {
 		if err := c.compareFiles(l); err != nil {
 			return err
@@ -55,9 +69,6 @@ func (c *comparison) run() error {
 	}
 	if c.old != nil && c.new != nil && !c.identical {
 		c.compareStorage()
-	}
-	if c.Differs && c.old != nil && c.new != nil {
-		c.inputs.changed++
 	}
 	return nil
 }

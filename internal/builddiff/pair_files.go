@@ -142,12 +142,15 @@ func newSketch(folder string, files ...*assets.File) *sketch {
 }
 
 func (s *sketch) add(o *assets.Object) {
+	if o.Class == classid.AssetBundle {
+		return
+	}
 	// A long ID derives from the asset's GUID. A short one only counts objects.
 	identity := binary.LittleEndian.AppendUint64(nil, uint64(o.ID))
 	if o.ID >= 0 && o.ID <= math.MaxInt32 {
 		identity = []byte(o.Name())
 	}
-	if len(identity) == 0 || o.Class == classid.AssetBundle {
+	if len(identity) == 0 {
 		return
 	}
 	for i := range s.minimums {

@@ -37,7 +37,8 @@ func (jsonFormat) file(out *parallel.Buffer, f *assets.File, _ bool) {
 		b = textfmt.AppendJSONString(append(b, `{"path":`...), e.Path)
 		b = fmt.Appendf(b, `,"guid":"%s","type":%d}`, e.GUID, e.Type)
 	}
-	out.B = append(b, "]}\n"...)
+	b = append(b, "]}\n"...)
+	out.B = b
 }
 
 func (j jsonFormat) object(out *parallel.Buffer, o *assets.Object) error {

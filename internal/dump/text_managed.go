@@ -55,7 +55,8 @@ func (v *textVisitor) endManaged(f *typetree.Field) bool {
 	case f == m.list:
 		m.list = nil
 	case m.heading:
-		names := append(m.names, "", "", "") // damage can cut them short
+		var names [3]string // damage can cut them short
+		copy(names[:], m.names)
 		v.out.B = fmt.Appendf(v.indent(m.list.Elem.Index), "rid %d (class: %s, ns: %s, asm: %s)\n", m.rid, names[0], names[1], names[2])
 		m.heading = false
 	case m.isManagedData(f):

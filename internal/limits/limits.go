@@ -13,10 +13,12 @@ const (
 	// ContainerDepth bounds containers inside containers.
 	ContainerDepth = 8
 
-	// ValuesPerByte and FreeValues bound the values that one object may hold.
-	// Empty structs take no bytes, so its size alone does not bound the work.
+	// ValuesPerByte bounds the values that one object may hold. Empty structs
+	// take no bytes, so its size alone does not bound the work.
 	ValuesPerByte = 16
-	FreeValues    = 1 << 16
+
+	// FreeValues is how many more an object of any size may hold.
+	FreeValues = 1 << 16
 
 	// ObjectOverlap bounds how many times the objects of a file may cover it.
 	ObjectOverlap = 16

@@ -8,7 +8,9 @@ const (
 	// can take more than one level of JSON.
 	JSONDepth = 1024
 
-	// JSONRecord and JSONValues bound the bytes and the values of an edited record.
+	// JSONRecord bounds the bytes of an edited record.
 	JSONRecord = 1 << 30
+
+	// JSONValues bounds the values of an edited record.
 	JSONValues = 1 << 26
 )

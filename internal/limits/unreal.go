@@ -1,17 +1,19 @@
 package limits
 
 const (
-	// UnrealSummary and UnrealTable bound the bytes of a package's summary and
-	// of any one of its tables.
+	// UnrealSummary bounds the bytes of a package's summary.
 	UnrealSummary = 4 << 20
-	UnrealTable   = 256 << 20
+
+	// UnrealTable bounds the bytes of any one table of a package.
+	UnrealTable = 256 << 20
 
 	// UnrealName bounds the bytes of a name. The engine stops at 1024 characters.
 	UnrealName = 4096
 
-	// UnrealBlock bounds one block of a compressed package, and UnrealRatio what
-	// a stored byte of it may expand to. Deflate cannot exceed 1032.
+	// UnrealBlock bounds one block of a compressed package.
 	UnrealBlock = 16 << 20
+
+	// UnrealRatio bounds what a stored byte of a block may expand to. Deflate cannot exceed 1032.
 	UnrealRatio = 1100
 
 	// UnrealValues bounds the values decoded from one export. What lies past it stays as bytes.

@@ -38,13 +38,15 @@ func ExampleObject_Follow() {
 		}
 		paint, err := object.Follow("paint")
 		if err != nil {
-			log.Fatal(err)
+			fmt.Println(err)
+			continue
 		}
 		pixels, err := paint.StreamedBytes()
 		if err != nil {
-			log.Fatal(err)
+			fmt.Println(err)
+			continue
 		}
-		fmt.Println(paint.Name(), "streams", len(pixels), "bytes, starting", pixels[:3])
+		fmt.Printf("%s streams %d bytes, starting %d\n", paint.Name(), len(pixels), pixels[:3])
 	}
 	// Output: Stripes streams 96 bytes, starting [200 30 30]
 }

@@ -38,18 +38,22 @@ func ExampleFile_Edit() {
 	}
 	_, data, err := typetree.Encoder{}.Encode(&TextAsset{"Logbook", "All quiet."})
 	if err != nil {
-		log.Fatal(err)
+		fmt.Println(err)
+		return
 	}
 	w, err := file.Edit()
 	if err != nil {
-		log.Fatal(err)
+		fmt.Println(err)
+		return
 	}
 	if err := w.Replace(10, data); err != nil {
-		log.Fatal(err)
+		fmt.Println(err)
+		return
 	}
 	var edited bytes.Buffer
 	if _, err := w.WriteTo(&edited); err != nil {
-		log.Fatal(err)
+		fmt.Println(err)
+		return
 	}
 	fmt.Println(bytes.Contains(edited.Bytes(), []byte("All quiet.")))
 	// Output: true

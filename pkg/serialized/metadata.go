@@ -26,7 +26,7 @@ func readMetadata(start cursor.Cursor, h frame) (*File, error) {
 	}
 	// Format 17 changed without a new number, and the engine version that would
 	// tell may be stripped. The reading that accounts for every byte is right.
-	if bare, bareErr := parseMetadata(start, h, true); bareErr == nil && (bare.fillsMetadata || err != nil) {
+	if bare, _ := parseMetadata(start, h, true); bare != nil && (bare.fillsMetadata || f == nil) {
 		return bare, nil
 	}
 	return f, err

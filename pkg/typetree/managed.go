@@ -144,7 +144,7 @@ func (w *walker) managedData(entry *Field, start int64) *Field {
 // countTerminated counts the entries ahead of the terminus without moving. A
 // damaged entry counts too, so that the walk proper meets and names it.
 func (w *walker) countTerminated(entry *Field) int {
-	scout := walker{plan: w.plan, window: w.window.fork(), budget: w.budget}
+	scout := walker{plan: w.plan, window: w.fork(), budget: w.budget}
 	for count := 0; ; count++ {
 		start := scout.offset()
 		if scout.managedType(entry) == Terminus() {

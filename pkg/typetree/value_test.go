@@ -55,7 +55,7 @@ func (v *transcript) Begin(f *typetree.Field, _ int) bool {
 func walked(v typetree.Value) (string, error) {
 	var events transcript
 	err := v.Walk(&events)
-	return events.Builder.String(), err
+	return events.String(), err
 }
 
 func packedCrate() (*typetree.Node, []byte) {

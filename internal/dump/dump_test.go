@@ -198,3 +198,15 @@ func BenchmarkCorpus(b *testing.B) {
 		})
 	}
 }
+
+func TestRootThatIsNoStruct(t *testing.T) {
+	for want, path := range map[string]string{
+		"\tBase 7 (int)\n":         fileOf(t, tt.Node("int", "Base"), nil, tt.Data(7)),
+		"\tBase \"hi\" (string)\n": fileOf(t, tt.String("Base"), nil, tt.Data("hi")),
+		"\t\tdata (int) #0: 7\n":   fileOf(t, tt.Vector("Base", tt.Node("int", "data")), nil, tt.Data(1, 7)),
+	} {
+		if text, messages := dumped(t, path, Options{Jobs: 1}); !strings.HasSuffix(text, want) || messages != "" {
+			t.Errorf("got %q and %q, want it to end with %q", text, messages, want)
+		}
+	}
+}

@@ -72,7 +72,7 @@ func (t textFormat) object(out *parallel.Buffer, o *assets.Object) error {
 	} else {
 		out.B = append(append(out.B, textfmt.Safe(o.TypeName())...), '\n')
 	}
-	err := value.Walk(&textVisitor{TextOptions: t.TextOptions, out: out, depth: -1})
+	err := value.Walk(&textVisitor{TextOptions: t.TextOptions, out: out, root: value.Layout(), depth: 1})
 	if err != nil {
 		out.B = fmt.Appendf(out.B, "\t<error: %s>\n", textfmt.Safe(cursor.Cause(err).Error()))
 		appendUnreadText(out, o, err)

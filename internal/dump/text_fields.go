@@ -29,7 +29,8 @@ var (
 type textVisitor struct {
 	TextOptions
 	out   *parallel.Buffer
-	depth int // tabs before the next line; -1 until the root has begun
+	root  *typetree.Field // has no line of its own, if it is a struct
+	depth int             // tabs before the next line
 
 	oneLine *typetree.Field // the struct whose scalars are being gathered into parts
 	parts   []uint64
@@ -98,8 +99,7 @@ func (v *textVisitor) Text(f *typetree.Field, text []byte) {
 
 func (v *textVisitor) Begin(f *typetree.Field, count int) bool {
 	switch {
-	case v.depth < 0:
-		v.depth = 1
+	case f == v.root && f.Kind == typetree.Struct:
 	case v.beginManaged(f):
 	case f.Kind == typetree.Array:
 		v.beginArray(f, count)

@@ -200,6 +200,7 @@ func (e *encoder) terminus(entry *typetree.Field) {
 		e.out.Bytes([]byte(name))
 		e.pad(names.Fields[i])
 	}
+	e.pad(names)
 }
 
 func (e *encoder) structure(f *typetree.Field, v jsonedit.Value, base typetree.Value) error {

@@ -97,7 +97,8 @@ func prepareRegistry(registry *Field) bool {
 	}
 	entry := list.Elem
 	n := len(entry.Fields)
-	if n < 2 || !isManagedType(entry.Fields[n-2]) {
+	hasID := n == 3 && entry.Fields[0].Kind.IsScalar() && list.Role != TerminatedList
+	if n != 2 && !hasID || !isManagedType(entry.Fields[n-2]) {
 		return false
 	}
 	entry.Role, entry.Fields = ManagedEntry, entry.Fields[:n-1]

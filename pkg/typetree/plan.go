@@ -53,7 +53,7 @@ func Compile(root *Node, resolve Resolver) (*Plan, error) {
 
 func compile(root *Node, referenced bool) (*Field, error) {
 	c := compiler{referenced: referenced}
-	field := c.field(root, printable(root.Name), 0)
+	field := c.stored(root, 0)
 	if c.err != nil {
 		return nil, fmt.Errorf("type tree of %s: %w", root.Type, c.err)
 	}
@@ -70,6 +70,15 @@ func (c *compiler) fail(n *Node, format string, args ...any) {
 	if c.err == nil {
 		c.err = fmt.Errorf("field %s: %w", n.Name, fmt.Errorf(format, args...))
 	}
+}
+
+// stored compiles a root or an element, which unlike a struct's field cannot be
+// left out. A registry there would let references nest without end.
+func (c *compiler) stored(n *Node, depth int) *Field {
+	if c.referenced && n.isRegistry() {
+		c.fail(n, "%w: a registry inside a managed reference", errors.ErrUnsupported)
+	}
+	return c.field(n, printable(n.Name), depth)
 }
 
 func (c *compiler) field(n *Node, name string, depth int) *Field {
@@ -132,7 +141,7 @@ func (c *compiler) array(f *Field, depth int) {
 	}
 	c.next++ // the count
 	f.Kind, f.minSize = Array, 4
-	f.Elem = c.field(element, printable(element.Name), depth+1)
+	f.Elem = c.stored(element, depth+1)
 	if f.Elem.Kind.IsScalar() {
 		f.Elem.Aligned, f.Elem.fixed = false, true
 	}

@@ -10,6 +10,7 @@ import (
 	"encoding/binary"
 	"fmt"
 	"io"
+	"math"
 	"math/bits"
 )
 
@@ -33,15 +34,35 @@ func New(data []byte, base int64) *Cursor {
 // cursor that has already failed, naming what was wanted.
 func Load(r io.ReaderAt, size, offset, n int64, what string) *Cursor {
 	c := New(nil, offset)
-	if offset < 0 || n < 0 || n > size-offset || int64(int(n)) != n {
+	if offset < 0 || n < 0 || n > size-offset {
 		c.Failf("%s of %d bytes does not fit in a file of %d: %w", what, n, size, io.ErrUnexpectedEOF)
 		return c
 	}
-	c.data = make([]byte, n)
-	if err := ReadFull(r, c.data, offset); err != nil {
+	var err error
+	if c.data, err = ReadN(r, offset, n); err != nil {
 		c.Failf("reading %s: %w", what, err)
 	}
 	return c
+}
+
+// ReadN returns the n bytes at offset. In a container even the size of r is
+// only a claim, so much memory is taken only once an eighth of them has arrived.
+func ReadN(r io.ReaderAt, offset, n int64) (data []byte, err error) {
+	const believed = 4 << 20
+	if n > math.MaxInt {
+		return nil, fmt.Errorf("%d bytes are too many for this machine", n)
+	}
+	var head []byte
+	if n > believed {
+		if head, err = ReadN(r, offset, n/8); err != nil {
+			return nil, err
+		}
+	}
+	data = make([]byte, n)
+	if err := ReadFull(r, data[copy(data, head):], offset+int64(len(head))); err != nil {
+		return nil, err
+	}
+	return data, nil
 }
 
 // ReadFull fills p from r at offset. Unlike ReadAt, it reports no error for a

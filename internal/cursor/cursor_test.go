@@ -58,3 +58,13 @@ func TestClaimsAreChecked(t *testing.T) {
 		}
 	}
 }
+
+func TestReadNJoinsItsSteps(t *testing.T) {
+	data := bytes.Repeat([]byte("0123456"), 1<<20)
+	if got, err := ReadN(bytes.NewReader(data), 3, int64(len(data)-3)); err != nil || !bytes.Equal(got, data[3:]) {
+		t.Errorf("got %d other bytes, %v", len(got), err)
+	}
+	if _, err := ReadN(bytes.NewReader(data), 4, int64(len(data)-3)); !errors.Is(err, io.ErrUnexpectedEOF) {
+		t.Errorf("reading past the end gave %v", err)
+	}
+}

@@ -10,6 +10,9 @@ const (
 	// NameLength bounds the name of a field or type, which many nodes can share.
 	NameLength = 1024
 
+	// Metadata bounds the tables of a serialized file. A million objects take 24 MB.
+	Metadata = 256 << 20
+
 	// ContainerDepth bounds containers inside containers.
 	ContainerDepth = 8
 

@@ -14,7 +14,11 @@ func readNested(c *cursor.Cursor, depth int) *typetree.Node {
 	if depth > limits.Depth {
 		c.Failf("type tree is nested more than %d deep", limits.Depth)
 	}
+	at := c.Offset()
 	n := &typetree.Node{Type: c.CString(), Name: c.CString(), ByteSize: c.I32()}
+	if max(len(n.Type), len(n.Name)) > limits.NameLength {
+		c.FailAt(at, "type tree has a name of more than %d bytes", limits.NameLength)
+	}
 	c.I32() // its index
 	n.TypeFlags = typetree.TypeFlags(c.U32())
 	n.Version = c.I32()

@@ -2,7 +2,12 @@
 package treecodec
 
 import (
+	"fmt"
+	"math"
+	"strings"
+
 	"github.com/assetlens/assetlens/internal/cursor"
+	"github.com/assetlens/assetlens/internal/limits"
 	"github.com/assetlens/assetlens/pkg/typetree"
 )
 
@@ -43,12 +48,34 @@ func Skip(c *cursor.Cursor, format int) {
 		readNested(c, 0)
 		return
 	}
-	nodes, strings := c.Count(nodeSize(format)), c.Count(1)
+	nodes, names := c.Count(nodeSize(format)), c.Count(1)
 	c.Bytes(nodes * nodeSize(format))
-	c.Bytes(strings)
+	c.Bytes(names)
 }
 
-// Write appends a tree in the given format.
+// Check returns why a tree would not read back as it was written, or nil.
+func Check(root *typetree.Node, format int) error { return check(root, isFlat(format), 0) }
+
+func check(n *typetree.Node, flat bool, depth int) error {
+	switch {
+	case depth > limits.Depth:
+		return fmt.Errorf("type tree is nested more than %d deep", limits.Depth)
+	case max(len(n.Type), len(n.Name)) > limits.NameLength:
+		return fmt.Errorf("field %.40q has a name or type of more than %d bytes", n.Name, limits.NameLength)
+	case strings.ContainsRune(n.Type, 0) || strings.ContainsRune(n.Name, 0):
+		return fmt.Errorf("field %q has a NUL in its name or type", n.Name)
+	case flat && (uint32(n.Version) > math.MaxUint16 || n.TypeFlags > math.MaxUint8):
+		return fmt.Errorf("field %q has a version or type flags that the format cannot hold", n.Name)
+	}
+	for _, child := range n.Children {
+		if err := check(child, flat, depth+1); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Write appends a tree that has passed [Check], in the given format.
 func Write(w *cursor.Writer, root *typetree.Node, format int) {
 	if format >= FormatTagged {
 		w.U32(treeTag)

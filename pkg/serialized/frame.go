@@ -4,6 +4,7 @@ import (
 	"io"
 
 	"github.com/assetlens/assetlens/internal/cursor"
+	"github.com/assetlens/assetlens/internal/limits"
 )
 
 // frame is the fixed start of a file, which says where its parts lie.
@@ -51,6 +52,9 @@ func readFrame(r io.ReaderAt, size int64) (frame, error) {
 		h.bigEndian = c.U8() != 0 || h.bigEndian
 	case h.format >= formatMetadataFirst:
 		h.bigEndian = c.U8() != 0
+	}
+	if h.metadataSize > limits.Metadata {
+		c.FailAt(0, "metadata of %d bytes is over the limit of %d", h.metadataSize, limits.Metadata)
 	}
 	if h.dataOffset < 0 || h.dataOffset > h.fileSize {
 		c.FailAt(0, "the header puts the data at %d in a file of %d bytes", h.dataOffset, h.fileSize)

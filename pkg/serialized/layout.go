@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/assetlens/assetlens/internal/cursor"
+	"github.com/assetlens/assetlens/internal/limits"
 )
 
 // objectAlignment suits every engine: most ask for 8 bytes, Unity 6 for 16.
@@ -21,10 +22,8 @@ func (w *Writer) WriteTo(out io.Writer) (int64, error) {
 	if !w.changed {
 		return io.Copy(out, io.NewSectionReader(w.base.r, 0, w.base.size))
 	}
-	for _, e := range w.file.Externals {
-		if strings.ContainsRune(e.Path, 0) {
-			return 0, fmt.Errorf("the path of external %q holds a NUL", e.Path)
-		}
+	if err := w.file.checkLinks(); err != nil {
+		return 0, err
 	}
 	table := w.table()
 	stored := slices.SortedStableFunc(slices.Values(table), inDataOrder)
@@ -48,6 +47,29 @@ func (w *Writer) WriteTo(out io.Writer) (int64, error) {
 	}
 	s.write(h.fileSize, nil)
 	return s.written, cmp.Or(s.err, s.out.Flush())
+}
+
+// checkLinks refuses externals, scripts and managed types that would not read back.
+func (f *File) checkLinks() error {
+	for _, e := range f.Externals {
+		if strings.ContainsRune(e.Path, 0) {
+			return fmt.Errorf("the path of external %q holds a NUL", e.Path)
+		}
+	}
+	for _, t := range f.RefTypes {
+		if strings.ContainsRune(t.Managed.String(), 0) {
+			return fmt.Errorf("the name of managed type %q holds a NUL", t.Managed)
+		}
+	}
+	if len(f.Scripts) > math.MaxInt16+1 {
+		return fmt.Errorf("%d scripts are more than a 16-bit index can reach", len(f.Scripts))
+	}
+	for _, script := range f.Scripts {
+		if f.Format >= formatScripts && !fitsID(script.PathID, f.Format) {
+			return fmt.Errorf("script ID %d does not fit the 32 bits of format %d", script.PathID, f.Format)
+		}
+	}
+	return nil
 }
 
 // table returns copies of the objects in table order. Engines search the table
@@ -117,6 +139,9 @@ func (w *Writer) frame(metadataSize, dataSize int64) (frame, error) {
 			h.dataOffset = max(h.dataOffset, w.base.frame.dataOffset)
 		}
 		h.fileSize = h.dataOffset + dataSize
+	}
+	if metadataSize > limits.Metadata {
+		return h, fmt.Errorf("metadata of %d bytes is over the limit of %d", metadataSize, limits.Metadata)
 	}
 	if h.format < formatLargeFiles && h.fileSize > math.MaxUint32 {
 		return h, fmt.Errorf("a file of %d bytes needs format %d or later", h.fileSize, formatLargeFiles)

@@ -88,7 +88,7 @@ func (w *Writer) Add(id int64, t *Type, data []byte) error {
 		return fmt.Errorf("an object with ID %d is in the file already", id)
 	case id == 0:
 		return errors.New("no object can have ID 0, which means null")
-	case w.file.Format < formatLongIDs && w.file.longIDs == 0 && id != int64(int32(id)):
+	case w.file.longIDs == 0 && !fitsID(id, w.file.Format):
 		return fmt.Errorf("object ID %d does not fit the 32 bits of format %d", id, w.file.Format)
 	case w.file.Format < formatTypeIndex && t.Class > math.MaxUint16:
 		return fmt.Errorf("class %d does not fit the 16 bits of format %d", t.Class, w.file.Format)
@@ -102,6 +102,8 @@ func (w *Writer) Add(id int64, t *Type, data []byte) error {
 	w.added++
 	return w.Replace(id, data)
 }
+
+func fitsID(id int64, format int) bool { return format >= formatLongIDs || id == int64(int32(id)) }
 
 // Replace gives an object new data of the same type. The Writer keeps the slice.
 func (w *Writer) Replace(id int64, data []byte) error {
@@ -246,6 +248,9 @@ func (w *Writer) adopt(t *Type) (*Type, error) {
 	tree, err := t.Tree()
 	if err == nil && tree == nil {
 		err = errors.New("the file carries type trees, but this type has none")
+	}
+	if err == nil {
+		err = treecodec.Check(tree, w.file.Format)
 	}
 	if err == nil {
 		_, err = typetree.Compile(tree, nil)

@@ -22,28 +22,29 @@ func (o *Object) Decode(into any) error { return new(Loader).Decode(o, into) }
 // Match says which reader [Object.Decode] uses for a struct like into, and why.
 func (o *Object) Match(into any) (typetree.Match, error) { return o.valueFor(into).Match(into) }
 
-// valueFor is [Object.Value], with the Go type's tree if there is no other.
+// valueFor is [Object.Value], with the Go type's tree if the file's hash confirms
+// that and no other.
 func (o *Object) valueFor(into any) typetree.Value {
-	value := o.Value()
-	if !errors.Is(value.Err(), ErrNoTypeTree) {
-		return value
+	found, err := o.layout()
+	missing := errors.Is(err, ErrNoTypeTree)
+	if !missing && !found.origin.Partial && !found.origin.Guessed {
+		return o.Value()
 	}
 	type ownLayout struct {
 		class  int32
 		hash   typetree.Hash
 		goType reflect.Type
 	}
-	plan, err := once(&o.File.layouts, ownLayout{o.Class, o.Type.Hash, gotype.Pointee(into)}, func() (*typetree.Plan, error) {
+	own, err := once(&o.File.layouts, ownLayout{o.Class, o.Type.Hash, gotype.Pointee(into)}, func() (*typetree.Plan, error) {
 		return o.planOf(into)
 	})
-	if err != nil {
+	switch {
+	case err == nil:
+		return o.readWith(own)
+	case missing:
 		return typetree.Failed(err)
 	}
-	data, err := o.Bytes()
-	if err != nil {
-		return typetree.Failed(err)
-	}
-	return plan.Open(typetree.Source{Data: data, BigEndian: o.File.BigEndian, File: o.File.String(), Offset: o.Offset})
+	return o.Value()
 }
 
 func (o *Object) planOf(into any) (*typetree.Plan, error) {

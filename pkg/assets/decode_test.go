@@ -307,3 +307,18 @@ func TestRegistry(t *testing.T) {
 		}
 	}
 }
+
+func TestScriptWithoutTreesIsReadByItsOwnLayout(t *testing.T) {
+	type lamp struct {
+		behaviour
+		Lit bool `asset:"lit,align"`
+	}
+	object := newDraft(t, serialized.Header{}, lamp{Lit: true}).reopen().Object(1)
+	var got lamp
+	if err := object.Decode(&got); err != nil || !got.Lit {
+		t.Errorf("got %+v, %v", got, err)
+	}
+	if err := object.Decode(new(behaviour)); err == nil {
+		t.Error("another layout was read")
+	}
+}

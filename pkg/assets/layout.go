@@ -171,11 +171,3 @@ func (o *Object) fits(tree *typetree.Node, resolve typetree.Resolver) bool {
 	}
 	return true
 }
-
-func (o *Object) readWith(plan *typetree.Plan) typetree.Value {
-	data, err := o.Open()
-	if err != nil {
-		return typetree.Failed(err)
-	}
-	return plan.Open(typetree.Source{Reader: data, BigEndian: o.File.BigEndian, File: o.File.String(), Offset: o.Offset})
-}

@@ -3,7 +3,6 @@ package assets
 import (
 	"fmt"
 	"io"
-	"math"
 
 	"github.com/assetlens/assetlens/internal/classid"
 	"github.com/assetlens/assetlens/internal/cursor"
@@ -64,7 +63,21 @@ func (o *Object) Value() typetree.Value {
 	if err != nil {
 		return typetree.Failed(err)
 	}
+	return o.view(plan, data)
+}
+
+// readWith is [Object.Value] with a plan of the caller's choice.
+func (o *Object) readWith(plan *typetree.Plan) typetree.Value {
+	data, err := o.Open()
+	if err != nil {
+		return typetree.Failed(err)
+	}
+	return o.view(plan, data)
+}
+
+func (o *Object) view(plan *typetree.Plan, data *io.SectionReader) typetree.Value {
 	source := typetree.Source{BigEndian: o.File.BigEndian, File: o.File.String(), Offset: o.Offset}
+	var err error
 	if o.Size > smallObject {
 		source.Reader = data
 	} else if source.Data, err = o.File.member.readAll(data); err != nil {
@@ -90,21 +103,10 @@ func (o *Object) Bytes() ([]byte, error) {
 
 // readAll reads a section of the member.
 func (m *member) readAll(section *io.SectionReader) ([]byte, error) {
-	_, offset, size := section.Outer()
-	if size > math.MaxInt {
-		return nil, &FormatError{File: m.String(), Offset: offset, Err: fmt.Errorf("%d bytes are too many for this machine", size)}
+	data, err := cursor.ReadN(section, 0, section.Size())
+	if err != nil {
+		_, offset, _ := section.Outer()
+		return nil, &FormatError{File: m.String(), Offset: offset, Err: err}
 	}
-	// The size is a claim until the container has really produced the last byte.
-	var last [1]byte
-	var err error
-	if size > smallObject {
-		err = cursor.ReadFull(section, last[:], size-1)
-	}
-	if err == nil {
-		data := make([]byte, size)
-		if err = cursor.ReadFull(section, data, 0); err == nil {
-			return data, nil
-		}
-	}
-	return nil, &FormatError{File: m.String(), Offset: offset, Err: err}
+	return data, nil
 }

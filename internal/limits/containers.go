@@ -22,6 +22,7 @@ const (
 	// block, an LZMA dictionary or a zstd window.
 	Block = 1 << 30
 
+	freeEntries    = 1 << 14
 	freeExpansion  = 2 << 30
 	expansionRatio = 1000
 )
@@ -31,3 +32,7 @@ const (
 func Expansion(stored int64) int64 {
 	return freeExpansion + min(stored, 1<<50)*expansionRatio
 }
+
+// Entries returns how many entries an input of the given size may have, nested ones
+// included. Entries can overlap, so a few tables inside one another can name millions.
+func Entries(stored int64) int64 { return min(freeEntries+stored, ContainerEntries) }

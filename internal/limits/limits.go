@@ -20,8 +20,9 @@ const (
 	// take no bytes, so its size alone does not bound the work.
 	ValuesPerByte = 16
 
-	// FreeValues is how many more an object of any size may hold.
-	FreeValues = 1 << 16
+	// FreeValues is how many more an object of any size may hold. A file
+	// can claim them again for each of its objects, so they are few.
+	FreeValues = 1 << 12
 
 	// ObjectOverlap bounds how many times the objects of a file may cover it.
 	ObjectOverlap = 16

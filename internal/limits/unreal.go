@@ -19,6 +19,9 @@ const (
 	// UnrealValues bounds the values decoded from one export. What lies past it stays as bytes.
 	UnrealValues = 1 << 21
 
+	// UnrealSpareTags bounds the tags that are still listed once an export has no values left.
+	UnrealSpareTags = 1 << 16
+
 	// UnrealStaticArray bounds the length of a static array that a class declares.
 	UnrealStaticArray = 1 << 16
 

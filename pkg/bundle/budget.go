@@ -10,15 +10,15 @@ import (
 // budget is what one input may still expand to. All containers nested in it
 // share it, and are charged what their tables claim before any of that is decoded.
 type budget struct {
-	limit int64
+	limit, entryLimit int64
 
 	mu             sync.Mutex
 	bytes, entries int64
 }
 
 func newBudget(stored int64) *budget {
-	limit := limits.Expansion(stored)
-	return &budget{limit: limit, bytes: limit, entries: limits.ContainerEntries}
+	limit, entries := limits.Expansion(stored), limits.Entries(stored)
+	return &budget{limit: limit, entryLimit: entries, bytes: limit, entries: entries}
 }
 
 func (b *budget) remaining() int64 {
@@ -58,11 +58,11 @@ func (b *budget) admit(entries []*Entry) error {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	if b.entries -= int64(len(entries)); b.entries < 0 {
-		return errTooManyEntries()
+		return errTooManyEntries(b.entryLimit)
 	}
 	return nil
 }
 
-func errTooManyEntries() error {
-	return fmt.Errorf("has more than the limit of %d entries", limits.ContainerEntries)
+func errTooManyEntries(limit int64) error {
+	return fmt.Errorf("has more than the limit of %d entries", limit)
 }

@@ -242,6 +242,19 @@ func TestExpansionIsBounded(t *testing.T) {
 	}
 }
 
+func TestEntriesAreBoundedByTheInputsSize(t *testing.T) {
+	data := []byte("core")
+	for range 3 {
+		data = deflated(slices.Repeat([]testFile{{Name: "x", Data: data}}, 40))
+	}
+	for _, err := range open(t, data).Leaves() {
+		if err != nil && strings.Contains(err.Error(), fmt.Sprint(limits.Entries(int64(len(data))), " entries")) {
+			return
+		}
+	}
+	t.Errorf("%d bytes gave 64,000 entries", len(data))
+}
+
 func FuzzBundle(f *testing.F) {
 	files := []testFile{{Name: "a", Data: text(1, 90)}, {Name: "b/c", Data: text(2, 600)}}
 	for _, v := range variants() {

@@ -177,7 +177,7 @@ func (a *archive) parseBlocks(c *cursor.Cursor, dataStart int64) {
 func parseRecords(c *cursor.Cursor, minRecord int, size int64, next func() record) []record {
 	count := c.Count(minRecord)
 	if count > limits.ContainerEntries {
-		c.Failf("%w", errTooManyEntries())
+		c.Failf("%w", errTooManyEntries(limits.ContainerEntries))
 	}
 	var records []record
 	for len(records) < count && c.OK() {

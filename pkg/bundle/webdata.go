@@ -58,7 +58,7 @@ func (d *webData) parseTable(c *cursor.Cursor) (end int64, err error) {
 	end = headerEnd
 	for c.OK() && c.Len() > 0 {
 		if len(d.records) == limits.ContainerEntries {
-			c.Failf("%w", errTooManyEntries())
+			c.Failf("%w", errTooManyEntries(limits.ContainerEntries))
 		}
 		r := record{offset: int64(c.U32()), size: int64(c.U32())}
 		r.name = string(c.Bytes(c.Count(1)))

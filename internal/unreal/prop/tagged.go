@@ -31,7 +31,7 @@ func (c *Coder) loadTagged(owner string, v *Value) {
 
 func (c *Coder) loadProperty(owner string, p *Property) {
 	// Tags go on past the budget, so that one huge array does not hide what follows it.
-	if c.budget--; c.budget < -limits.FreeValues {
+	if c.budget--; c.budget < -limits.UnrealSpareTags {
 		c.spend(1)
 	}
 	p.tag.loaded, c.current = true, p.Name

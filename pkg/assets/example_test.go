@@ -7,7 +7,7 @@ import (
 	"github.com/assetlens/assetlens/pkg/assets"
 )
 
-// List every texture in a build with its size. The path may as well be a folder or an .apk.
+// List every texture in a build with its width. The path may as well be a folder or an .apk.
 func Example() {
 	build, err := assets.Open("../../fixtures/unity/lighthouse.bundle")
 	if err != nil {
@@ -15,15 +15,19 @@ func Example() {
 	}
 	defer build.Close()
 	for object, err := range build.Objects() {
-		if err == nil && object.TypeName() == "Texture2D" {
-			width, _ := object.Field("m_Width").Int()
-			height, _ := object.Field("m_Height").Int()
-			fmt.Printf("%s is %d by %d\n", object.Name(), width, height)
+		if err != nil {
+			log.Print(err) // One bad file does not hide the rest.
+		} else if object.TypeName() == "Texture2D" {
+			width, err := object.Field("m_Width").Int()
+			if err != nil {
+				log.Fatal(err) // A shipped player needs a class database.
+			}
+			fmt.Printf("%s is %d pixels wide\n", object.Name(), width)
 		}
 	}
 	// Output:
-	// Stripes is 4 by 8
-	// Gull is 25 by 4
+	// Stripes is 4 pixels wide
+	// Gull is 25 pixels wide
 }
 
 func ExampleObject_Follow() {

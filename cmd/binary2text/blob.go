@@ -41,8 +41,8 @@ func setupBlob(flags *pflag.FlagSet) cli.Run {
 		if *path == "-" {
 			return cli.Usagef("standard output takes the report, so the blob needs a file")
 		}
-		if what := input.AssetAt(*path); what != "" && what != input.Blob.String() {
-			return fmt.Errorf("%s is %s, so a blob will not replace it", *path, what)
+		if err := input.RefuseAsset(*path, "a blob", input.Blob); err != nil {
+			return err
 		}
 		options := toblob.Options{Reduce: !*noReduce, Input: c.Args[0]}
 		if options.Selection, err = selection.parse(); err != nil {

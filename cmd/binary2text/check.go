@@ -1,6 +1,10 @@
 package main
 
 import (
+	"os"
+	"path/filepath"
+	"strings"
+
 	"github.com/spf13/pflag"
 
 	"github.com/assetlens/assetlens/internal/cli"
@@ -42,6 +46,8 @@ func setupCheck(flags *pflag.FlagSet) cli.Run {
 		}
 		if len(report.Shown(false)) > 0 {
 			c.Found()
+		} else if looksSwapped(options.Content, options.Player) {
+			c.Notef("the editor's code was taken as the player; to check the player %s, name it last", options.Content)
 		}
 		if *asJSON {
 			c.Notef("%s", report.Summary(*all))
@@ -50,4 +56,13 @@ func setupCheck(flags *pflag.FlagSet) cli.Run {
 		report.WriteText(c.Stdout, *all, c.Colour)
 		return nil
 	}
+}
+
+// looksSwapped spots a player's data checked against the code that wrote it, which always fits.
+func looksSwapped(content, player string) bool {
+	if player == "" || !strings.HasSuffix(filepath.Base(content), "_Data") {
+		return false
+	}
+	_, err := os.Stat(filepath.Join(player, "Library", "ScriptAssemblies"))
+	return err == nil || filepath.Base(player) == "ScriptAssemblies"
 }

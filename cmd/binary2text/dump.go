@@ -73,8 +73,9 @@ func dumpToFile(c *cli.Context, asJSON bool, write func(io.Writer) error) error 
 	if len(c.Args) > 1 {
 		path = c.Args[1]
 	}
-	if err := refuseAsset(path, c.Args[0]); err != nil {
-		return err
+	// Or `binary2text *.bundle` would write text over the second bundle.
+	if err := input.RefuseAsset(path, "the dump of "+c.Args[0]); err != nil {
+		return fmt.Errorf("%w; to dump several files, name their folder", err)
 	}
 	if err := output.Write(path, write); err != nil {
 		return err
@@ -95,13 +96,4 @@ func defaultOutput(in string, asJSON bool) string {
 		return in + ".jsonl"
 	}
 	return in + ".txt"
-}
-
-// refuseAsset keeps `binary2text *.bundle` from writing text over the second bundle.
-func refuseAsset(path, in string) error {
-	what := input.AssetAt(path)
-	if what == "" {
-		return nil
-	}
-	return fmt.Errorf("%s is %s, so the dump of %s will not replace it; to dump several files, name their folder", path, what, in)
 }

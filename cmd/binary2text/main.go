@@ -20,5 +20,6 @@ func app() cli.App {
 			packCommand(),
 			blobCommand(),
 		},
+		Guesses: map[string]string{"dump": "binary2text INPUT", "extract": "webextract BUNDLE"},
 	}
 }

@@ -3,7 +3,6 @@ package main
 import (
 	"errors"
 	"fmt"
-	"io/fs"
 	"iter"
 	"strings"
 
@@ -86,8 +85,7 @@ func (r *readReport) Wrote(objects int) {
 
 func (r *readReport) Unreadable(err error) {
 	r.unreadable++
-	// These two come only from a file that the user named, and so mean "not done".
-	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, assets.ErrNotUnity) {
+	if input.IsMisnamed(err) {
 		r.c.Fail(err)
 		return
 	}

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"fmt"
 	"io"
 
 	"github.com/spf13/pflag"
@@ -37,8 +36,8 @@ func setupReport(flags *pflag.FlagSet) cli.Run {
 		if err != nil {
 			return err
 		}
-		if what := input.AssetAt(*path); what != "" {
-			return fmt.Errorf("%s is %s, so a report will not replace it", *path, what)
+		if err := input.RefuseAsset(*path, "a report"); err != nil {
+			return err
 		}
 		options.Ignore = *path
 		return index.WithBuild(c.Args[0], options, func(db *index.DB) error {

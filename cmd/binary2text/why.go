@@ -19,7 +19,7 @@ from one asset, resource, scene or player setting.`,
 		Examples: []string{
 			"binary2text why build.db wood_albedo",
 			"binary2text why build.db 'rock*' --type Mesh --json",
-			"binary2text why build.db '#-4850512016903265157'  # an ID, as diff and why print it",
+			"binary2text why build.db -4850512016903265157  # an ID, with or without its #",
 		},
 		Setup: setupWhy,
 	}

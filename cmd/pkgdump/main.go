@@ -1,4 +1,5 @@
-// Pkgdump reads, compares, extracts and edits the packages of Unreal Engine 1 to 5.
+// Command pkgdump reads, compares, extracts and edits the packages of Unreal Engine 1 to 5.
+// Run it with --help, or see docs/pkgdump.md.
 package main
 
 import "github.com/assetlens/assetlens/internal/cli"
@@ -13,5 +14,6 @@ func main() {
 			extractCommand(),
 			packCommand(),
 		},
+		Guesses: map[string]string{"dump": "pkgdump FILE", "list": "pkgdump extract --list FILE"},
 	}.Main()
 }

@@ -13,5 +13,6 @@ func app() cli.App {
 		Commands: []cli.Command{
 			packCommand(),
 		},
+		Guesses: map[string]string{"extract": "webextract BUNDLE", "list": "webextract --list BUNDLE", "dump": "binary2text INPUT"},
 	}
 }

@@ -26,6 +26,7 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"github.com/assetlens/assetlens/internal/input"
 	"github.com/assetlens/assetlens/internal/output"
 	"github.com/assetlens/assetlens/internal/suggest"
 )
@@ -42,6 +43,8 @@ type App struct {
 	Name     string
 	Default  Command // runs when the first argument names no other; it has no Name
 	Commands []Command
+	// Guesses maps words that newcomers try as subcommands to the line that does the job.
+	Guesses map[string]string
 }
 
 // Command is a program's main job or one of its subcommands.
@@ -126,6 +129,9 @@ func (a App) execute(command Command, args []string, c *Context) error {
 		return nil
 	}
 	c.Args = expandWildcards(flags.Args())
+	if a.meant(command, c.Args) != "" {
+		return fmt.Errorf("%s: no such file or command", c.Args[0])
+	}
 	if err := validate(command, flags, c.Args); err != nil {
 		return err
 	}
@@ -158,13 +164,8 @@ func (a App) choose(args []string) (Command, []string) {
 
 // hint says what to try after a run that failed for how it was typed.
 func (a App) hint(command Command, c *Context, err error) string {
-	if command.Name == "" && c.code.Load() == exitNotDone && len(c.Args) > 0 && !exists(c.Args[0]) {
-		if c.Args[0] == "help" || c.Args[0] == "version" {
-			return fmt.Sprintf("Did you mean '%s --%s'?", a.Name, c.Args[0])
-		}
-		if name, ok := suggest.Closest(c.Args[0], a.commandNames()); ok {
-			return fmt.Sprintf("Did you mean '%s %s'?", a.Name, name)
-		}
+	if line := a.meant(command, c.Args); line != "" && err != nil {
+		return fmt.Sprintf("Did you mean '%s'?", line)
 	}
 	if !errors.As(err, new(usageError)) {
 		return ""
@@ -174,6 +175,23 @@ func (a App) hint(command Command, c *Context, err error) string {
 		hint += fmt.Sprintf(" The file called %s is ./%[1]s.", command.Name)
 	}
 	return hint
+}
+
+// meant returns what to type if the first argument is no file, but a try at a subcommand.
+func (a App) meant(command Command, args []string) string {
+	if command.Name != "" || len(args) == 0 || exists(args[0]) || exists(input.PartName(args[0], 0)) {
+		return ""
+	}
+	if args[0] == "help" || args[0] == "version" {
+		return a.Name + " --" + args[0]
+	}
+	if line, ok := a.Guesses[args[0]]; ok {
+		return line
+	}
+	if name, ok := suggest.Closest(args[0], a.commandNames()); ok {
+		return a.Name + " " + name
+	}
+	return ""
 }
 
 func (a App) commandNames() []string {

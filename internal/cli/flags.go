@@ -127,31 +127,47 @@ func lookup(flags *pflag.FlagSet, arg string) (flag *pflag.Flag, takesNext bool)
 
 func takesValue(flag *pflag.Flag) bool { return flag.NoOptDefVal == "" }
 
-// parse gives long flags their second dash, which pflag needs.
 func parse(flags *pflag.FlagSet, args []string) error {
-	args = slices.Clone(args)
-	for i := 0; i < len(args) && args[i] != "--"; i++ {
-		if len(args[i]) < 2 || args[i][0] != '-' {
-			continue
-		}
-		flag, takesNext := lookup(flags, args[i])
-		typed, _, _ := strings.Cut(args[i], "=")
-		switch {
-		case flag == nil:
-			return unknownFlag(flags, typed)
-		case takesNext && i+1 == len(args):
-			return Usagef("%s needs a value", typed)
-		case typed == "-"+flag.Name:
-			args[i] = "-" + args[i]
-		}
-		if takesNext {
-			i++
-		}
+	args, err := normalise(flags, args)
+	if err != nil {
+		return err
 	}
 	if err := flags.ParseAll(args, func(flag *pflag.Flag, value string) error { return set(flags, flag, value) }); err != nil {
 		return usageError{err}
 	}
 	return nil
+}
+
+// normalise spells a command line as pflag needs it: long flags have two dashes,
+// and whatever is no flag follows a "--".
+func normalise(flags *pflag.FlagSet, args []string) ([]string, error) {
+	var options, operands []string
+	for len(args) > 0 && args[0] != "--" {
+		arg := args[0]
+		if args = args[1:]; !isFlag(arg) {
+			operands = append(operands, arg)
+			continue
+		}
+		flag, takesNext := lookup(flags, arg)
+		typed, _, _ := strings.Cut(arg, "=")
+		switch {
+		case flag == nil:
+			return nil, unknownFlag(flags, typed)
+		case takesNext && len(args) == 0:
+			return nil, Usagef("%s needs a value", typed)
+		case typed == "-"+flag.Name:
+			arg = "-" + arg
+		}
+		if options = append(options, arg); takesNext {
+			options, args = append(options, args[0]), args[1:]
+		}
+	}
+	return slices.Concat(options, []string{"--"}, operands, args[min(1, len(args)):]), nil
+}
+
+// isFlag is false for "-" and for a negative number, as half of all object IDs are.
+func isFlag(arg string) bool {
+	return strings.HasPrefix(arg, "-") && strings.Trim(arg[1:], "0123456789") != ""
 }
 
 func set(flags *pflag.FlagSet, flag *pflag.Flag, value string) error {

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/assetlens/assetlens/internal/input"
 	"github.com/assetlens/assetlens/internal/output"
 	"github.com/assetlens/assetlens/internal/profile"
 )
@@ -62,6 +63,10 @@ func timed(o *common, c *Context, run Run) error {
 func createTrace(path string) (*output.File, error) {
 	if path == "" {
 		return output.NewStream("", io.Discard), nil
+	}
+	// One who forgets the flag's value gives it the first input.
+	if err := input.RefuseAsset(path, "--profile-trace"); err != nil {
+		return nil, err
 	}
 	return output.Create(path)
 }

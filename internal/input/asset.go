@@ -2,13 +2,25 @@ package input
 
 import (
 	"bytes"
+	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 )
 
-// AssetAt says what the file at path is, if it is one that a dump must not
-// replace. It returns "" for no file, a device, or what may be an earlier dump.
-func AssetAt(path string) string {
+// RefuseAsset fails if writing the output, such as "a report", to path would destroy
+// an asset or another binary file, unless that is of a kind that it may replace.
+func RefuseAsset(path, output string, replaceable ...Kind) error {
+	what := assetAt(path)
+	if what == "" || slices.ContainsFunc(replaceable, func(k Kind) bool { return k.String() == what }) {
+		return nil
+	}
+	return fmt.Errorf("%s is %s, so %s will not replace it", path, what, output)
+}
+
+// assetAt says what the file at path is. It returns "" for no file, a device,
+// or what may be an earlier dump.
+func assetAt(path string) string {
 	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() == 0 {
 		return ""
 	}

@@ -1,10 +1,13 @@
 package input
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"strings"
 )
+
+var errDeadLink = errors.New("is a link that leads to no file")
 
 // Path is one file to work on.
 type Path struct {
@@ -14,13 +17,14 @@ type Path struct {
 	// Named is true if the user named the file itself; see [Path.Triage].
 	Named bool
 
-	Err error // why Path, then a folder, could not be listed
+	Err error // why Path, then a folder or a link, could not be followed
 }
 
 // Expand replaces each folder among paths with the files below it, in the
 // order of their names. A split file is listed once, by its first part, and so
 // is a path that is given twice. Links to files are followed; links to folders
-// inside a folder are not, and version control folders are left out.
+// inside a folder are not, and version control folders are left out. A dead link
+// is listed, with an error, only if it is named like an asset.
 func Expand(paths []string) []Path {
 	e := expansion{seen: map[string]bool{}}
 	for _, path := range paths {
@@ -61,6 +65,8 @@ func (e *expansion) addFolder(folder, prefix string) {
 			e.addFolder(path, rel+"/")
 		case index == 0 && (entry.Type().IsRegular() || isRegular(path)):
 			e.add(Path{Path: path, Rel: rel})
+		case (UnityNames.claimedBy(path) || UnrealNames.claimedBy(path)) && !exists(path):
+			e.add(Path{Path: path, Rel: rel, Err: named(path, errDeadLink)})
 		}
 	}
 }

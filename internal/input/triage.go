@@ -2,6 +2,7 @@ package input
 
 import (
 	"errors"
+	"io/fs"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -16,6 +17,10 @@ var (
 	UnrealNames = Extensions{".uasset", ".umap", ".upk", ".udk", ".u", ".unr", ".utx", ".uax", ".umx", ".usx", ".ukx"}
 )
 
+func (e Extensions) claimedBy(path string) bool {
+	return slices.Contains(e, strings.ToLower(filepath.Ext(BaseName(path))))
+}
+
 // Triage returns what to report of err, which came from opening p. A file of
 // another kind that was only found in a folder gives nil, unless it stands where
 // an asset should be: an LFS pointer, or an empty or unknown file that is named
@@ -25,9 +30,14 @@ func (p Path) Triage(err error, names Extensions) error {
 	if !wrongKind || p.Named {
 		return err
 	}
-	claims := slices.Contains(names, strings.ToLower(filepath.Ext(BaseName(p.Path))))
-	if r.kind == LFSPointer || claims && (r.kind == Empty || r.kind == Unknown) {
+	if r.kind == LFSPointer || names.claimedBy(p.Path) && (r.kind == Empty || r.kind == Unknown) {
 		return errors.New(err.Error())
 	}
 	return nil
+}
+
+// IsMisnamed reports whether an error that [Path.Triage] has passed blames the
+// command line, for naming a file that is missing or of another kind.
+func IsMisnamed(err error) bool {
+	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, ErrWrongKind)
 }

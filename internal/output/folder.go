@@ -18,6 +18,7 @@ import (
 
 var (
 	errNotFolder = errors.New("it is not a folder")
+	errStdout    = errors.New("a folder cannot go to standard output")
 	errInput     = errors.New("it is an input of this run")
 )
 
@@ -50,6 +51,9 @@ func CreateFolder(path string, inputs ...string) (*Folder, error) {
 }
 
 func (f *Folder) open() (err error) {
+	if f.path == "-" {
+		return errStdout
+	}
 	if f.base, f.rest, err = nearestFolder(f.path); err != nil {
 		return err
 	}

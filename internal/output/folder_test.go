@@ -49,6 +49,7 @@ var hostileNames = [][2]string{
 	{"nul", "_nul"},
 	{"Com1 .txt", "_Com1 .txt"},
 	{"lpt²/console", "_lpt²/console"},
+	{".Git/hooks/pre-commit", "_.Git/hooks/pre-commit"},
 	{"name. ", "name__"},
 	{"file:stream", "file_stream"},
 	{"\x1b[2J\x00\n\xff\u202e", "_[2J____"},

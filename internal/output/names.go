@@ -86,7 +86,7 @@ func harmless(name string) string {
 	// Windows drops dots and spaces at the end. This also disarms "..".
 	kept := strings.TrimRight(name, ". ")
 	name = kept + strings.Repeat("_", len(name)-len(kept))
-	if isDevice(name) {
+	if isDevice(name) || isGitFolder(name) {
 		return "_" + name
 	}
 	return name
@@ -101,6 +101,11 @@ func shorten(name string) string {
 		ext = ""
 	}
 	return strings.ToValidUTF8(name[:maxName-len(ext)], "") + ext
+}
+
+// isGitFolder knows the folder whose hooks and settings git would run, by its short name on Windows too.
+func isGitFolder(name string) bool {
+	return strings.EqualFold(name, ".git") || strings.EqualFold(name, "git~1")
 }
 
 // isDevice reports whether Windows reserves the name, whatever its extension.

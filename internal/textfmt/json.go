@@ -27,7 +27,7 @@ func AppendJSONEscaped[S string | []byte](dst []byte, s S) []byte {
 			continue
 		}
 		r, size := utf8.DecodeRuneInString(string(s[i:min(i+utf8.UTFMax, len(s))]))
-		if r < 0xa0 || size == 1 {
+		if size == 1 || isUnsafe(r, size) {
 			dst = appendJSONEscape(append(dst, s[done:i]...), r)
 			done = i + size
 		}

@@ -65,3 +65,9 @@ func TestSize(t *testing.T) {
 		}
 	}
 }
+
+func TestJSONEscapesWhatATerminalObeys(t *testing.T) {
+	if got, want := string(AppendJSONString(nil, "\u706f\x1b\u009b\u202e")), "\"\u706f"+`\u001b\u009b\u202e"`; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}

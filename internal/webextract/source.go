@@ -142,7 +142,11 @@ func (t *totals) report(c *cli.Context, out *outcome) error {
 		return nil
 	}
 	t.failed, t.troubles = t.failed+1, t.troubles+1
-	c.Problem(out.failure)
+	if input.IsMisnamed(out.failure) {
+		c.Fail(out.failure)
+	} else {
+		c.Problem(out.failure)
+	}
 	return nil
 }
 

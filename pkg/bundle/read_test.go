@@ -243,16 +243,15 @@ func TestExpansionIsBounded(t *testing.T) {
 }
 
 func TestEntriesAreBoundedByTheInputsSize(t *testing.T) {
-	data := []byte("core")
-	for range 3 {
-		data = deflated(slices.Repeat([]testFile{{Name: "x", Data: data}}, 40))
+	plain := bundletest.WebData(slices.Repeat([]testFile{{Name: "x"}}, 20_000))
+	if _, err := NewBundle(bytes.NewReader(plain), int64(len(plain))); err != nil {
+		t.Error(err)
 	}
-	for _, err := range open(t, data).Leaves() {
-		if err != nil && strings.Contains(err.Error(), fmt.Sprint(limits.Entries(int64(len(data))), " entries")) {
-			return
-		}
+	small := bundletest.Gzip(plain)
+	_, err := NewBundle(bytes.NewReader(small), int64(len(small)))
+	if !strings.Contains(fmt.Sprint(err), fmt.Sprint(limits.Entries(int64(len(small))), " entries")) {
+		t.Errorf("20,000 entries in %d bytes: got %v", len(small), err)
 	}
-	t.Errorf("%d bytes gave 64,000 entries", len(data))
 }
 
 func FuzzBundle(f *testing.F) {

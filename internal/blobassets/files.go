@@ -102,7 +102,7 @@ func (e *expander) sequence(v blobfmt.Value, element func(blobfmt.Value)) {
 	if data := v.Bytes(); e.spend(v, int64(len(data))) {
 		e.Bytes(data)
 		if e.BigEndian != e.fromBigEndian {
-			swapEach(e.Data[e.Len()-len(data):], v.Type.Elem.Size)
+			cursor.SwapEach(e.Data[e.Len()-len(data):], v.Type.Elem.Size)
 		}
 	}
 }
@@ -112,15 +112,6 @@ func (e *expander) take() []byte {
 	data := e.Data
 	e.Data = nil
 	return data
-}
-
-func swapEach(values []byte, size int) {
-	if size == 1 {
-		return
-	}
-	for value := range slices.Chunk(values, size) {
-		slices.Reverse(value)
-	}
 }
 
 func serialize(w *serialized.Writer) (file File, err error) {

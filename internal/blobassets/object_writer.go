@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"github.com/assetlens/assetlens/internal/blobfmt"
+	"github.com/assetlens/assetlens/internal/cursor"
 	"github.com/assetlens/assetlens/pkg/typetree"
 )
 
@@ -178,7 +179,7 @@ func (w *objectWriter) Scalars(_ *typetree.Field, first int, data []byte) {
 	values := top.draft[first*top.t.Size:][:len(data)]
 	copy(values, data)
 	if blobfmt.HostIsBigEndian() {
-		swapEach(values, top.t.Size)
+		cursor.SwapEach(values, top.t.Size)
 	}
 	if top.t.Kind == blobfmt.Bool {
 		for i, b := range values {

@@ -9,11 +9,24 @@ import (
 
 // The classes that this project's code treats specially.
 const (
-	GameObject    = 1
-	Shader        = 48
-	MonoBehaviour = 114
-	MonoScript    = 115
-	AssetBundle   = 142
+	GameObject               = 1
+	Transform                = 4
+	Texture2D                = 28
+	OcclusionCullingSettings = 29
+	Mesh                     = 43
+	Shader                   = 48
+	AnimationClip            = 74
+	AudioClip                = 83
+	Cubemap                  = 89
+	RenderSettings           = 104
+	MonoBehaviour            = 114
+	MonoScript               = 115
+	MonoManager              = 116
+	BuildSettings            = 141
+	AssetBundle              = 142
+	ResourceManager          = 147
+	PreloadData              = 150
+	RectTransform            = 224
 )
 
 type class struct {
@@ -28,4 +41,9 @@ func Name(id int32) string {
 		return "Class" + strconv.Itoa(int(id))
 	}
 	return classes[i].name
+}
+
+// IsName reports whether a built-in class has this name.
+func IsName(name string) bool {
+	return slices.ContainsFunc(classes, func(c class) bool { return c.name == name })
 }

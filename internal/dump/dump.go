@@ -145,13 +145,18 @@ type failure struct {
 
 func (d *dumper) report(written int, failures []failure) {
 	for _, f := range failures {
-		if isUndecodable(f.err) {
-			d.observer.Undecoded(f.object, f.err)
-		} else {
-			d.observer.Damaged(&ObjectError{f.object, f.err})
-		}
+		ReportFailure(d.observer, f.object, f.err)
 	}
 	d.observer.Wrote(written)
+}
+
+// ReportFailure tells the observer why an object's values could not be read.
+func ReportFailure(observer Observer, o *assets.Object, err error) {
+	if isUndecodable(err) {
+		observer.Undecoded(o, err)
+	} else {
+		observer.Damaged(&ObjectError{o, err})
+	}
 }
 
 // isUndecodable parts an object that we cannot decode from one that is damaged.

@@ -53,6 +53,9 @@ func Open(path string, options ...Option) (*Build, error) {
 	for _, option := range options {
 		option(b)
 	}
+	if b.types == nil {
+		b.types = new(Types)
+	}
 	if info, err := os.Stat(path); err == nil && info.IsDir() {
 		b.inputs = input.Expand([]string{path})
 		return b, nil

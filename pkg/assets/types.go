@@ -37,14 +37,4 @@ func LoadTypes(paths ...string) (*Types, error) { return TypeSources{Paths: path
 // WithTypes supplies the trees that files lack.
 func WithTypes(types *Types) Option { return func(b *Build) { b.types = types } }
 
-// defaultTypes is the key under which a build that was given no Types keeps its own.
-type defaultTypes struct{}
-
-func (f *File) typeSources() *typesource.Set {
-	b := f.member.source.build
-	if b.types != nil {
-		return (*typesource.Set)(b.types)
-	}
-	set, _ := once(&b.listings, defaultTypes{}, func() (*typesource.Set, error) { return new(typesource.Set), nil })
-	return set
-}
+func (f *File) typeSources() *typesource.Set { return (*typesource.Set)(f.member.source.build.types) }

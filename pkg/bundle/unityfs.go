@@ -8,6 +8,7 @@ import (
 
 	"github.com/assetlens/assetlens/internal/cursor"
 	"github.com/assetlens/assetlens/internal/limits"
+	"github.com/assetlens/assetlens/internal/unityver"
 )
 
 // The flags of a UnityFS header. The low bits are the codec of the table.
@@ -74,10 +75,10 @@ func (a *archive) explain(err error, flags uint32, sizes fsSizes) error {
 	if flags&fsPadded == 0 || errors.Is(err, ErrEncrypted) {
 		return err
 	}
-	switch engine := parseEngine(a.UnityRevision); {
-	case !engine.known():
+	switch engine := unityver.Parse(a.UnityRevision); {
+	case engine == 0:
 		return fmt.Errorf("is %w, or else damaged: %w", ErrEncrypted, err)
-	case !engine.padsBlocks():
+	case !padsBlocks(engine):
 		return errChinaEncryption()
 	}
 	return err

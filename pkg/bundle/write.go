@@ -8,6 +8,7 @@ import (
 
 	"github.com/assetlens/assetlens/internal/input"
 	"github.com/assetlens/assetlens/internal/limits"
+	"github.com/assetlens/assetlens/internal/unityver"
 )
 
 // Compression is how [Write] compresses a bundle.
@@ -83,8 +84,7 @@ func (o WriteOptions) header() (Header, fsHeader, error) {
 	if len(h.UnityRevision) > longestRevision || strings.ContainsRune(h.UnityRevision, 0) {
 		return h, fsHeader{}, fmt.Errorf("%q is not an engine version", h.UnityRevision)
 	}
-	engine := parseEngine(h.UnityRevision)
-	h.Version = cmp.Or(h.Version, engine.format())
+	h.Version = cmp.Or(h.Version, formatFor(unityver.Parse(h.UnityRevision)))
 	if h.Version < firstFSVersion || h.Version > lastVersion {
 		return h, fsHeader{}, fmt.Errorf("UnityFS format %d is not supported", h.Version)
 	}

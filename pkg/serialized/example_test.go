@@ -58,3 +58,32 @@ func ExampleFile_Edit() {
 	fmt.Println(bytes.Contains(edited.Bytes(), []byte("All quiet.")))
 	// Output: true
 }
+
+func ExampleNewWriter() {
+	type TextAsset struct {
+		Name string `asset:"m_Name"`
+		Text string `asset:"m_Script"`
+	}
+	tree, data, err := typetree.Encoder{}.Encode(TextAsset{"Logbook", "All quiet."})
+	if err != nil {
+		log.Fatal(err)
+	}
+	w, err := serialized.NewWriter(serialized.Header{UnityVersion: "2022.3.10f1", TypeTrees: true})
+	if err != nil {
+		log.Fatal(err)
+	}
+	if err := w.Add(1, serialized.NewType(49, tree), data); err != nil {
+		log.Fatal(err)
+	}
+	var out bytes.Buffer
+	if _, err := w.WriteTo(&out); err != nil {
+		log.Fatal(err)
+	}
+
+	file, err := serialized.NewFile(bytes.NewReader(out.Bytes()), int64(out.Len()))
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println("format", file.Format, "with an object of", file.Objects[0].Size, "bytes")
+	// Output: format 22 with an object of 28 bytes
+}

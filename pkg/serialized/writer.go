@@ -80,6 +80,17 @@ func (f *File) Edit() (*Writer, error) {
 // Header returns the header of the file being written.
 func (w *Writer) Header() Header { return w.file.Header }
 
+// IsFree reports whether a new object can take the given ID without catching
+// pointers meant for another: no object has it, and none had it before an edit.
+func (w *Writer) IsFree(id int64) bool {
+	if w.base != nil {
+		if _, had := w.base.Find(id); had {
+			return false
+		}
+	}
+	return id != 0 && w.objects[id] == nil
+}
+
 // Add adds an object. Its type may come from [NewType] or from any open file,
 // and joins the type table the first time that it is used.
 func (w *Writer) Add(id int64, t *Type, data []byte) error {

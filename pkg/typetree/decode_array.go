@@ -6,6 +6,7 @@ import (
 	"reflect"
 	"strings"
 
+	"github.com/assetlens/assetlens/internal/cursor"
 	"github.com/assetlens/assetlens/internal/gotype"
 )
 
@@ -142,7 +143,7 @@ func (l *list) readElements(r *reader, first address, count int) {
 	case l.width > 0:
 		memory := first.bytes(count * l.stride)
 		if r.fill(memory); l.width > 1 {
-			swapBytes(memory, l.width)
+			cursor.SwapEach(memory, l.width)
 		}
 		return
 	}

@@ -144,7 +144,7 @@ func (r *reader) move(moves []move, data []byte, at address) bool {
 			copy(to.bytes(m.size), from)
 		case copySwapped:
 			copy(to.bytes(m.size), from)
-			swapBytes(to.bytes(m.size), m.stored.Size())
+			cursor.SwapEach(to.bytes(m.size), m.stored.Size())
 		case widen32:
 			*variable[int64](to) = int64(int32(binary.NativeEndian.Uint32(from)))
 		case linkPointer:
@@ -240,25 +240,6 @@ func (r *reader) fill(p []byte) {
 // swaps reports whether data in the given byte order differs from this machine's.
 func swaps(bigEndian bool) bool {
 	return bigEndian == (binary.NativeEndian.Uint16([]byte{1, 0}) == 1)
-}
-
-// swapBytes reverses each number of the given width.
-func swapBytes(b []byte, width int) {
-	order := binary.NativeEndian
-	switch width {
-	case 2:
-		for ; len(b) >= 2; b = b[2:] {
-			b[0], b[1] = b[1], b[0]
-		}
-	case 4:
-		for ; len(b) >= 4; b = b[4:] {
-			order.PutUint32(b, bits.ReverseBytes32(order.Uint32(b)))
-		}
-	case 8:
-		for ; len(b) >= 8; b = b[8:] {
-			order.PutUint64(b, bits.ReverseBytes64(order.Uint64(b)))
-		}
-	}
 }
 
 func indexStep(i int) string { return "[" + strconv.Itoa(i) + "]" }

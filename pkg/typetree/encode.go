@@ -118,7 +118,7 @@ func (w *writer) value(s *shape, v reflect.Value) (err error) {
 func (w *writer) plain(memory []byte, width int) {
 	start := w.Len()
 	if w.Bytes(memory); swaps(w.BigEndian) {
-		swapBytes(w.Data[start:], width)
+		cursor.SwapEach(w.Data[start:], width)
 	}
 }
 

@@ -2,9 +2,8 @@ package typetree
 
 import (
 	"errors"
-	"slices"
-	"strconv"
 
+	"github.com/assetlens/assetlens/internal/cursor"
 	"github.com/assetlens/assetlens/internal/limits"
 )
 
@@ -166,7 +165,7 @@ func (w *walker) elements(f *Field, count int) {
 	default:
 		for i := range count {
 			if w.value(f.Elem); w.err != nil {
-				w.within("[" + strconv.Itoa(i) + "]")
+				w.within(indexStep(i))
 				return
 			}
 		}
@@ -184,9 +183,7 @@ func (w *walker) scalars(f *Field, count int) {
 		if w.source.BigEndian && size > 1 {
 			w.swapped = append(w.swapped[:0], data...)
 			data = w.swapped
-			for element := range slices.Chunk(data, size) {
-				slices.Reverse(element)
-			}
+			cursor.SwapEach(data, size)
 		}
 		w.visitor.Scalars(f, first, data)
 		first += n

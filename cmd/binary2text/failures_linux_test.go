@@ -20,6 +20,7 @@ func TestFailures(t *testing.T) {
 		"binary2text build --json --stdout",
 		"binary2text list build",
 		"binary2text diff a.bundle b.bundle",
+		"binary2text check a.bundle",
 		"binary2text pack edit.jsonl --base level0 -o out",
 		"binary2text blob build -o out.blob",
 		"binary2text index build -o out.db",

@@ -19,3 +19,19 @@ func TestFailures(t *testing.T) {
 		"pkgdump extract a.u -o out",
 	)
 }
+
+func TestFailuresOfPackAndDeps(t *testing.T) {
+	clitest.Failures(t, clitest.Inputs{
+		"Content/*.uasset": "unreal/ue4.uasset",
+		"a.uasset":         "unreal/ue4-cooked.uasset",
+		"a.uexp":           "unreal/ue4-cooked.uexp",
+		"a.ubulk":          "=pixels",
+		"edit.json":        `={"exports": [{"path": "Signs", "namespace": "Port"}]}`,
+		"horn.wav":         "built/sources/horn.wav",
+		"new.json":         `={"exports": [{"name": "Horn", "sound": "horn.wav"}]}`,
+	},
+		"pkgdump pack edit.json --base a.uasset -o b.uasset",
+		"pkgdump pack new.json -o New.uax",
+		"pkgdump deps Content",
+	)
+}

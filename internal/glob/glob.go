@@ -32,3 +32,15 @@ func (p Pattern) Match(name string) bool {
 
 // fold hides slashes from path.Match, which would stop a * at them.
 func fold(s string) string { return strings.ReplaceAll(strings.ToLower(s), "/", "\x00") }
+
+// CompileAll is [Compile] for the values of a flag that may be repeated.
+func CompileAll(texts []string) ([]Pattern, error) {
+	patterns := make([]Pattern, len(texts))
+	for i, text := range texts {
+		var err error
+		if patterns[i], err = Compile(text); err != nil {
+			return nil, err
+		}
+	}
+	return patterns, nil
+}

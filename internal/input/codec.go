@@ -53,12 +53,6 @@ func Wrapping(r io.ReaderAt, size int64) (Codec, []byte) {
 	return codec, inside[:n]
 }
 
-func isZstd(start []byte) bool {
-	// Parallel compressors put a skippable frame first.
-	skippable := len(start) >= 4 && start[0]&0xf0 == 0x50 && string(start[1:4]) == "\x2a\x4d\x18"
-	return skippable || bytes.HasPrefix(start, []byte("\x28\xb5\x2f\xfd"))
-}
-
 func (c Codec) newReader(r io.Reader) (io.Reader, error) {
 	switch c {
 	case Gzip:
@@ -119,44 +113,4 @@ func (d *decompressor) explain(err error) error {
 	_, base, _ := d.section.Outer()
 	read, _ := d.section.Seek(0, io.SeekCurrent)
 	return &cursor.Error{Offset: base + read - int64(d.buffer.Buffered()), Err: fmt.Errorf("%s data: %w", d.codec, err)}
-}
-
-// statedZstdSize adds up the sizes that the frames state, stepping over their
-// blocks. It fails if a frame states none, as those written to a pipe do.
-func statedZstdSize(r Sized) (total int64, ok bool) {
-	at := int64(0)
-	for at < r.Size() {
-		var frame zstd.Header
-		if frame.Decode(head(io.NewSectionReader(r, at, r.Size()-at), r.Size()-at, zstd.HeaderMaxSize)) != nil {
-			return 0, false
-		}
-		at += int64(frame.HeaderSize) + int64(frame.SkippableSize)
-		if frame.Skippable {
-			continue
-		}
-		if !frame.HasFCS || frame.FrameContentSize > uint64(1<<60-total) {
-			return 0, false
-		}
-		total += int64(frame.FrameContentSize)
-		if at = skipZstdBlocks(r, at); frame.HasCheckSum {
-			at += 4
-		}
-	}
-	return total, at == r.Size()
-}
-
-// skipZstdBlocks returns the end of the blocks that start at the offset, or an offset past the file.
-func skipZstdBlocks(r Sized, at int64) int64 {
-	const last, typeMask, runLength = 1, 6, 2
-	var b [3]byte
-	for cursor.ReadFull(r, b[:], at) == nil {
-		size := int64(b[0])>>3 | int64(b[1])<<5 | int64(b[2])<<13
-		if b[0]&typeMask == runLength {
-			size = 1
-		}
-		if at += 3 + size; b[0]&last != 0 {
-			return at
-		}
-	}
-	return r.Size() + 1
 }

@@ -136,18 +136,3 @@ func openPart(path string) (part, error) {
 	}
 	return unmapped{file, info.Size()}, nil
 }
-
-type unmapped struct {
-	*os.File
-	size int64
-}
-
-func (u unmapped) Size() int64 { return u.size }
-
-func (u unmapped) ReadAt(p []byte, off int64) (int, error) {
-	n, err := u.File.ReadAt(p, off)
-	if errors.Is(err, io.EOF) && off+int64(n) < u.size {
-		return 0, shrank(u.Name())
-	}
-	return n, err
-}

@@ -1,16 +1,12 @@
 package input
 
 import (
-	"errors"
 	"io"
 	"runtime"
 	"runtime/debug"
 
 	"golang.org/x/exp/mmap"
 )
-
-// ErrShrank is the cause of a failed read from a file that was cut while mapped.
-var ErrShrank = errors.New("the file shrank or became unreadable while it was open")
 
 // mapped is a mapped file whose faults are errors.
 type mapped struct {

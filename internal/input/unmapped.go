@@ -1,6 +1,7 @@
 package input
 
 import (
+	"errors"
 	"io"
 	"os"
 	"path/filepath"
@@ -22,4 +23,19 @@ func OpenUnmapped(path string) (*File, error) {
 		return Open(path)
 	}
 	return &File{name: path, data: unmapped{file, info.Size()}, stored: info.Size(), closers: []io.Closer{file}}, nil
+}
+
+type unmapped struct {
+	*os.File
+	size int64
+}
+
+func (u unmapped) Size() int64 { return u.size }
+
+func (u unmapped) ReadAt(p []byte, off int64) (int, error) {
+	n, err := u.File.ReadAt(p, off)
+	if errors.Is(err, io.EOF) && off+int64(n) < u.size {
+		return 0, shrank(u.Name())
+	}
+	return n, err
 }

@@ -1,6 +1,12 @@
 package input
 
-import "sync/atomic"
+import (
+	"errors"
+	"sync/atomic"
+)
+
+// ErrShrank is the cause of a failed read from a file that was cut while mapped.
+var ErrShrank = errors.New("the file shrank or became unreadable while it was open")
 
 var watcher atomic.Pointer[func(path string)]
 

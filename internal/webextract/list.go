@@ -49,13 +49,6 @@ func listTable(c *cli.Context, s *source, o Options, out *outcome) error {
 	return table.Write(&out.text)
 }
 
-// count records one selected entry, and its damage if it has any.
-func (out *outcome) count(err error) {
-	if out.selected++; err != nil {
-		out.damage = append(out.damage, err)
-	}
-}
-
 func describe(s *source) string {
 	facts := []string{s.Signature}
 	if s.Version > 0 {

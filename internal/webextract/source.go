@@ -4,18 +4,13 @@ package webextract
 
 import (
 	"errors"
-	"fmt"
-	"io"
 	"iter"
 	"path"
 	"slices"
-	"strings"
 
-	"github.com/assetlens/assetlens/internal/cli"
 	"github.com/assetlens/assetlens/internal/cursor"
 	"github.com/assetlens/assetlens/internal/glob"
 	"github.com/assetlens/assetlens/internal/input"
-	"github.com/assetlens/assetlens/internal/parallel"
 	"github.com/assetlens/assetlens/pkg/bundle"
 )
 
@@ -74,91 +69,4 @@ func (o Options) matches(e *bundle.Entry) bool {
 	return len(o.Filters) == 0 || slices.ContainsFunc(o.Filters, func(p glob.Pattern) bool {
 		return p.Match(e.Path()) || p.Match(path.Base(e.Name()))
 	})
-}
-
-// outcome is what became of one input. Inputs are worked on at once, and their
-// outcomes are shown in order.
-type outcome struct {
-	skipped  bool // found in a folder, and no container
-	selected int
-	text     strings.Builder // for standard output
-	warnings []string
-	damage   []error
-	failure  error // nothing of this input was done
-}
-
-// run calls work for each container among the inputs, and reports the
-// outcomes. It returns whether all went well.
-func run(c *cli.Context, inputs []input.Path, o Options, work func(index int, s *source, out *outcome) error) (ok bool, err error) {
-	var progress *cli.Progress
-	if len(inputs) > 1 {
-		progress = c.Progress("files", int64(len(inputs)))
-	}
-	attempt := func(i int) (*outcome, error) {
-		defer progress.Add(1)
-		out := &outcome{failure: inputs[i].Err}
-		if out.failure != nil {
-			return out, nil
-		}
-		s, err := openSource(inputs[i].Path)
-		if err != nil {
-			out.failure = inputs[i].Triage(err, input.UnityNames)
-			out.skipped = out.failure == nil
-			return out, nil
-		}
-		defer s.Close()
-		return out, work(i, s, out)
-	}
-	var t totals
-	for out, err := range parallel.Map(c.Jobs, parallel.Count(len(inputs)), attempt) {
-		if err != nil {
-			return false, err
-		}
-		if err := t.report(c, out); err != nil {
-			return false, err
-		}
-	}
-	return t.troubles == 0, t.verdict(c, o)
-}
-
-type totals struct{ done, failed, selected, troubles int }
-
-func (t *totals) report(c *cli.Context, out *outcome) error {
-	if out.skipped {
-		return nil
-	}
-	if _, err := io.WriteString(c.Stdout, out.text.String()); err != nil {
-		return err
-	}
-	for _, warning := range out.warnings {
-		c.Warnf("%s", warning)
-	}
-	for _, err := range out.damage {
-		c.Problem(err)
-	}
-	t.selected, t.troubles = t.selected+out.selected, t.troubles+len(out.damage)
-	if out.failure == nil {
-		t.done++
-		return nil
-	}
-	t.failed, t.troubles = t.failed+1, t.troubles+1
-	if input.IsMisnamed(out.failure) {
-		c.Fail(out.failure)
-	} else {
-		c.Problem(out.failure)
-	}
-	return nil
-}
-
-// verdict fails a run that did nothing at all.
-func (t *totals) verdict(c *cli.Context, o Options) error {
-	switch {
-	case t.done == 0 && t.failed > 0:
-		return cli.ErrReported
-	case t.done == 0:
-		return fmt.Errorf("%s: holds no Unity bundle", strings.Join(c.Args, ", "))
-	case t.selected == 0 && len(o.Filters) > 0:
-		return errors.New("no entry matches the filter; --list shows the names")
-	}
-	return nil
 }

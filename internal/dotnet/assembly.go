@@ -136,6 +136,10 @@ func (a *Assembly) name(c *cursor.Cursor, t token) Name {
 		}
 		// The two tables keep names in the same columns.
 		name := Name{a.Name, a.text(t, typeRefNamespace), a.text(t, typeRefName) + inner}
+		if len(name.Name) > limits.LayoutName {
+			c.Failf("the name of a nested class is longer than %d bytes", limits.LayoutName)
+			return Name{}
+		}
 		if outer.row == 0 || outer.table != t.table {
 			if outer.table == assemblyRef && outer.row != 0 {
 				name.Assembly = a.text(outer, assemblyRefName)

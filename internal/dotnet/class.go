@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/assetlens/assetlens/internal/cursor"
+	"github.com/assetlens/assetlens/internal/limits"
 )
 
 // Class is a class, struct, enum, interface or delegate.
@@ -101,13 +102,14 @@ func (a *Assembly) class(t token) (*Class, error) {
 	if next := (token{typeDef, t.row + 1}); a.exists(next) {
 		end = a.number(next, typeFields)
 	}
+	room := limits.LayoutNodes // fields can share one large signature
 	for i := max(a.number(t, typeFields), 1); i < end && c.OK(); i++ {
 		f := token{field, i}
 		if a.tables[fieldPtr].rows > 0 {
 			f.row = a.number(token{fieldPtr, i}, 0)
 		}
 		if a.number(f, fieldFlags)&(fieldStatic|fieldConstant) == 0 {
-			class.Fields = append(class.Fields, a.field(c, f))
+			class.Fields = append(class.Fields, a.field(c, f, &room))
 		}
 	}
 	if !c.OK() {
@@ -116,7 +118,8 @@ func (a *Assembly) class(t token) (*Class, error) {
 	return class, nil
 }
 
-func (a *Assembly) field(c *cursor.Cursor, t token) Field {
+// field reads a field, and takes the types and attributes that it names out of room.
+func (a *Assembly) field(c *cursor.Cursor, t token, room *int) Field {
 	flags := a.number(t, fieldFlags)
 	f := Field{
 		Name:          a.text(t, fieldName),
@@ -128,8 +131,13 @@ func (a *Assembly) field(c *cursor.Cursor, t token) Field {
 	if kind := signature.U8(); kind != fieldSignatureKind {
 		signature.Failf("the signature of field %q is of kind %#x", f.Name, kind)
 	}
-	f.Type = newSignature(a).read(signature)
+	parts := newSignature(a)
+	f.Type = parts.read(signature)
 	c.Adopt(signature)
+	if *room -= limits.SignatureParts - parts.budget + len(a.attributes[t.row]); *room < 0 {
+		c.Failf("the fields of a class name more than %d types and attributes", limits.LayoutNodes)
+		return f
+	}
 	for _, row := range a.attributes[t.row] {
 		f.Attributes = append(f.Attributes, a.attribute(c, token{customAttribute, row}))
 	}
@@ -144,7 +152,7 @@ func (a *Assembly) attribute(c *cursor.Cursor, t token) Attribute {
 	// The value is not checked: only the constructor's signature says what it holds.
 	value := a.blob(t, attributeValue)
 	value.U16()
-	attribute.Text = string(value.Bytes(int(compressed(value))))
+	attribute.Text = string(value.Bytes(min(int(compressed(value)), limits.LayoutName)))
 	return attribute
 }
 

@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/assetlens/assetlens/internal/cursor"
+	"github.com/assetlens/assetlens/internal/limits"
 )
 
 func fixture(t testing.TB, name string) []byte {
@@ -178,4 +179,23 @@ func FuzzRead(f *testing.F) {
 		f.Add(fixture(f, name))
 	}
 	f.Fuzz(readAll)
+}
+
+func TestTextOfAnAttributeIsBounded(t *testing.T) {
+	a, _ := read(fixture(t, "zoo/Zoo.dll"))
+	first, text := token{customAttribute, 1}, strings.Repeat("x", 0x3000)
+	a.blobs = append(a.blobs[:a.number(first, attributeValue)], "\xb0\x04\x01\x00\xb0\x00"+text...)
+	if got := a.attribute(cursor.New(nil, 0), first).Text; got != text[:limits.LayoutName] {
+		t.Errorf("kept %d bytes", len(got))
+	}
+}
+
+func TestNameOfANestedClassIsBounded(t *testing.T) {
+	a, _ := read(fixture(t, "zoo/Zoo.dll"))
+	a.texts = strings.Repeat("x", len(a.texts)+limits.LayoutName)
+	a.enclosing = map[uint32]uint32{2: 1}
+	c := cursor.New(nil, 0)
+	if name := a.name(c, token{typeDef, 2}); c.OK() {
+		t.Errorf("a name of %d bytes passes", len(name.Name))
+	}
 }

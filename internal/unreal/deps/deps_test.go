@@ -102,3 +102,20 @@ func TestUsersOfAPackageThatIsGone(t *testing.T) {
     └── /Game/A  P/Content/A.uasset  (soft)
 `)
 }
+
+func TestTwoNamesOfOnePackageAreOneLink(t *testing.T) {
+	t.Chdir(t.TempDir())
+	err := os.CopyFS("P", fstest.MapFS{
+		"A.uasset": {Data: asset(t, "A", 0, "/Game/B.B", "/P/B.B")},
+		"B.uasset": {Data: asset(t, "B", 0, "")},
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	expect(t, Options{}, "P/A.uasset", 0, `
+A  P/A.uasset
+├── /P/B  P/B.uasset
+│   └── native: Engine
+└── native: Engine
+`)
+}

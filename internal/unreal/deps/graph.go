@@ -157,10 +157,15 @@ func (g *graph) needs(p *Package) (links []Link) {
 	if p.scan == nil {
 		return nil
 	}
+	places := map[*Package]int{} // several names can lead to one file
 	for _, n := range p.scan.needs {
-		// A package's paths to its own objects say nothing, nor does a native package's import of itself.
-		if to := g.named(n.name); to != p {
-			links = append(links, Link{to, n.soft})
+		to := g.named(n.name)
+		switch i, linked := places[to]; {
+		case to == p: // its paths to its own objects say nothing, nor does a native package's import of itself
+		case linked:
+			links[i].Soft = links[i].Soft && n.soft
+		default:
+			places[to], links = len(links), append(links, Link{to, n.soft})
 		}
 	}
 	return links

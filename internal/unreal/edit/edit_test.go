@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"math"
 	"regexp"
 	"strings"
 	"testing"
@@ -303,4 +304,28 @@ func FuzzApply(f *testing.F) {
 			t.Error("the result's own dump changes it")
 		}
 	})
+}
+
+func TestPreloadsThatExportsShareAreRefused(t *testing.T) {
+	p := upktest.Sample(t, "shared", upktest.UE4Cooked)
+	for i := range p.Exports {
+		p.Exports[i].FirstPreload, p.Exports[i].Preloads = 0, [4]int32{2: 2}
+	}
+	p.Sections = func(s *table.Summary, a *wire.Archive) {
+		s.Preloads = table.Section{Count: 2, Offset: int32(a.Offset())}
+		words(a, -6, -2)
+	}
+	s := subjectOf(t, p)
+	if _, err := s.try(withImport(t, s)); err == nil || !strings.Contains(err.Error(), "preload table is damaged") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestResourceInAnEmptyExportFarOutsideTheFile(t *testing.T) {
+	far := []table.Export{{Offset: math.MaxInt64}}
+	l := &layout{editor: &editor{base: &upk.File{Exports: far}}, exports: far}
+	resource := table.DataResource{Outer: 1}
+	if l.moveInlineResource(&resource, 0); l.err != nil || resource.Offset != 0 {
+		t.Errorf("moved to %d, %v", resource.Offset, l.err)
+	}
 }

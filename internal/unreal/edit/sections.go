@@ -105,10 +105,11 @@ func (l *layout) splicePreloads() {
 	end := l.parse("preload table", int64(at.Offset), func(a *wire.Archive) {
 		wire.Elements(a, &old, a.Fit(at.Count, 4), (*wire.Archive).Index)
 	})
+	unclaimed := len(old) // exports that shared their runs would multiply the table
 	for i := range l.exports {
 		row := &l.exports[i]
 		own, ok := preloadsOf(row, old)
-		if !ok {
+		if unclaimed -= len(own); !ok || unclaimed < 0 {
 			l.fail(errors.New("its preload table is damaged"))
 			return
 		}
@@ -180,7 +181,7 @@ func (l *layout) spliceRegistry() {
 		soft.serialize(a)
 	}
 	end := l.parse("asset registry data", start, both)
-	if imports.count != old.Imports.Count || soft.count != old.SoftPackages.Count {
+	if l.err != nil || imports.count != old.Imports.Count || soft.count != old.SoftPackages.Count {
 		l.fail(errors.New("its asset registry data does not have a bit for each import and soft package"))
 		return
 	}
@@ -259,7 +260,7 @@ func (l *layout) moveInlineResource(r *table.DataResource, number int) {
 	origins := [...][2]int64{{was.Offset, now.Offset}, {int64(l.base.Summary.HeaderSize), int64(l.summary.HeaderSize)}, {0, 0}}
 	for _, origin := range origins {
 		at := origin[0] + r.Offset
-		if at >= was.Offset+4 && at <= was.Offset+was.Size && cursor.Uint(l.old[at-4:at], l.ctx.BigEndian) == uint64(number) {
+		if inside := at - was.Offset; inside >= 4 && inside <= was.Size && cursor.Uint(l.old[at-4:at], l.ctx.BigEndian) == uint64(number) {
 			r.Offset = at + now.Offset + now.Size - was.Offset - was.Size - origin[1]
 			return
 		}

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/assetlens/assetlens/internal/limits"
@@ -105,6 +106,7 @@ func (s *schema) Layout(name string) *prop.Layout {
 			p := &mapped.Properties[i]
 			layout.Members = append(layout.Members, prop.Member{Name: p.Name, Slot: p.Slot, Count: p.ArraySize, Type: mappedType(&p.Type)})
 		}
+		slices.SortStableFunc(layout.Members, func(a, b prop.Member) int { return a.Slot - b.Slot })
 		return layout, true
 	})
 }

@@ -50,8 +50,9 @@ type Coder struct {
 
 	current wire.Name // the innermost property
 	depth   int
-	budget  int  // values left; tries that are rewound spend it too
-	zeroing bool // loading the value that a zero mask stands for
+	budget  int   // values left; tries that are rewound spend it too
+	rereads int64 // bytes that failed tries may still take
+	zeroing bool  // loading the value that a zero mask stands for
 	scratch wire.String
 }
 
@@ -63,8 +64,9 @@ func NewCoder(a *wire.Archive, env *Env) *Coder {
 	if env == nil {
 		env = &Env{}
 	}
-	budget := min(limits.FreeValues+limits.ValuesPerByte*int64(a.Len()), limits.UnrealValues)
-	return &Coder{Archive: a, env: env, budget: int(budget)}
+	size := int64(a.Len())
+	budget := min(int64(limits.UnrealFreeValues(a.ExportCount))+limits.ValuesPerByte*size, limits.UnrealValues)
+	return &Coder{Archive: a, env: env, budget: int(budget), rereads: limits.UnrealRereads * size}
 }
 
 // Properties moves the properties of an object or struct, as the Fields of v.

@@ -124,10 +124,11 @@ func (c *Coder) detach(save func()) []byte {
 // try reports whether load takes exactly the bytes that remain, in a way that
 // saves back the same. If not, it is undone.
 func (c *Coder) try(v *Value, load func()) bool {
-	start, irregular := c.Mark(), c.Irregular
+	start, offset, irregular := c.Mark(), c.Offset(), c.Irregular
 	if load(); c.OK() && c.Len() == 0 && c.Irregular == irregular {
 		return true
 	}
+	c.rereads -= c.Offset() - offset
 	c.Rewind(start)
 	*v = Value{Label: v.Label}
 	return false

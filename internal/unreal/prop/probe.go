@@ -24,7 +24,7 @@ func (c *Coder) loadValue(owner string, p *Property) {
 		if loaded = c.try(&p.Value, func() { c.loadAs(p) }); !loaded {
 			p.Type = stored
 		}
-		return !loaded
+		return !loaded && c.rereads >= 0
 	})
 	if !loaded {
 		c.keepRaw(&p.Value)

@@ -5,6 +5,7 @@ import (
 	"encoding/hex"
 	"errors"
 	"fmt"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -189,5 +190,64 @@ func TestParamsReadBack(t *testing.T) {
 		if _, err := prop.ParseParams(bad); err == nil {
 			t.Errorf("%q passes", bad)
 		}
+	}
+}
+
+// allocated returns the bytes that run allocates.
+func allocated(run func()) uint64 {
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	run()
+	runtime.ReadMemStats(&after)
+	return after.TotalAlloc - before.TotalAlloc
+}
+
+func TestFailedGuessesDoNotMultiplyTheBytesRead(t *testing.T) {
+	const depth, blob = 12, 64 << 10
+	stored := fmt.Sprintf("Blob OddProperty #0 #%d 00 %s None", blob, strings.Repeat("00", blob))
+	for range depth { // each level has two readings, and its last byte fails both
+		ctx := ue54
+		size := 4 + len(assemble(t, &ctx, stored)) + 1
+		stored = fmt.Sprintf("List ArrayProperty #1 StructProperty #1 Nest #0 #%d 00 #1 %s ff None", size, stored)
+	}
+	ctx := ue54
+	var v *prop.Value
+	if n := allocated(func() { _, v, _ = load(t, &ctx, stored) }); n > 256*blob {
+		t.Errorf("allocated %d bytes for %d", n, blob)
+	}
+	if len(v.Fields) != 1 || v.Fields[0].Value.Kind != prop.Raw {
+		t.Errorf("got %.100s", show(v))
+	}
+}
+
+func TestExportsShareTheFreeValues(t *testing.T) {
+	hollow := schema{"Empty": {}, "Hollow": {Members: []prop.Member{{Name: "Many", Count: 10_000, Type: prop.StructOf("Empty")}}}}
+	for exports, wantDecoded := range map[int]bool{10: true, 100_000: false} {
+		ctx, hollowType := ue1, prop.StructOf("Hollow")
+		ctx.ExportCount = exports
+		c := prop.NewCoder(wire.Load(&ctx, nil, 0), &prop.Env{Schema: hollow})
+		if c.Value(&hollowType, &prop.Value{}); c.OK() != wantDecoded {
+			t.Errorf("among %d exports: got %v", exports, c.Err())
+		}
+	}
+}
+
+func TestLongStaticArraysCostNothingUntilStored(t *testing.T) {
+	classes := schema{}
+	for i := range 100 {
+		classes[fmt.Sprint("Class", i)] = &prop.Layout{Slots: 60_000, Members: []prop.Member{{Name: "Many", Count: 60_000, Type: prop.TypeOf(prop.IntType)}}}
+	}
+	ctx, env := unversioned, &prop.Env{Schema: classes}
+	data := assemble(t, &ctx, "0503 #7")
+	n := allocated(func() {
+		for class := range classes {
+			var v prop.Value
+			if prop.NewCoder(wire.Load(&ctx, data, 0), env).Properties(class, &v); show(&v) != "{Many[5]=7}" {
+				t.Fatalf("got %s", show(&v))
+			}
+		}
+	})
+	if n > 1<<20 {
+		t.Errorf("allocated %d bytes", n)
 	}
 }

@@ -134,8 +134,8 @@ func parseParams(text string, depth int) (params []Type, rest string) {
 type Layout struct {
 	Name    string
 	Super   string
-	Slots   int // a static array takes one an element
-	Members []Member
+	Slots   int      // a static array takes one an element
+	Members []Member // in the order of their slots
 }
 
 // Member is a declared property.

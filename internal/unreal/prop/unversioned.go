@@ -3,6 +3,7 @@ package prop
 import (
 	"errors"
 	"slices"
+	"sort"
 	"strings"
 
 	"github.com/assetlens/assetlens/internal/limits"
@@ -14,8 +15,8 @@ var ErrNoLayout = errors.New("no mappings give the layout")
 
 // slotTable numbers the members of a class: its own first, then those of each class above it.
 type slotTable struct {
-	members []*Member // nil where a property is never saved
-	indices []int32
+	layouts []*Layout
+	count   int
 	missing string // the first class of the chain that is not known
 }
 
@@ -29,11 +30,10 @@ func (c *Coder) slotsOf(owner string) *slotTable {
 	t := &slotTable{missing: owner}
 	for range limits.UnrealOuters {
 		layout := c.layout(t.missing)
-		if layout == nil || len(t.members)+layout.Slots > maxSlots {
+		if layout == nil || t.count+layout.Slots > maxSlots {
 			break
 		}
-		t.add(layout)
-		t.missing = layout.Super
+		t.layouts, t.count, t.missing = append(t.layouts, layout), t.count+layout.Slots, layout.Super
 	}
 	if c.env.slots == nil {
 		c.env.slots = map[string]*slotTable{}
@@ -42,16 +42,22 @@ func (c *Coder) slotsOf(owner string) *slotTable {
 	return t
 }
 
-func (t *slotTable) add(layout *Layout) {
-	base := len(t.members)
-	t.members = append(t.members, make([]*Member, layout.Slots)...)
-	t.indices = append(t.indices, make([]int32, layout.Slots)...)
-	for i := range layout.Members {
-		m := &layout.Members[i]
-		for index := 0; index < m.Count && m.Slot+index < layout.Slots; index++ {
-			t.members[base+m.Slot+index], t.indices[base+m.Slot+index] = m, int32(index)
+// at returns the member that has a slot, and which of its elements that is. It
+// returns nil for a property that is never saved.
+func (t *slotTable) at(slot int) (m *Member, index int32) {
+	for _, layout := range t.layouts {
+		if slot >= layout.Slots {
+			slot -= layout.Slots
+			continue
 		}
+		members := layout.Members
+		i := sort.Search(len(members), func(i int) bool { return members[i].Slot > slot }) - 1
+		if i < 0 || slot >= members[i].Slot+members[i].Count {
+			break
+		}
+		return &members[i], int32(slot - members[i].Slot)
 	}
+	return nil, 0
 }
 
 // unversioned moves a header that lists slots, then their values with no tags.
@@ -71,12 +77,12 @@ func (c *Coder) unversioned(owner string, v *Value) {
 	c.Rewind(start)
 	v.Text, v.Fields = string(c.Take(size)), c.newFields(len(present))[:0]
 	for _, at := range present {
-		if int(at.slot) >= len(slots.members) || slots.members[at.slot] == nil {
+		m, index := slots.at(int(at.slot))
+		if m == nil {
 			c.failSlot(owner, slots, at.slot)
 			return
 		}
-		m := slots.members[at.slot]
-		v.Fields = append(v.Fields, Property{Name: wire.Name{Text: m.Name}, Type: m.Type, Index: slots.indices[at.slot], tag: at})
+		v.Fields = append(v.Fields, Property{Name: wire.Name{Text: m.Name}, Type: m.Type, Index: index, tag: at})
 		p := &v.Fields[len(v.Fields)-1]
 		c.current = p.Name
 		if at.masked {
@@ -187,7 +193,7 @@ func (c *Coder) saveUnversioned(owner string, slots *slotTable, v *Value) {
 			return
 		}
 	}
-	c.saveHeader(present, v.Text, len(slots.members))
+	c.saveHeader(present, v.Text, slots.count)
 	for i := 0; i < len(list) && c.OK(); i++ {
 		if p := &list[i]; !p.tag.masked {
 			c.current = p.Name
@@ -198,8 +204,9 @@ func (c *Coder) saveUnversioned(owner string, slots *slotTable, v *Value) {
 
 // place gives a new property its slot and its declared type.
 func (c *Coder) place(owner string, slots *slotTable, p *Property) {
-	for slot, m := range slots.members {
-		if m == nil || slots.indices[slot] != p.Index || !strings.EqualFold(m.Name, p.Name.Text) {
+	for slot := range slots.count {
+		m, index := slots.at(slot)
+		if m == nil || index != p.Index || !strings.EqualFold(m.Name, p.Name.Text) {
 			continue
 		}
 		if p.Type.Text != "" && p.Type.Text != m.Type.Text {

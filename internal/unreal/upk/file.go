@@ -242,12 +242,11 @@ func (f *File) inFile(e *table.Export) bool {
 // CheckExport reports what is wrong with a row of the export table, counted from zero.
 func (f *File) CheckExport(i int) error {
 	e := &f.Exports[i]
-	var cause error
+	cause := f.checkOuters(wire.Index(i + 1))
 	switch {
 	case !f.Holds(e.Class) || !f.Holds(e.Super) || !f.Holds(e.Template):
 		cause = errors.New("its class, super or template is in neither table")
-	case !f.rooted(wire.Index(i + 1)):
-		cause = errUnrooted
+	case cause != nil:
 	case f.Split() && f.Sidecar == nil:
 		return nil
 	case !f.inFile(e):
@@ -262,10 +261,11 @@ func (f *File) CheckExport(i int) error {
 
 // CheckImport is CheckExport for the import table.
 func (f *File) CheckImport(i int) error {
-	if f.rooted(wire.Index(-i - 1)) {
+	cause := f.checkOuters(wire.Index(-i - 1))
+	if cause == nil {
 		return nil
 	}
-	return &cursor.Error{Offset: int64(f.Summary.Imports.Offset), Path: "import " + f.Imports[i].Name.Text, Err: errUnrooted}
+	return &cursor.Error{Offset: int64(f.Summary.Imports.Offset), Path: "import " + f.Imports[i].Name.Text, Err: cause}
 }
 
 // ExportData returns a copy of the bytes of an export, counted from zero.

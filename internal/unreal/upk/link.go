@@ -13,7 +13,7 @@ import (
 // an import that leads to no package.
 func (f *File) Origin(i int) (pkg, path string) {
 	at := wire.Index(-i - 1)
-	if !f.rooted(at) {
+	if f.checkOuters(at) != nil {
 		return "", ""
 	}
 	top := at

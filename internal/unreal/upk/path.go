@@ -11,7 +11,10 @@ import (
 	"github.com/assetlens/assetlens/internal/unreal/wire"
 )
 
-var errUnrooted = errors.New("its outers leave the tables or go round in a circle")
+var (
+	errUnrooted = errors.New("its outers leave the tables or go round in a circle")
+	errLongPath = errors.New("the path through its outers is too long")
+)
 
 // ObjectName returns an object's own name: None for null, and a number for a
 // reference that is in neither table.
@@ -58,8 +61,9 @@ func (f *File) Path(i wire.Index) string {
 		return f.ObjectName(i)
 	}
 	parts := make([]string, 0, 8)
-	for ; i != 0 && len(parts) < limits.UnrealOuters; i = f.Outer(i) {
-		parts = append(parts, f.ObjectName(i))
+	for size := 0; i != 0 && len(parts) < limits.UnrealOuters && size <= limits.UnrealName; i = f.Outer(i) {
+		name := f.ObjectName(i)
+		parts, size = append(parts, name), size+len(name)
 	}
 	slices.Reverse(parts)
 	return strings.Join(parts, ".")
@@ -73,13 +77,21 @@ func (f *File) Reference(i wire.Index) string {
 	return f.ClassName(i) + "'" + f.Path(i) + "'"
 }
 
-func (f *File) rooted(i wire.Index) bool {
+// checkOuters returns nil if an object's outers end, and its whole path can be given.
+func (f *File) checkOuters(i wire.Index) error {
+	size := 0
 	for range limits.UnrealOuters {
-		if i = f.Outer(i); i == 0 || !f.Holds(i) {
-			return i == 0
+		size += len(f.ObjectName(i))
+		switch i = f.Outer(i); {
+		case !f.Holds(i):
+			return errUnrooted
+		case i == 0 && size > limits.UnrealName:
+			return errLongPath
+		case i == 0:
+			return nil
 		}
 	}
-	return false
+	return errUnrooted
 }
 
 // Resolve returns the one object that a path or a [File.Reference] names.

@@ -9,6 +9,7 @@ import (
 	"testing"
 	"testing/fstest"
 
+	"github.com/assetlens/assetlens/internal/limits"
 	"github.com/assetlens/assetlens/internal/unreal/upk"
 	"github.com/assetlens/assetlens/internal/unreal/upktest"
 	"github.com/assetlens/assetlens/internal/unreal/wire"
@@ -213,5 +214,29 @@ func TestOpenFindsTheSidecar(t *testing.T) {
 		if err := readExports(f); !errors.Is(err, want) || f.Name != name[:1] {
 			t.Errorf("%s: package %s: %v", name, f.Name, err)
 		}
+	}
+}
+
+func TestPathsOfLongNamesAreBounded(t *testing.T) {
+	p := upktest.New("Deep", upktest.UE4)
+	for outer := range wire.Index(40) {
+		p.Export("Light", outer, strings.Repeat("n", 1000))
+	}
+	f := p.Read(t)
+	if n := len(f.Path(40)); n > 2*limits.UnrealName || f.CheckExport(39) == nil {
+		t.Errorf("a path of %d bytes gives %v", n, f.CheckExport(39))
+	}
+	if n := len(f.Path(4)); n != 4003 || f.CheckExport(3) != nil {
+		t.Errorf("a path of %d bytes gives %v", n, f.CheckExport(3))
+	}
+}
+
+func TestTableOfTooManyRowsIsRefused(t *testing.T) {
+	const exportsAt, rows, emptyRow = 20, 1<<21 + 1, 12
+	data := sample(t, upktest.UE1)
+	binary.LittleEndian.PutUint32(data[exportsAt:], rows)
+	binary.LittleEndian.PutUint32(data[exportsAt+4:], uint32(len(data)))
+	if _, err := read(append(data, make([]byte, rows*emptyRow)...)); err == nil || !strings.Contains(err.Error(), "over the limit") {
+		t.Errorf("got %v", err)
 	}
 }

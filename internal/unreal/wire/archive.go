@@ -10,6 +10,7 @@ import (
 	"math"
 
 	"github.com/assetlens/assetlens/internal/cursor"
+	"github.com/assetlens/assetlens/internal/limits"
 )
 
 // Context is what an archive knows of its package.
@@ -265,6 +266,9 @@ func Slice[T any](a *Archive, s *[]T, minSize int, each func(*Archive, *T)) {
 
 // Elements moves n elements. Memory grows only as they really load.
 func Elements[T any](a *Archive, s *[]T, n int, each func(*Archive, *T)) {
+	if !a.saving && n > limits.UnrealRows {
+		a.Failf("%d rows are over the limit of %d", n, limits.UnrealRows)
+	}
 	if !a.saving {
 		*s = make([]T, 0, min(n, 4096))
 	}

@@ -10,6 +10,7 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/assetlens/assetlens/internal/builddiff"
@@ -180,6 +181,25 @@ func TestBundlesPairByNameThenContent(t *testing.T) {
 		"changed input catalog.json @bytes",
 		"changed object ios/same Mesh mesh100 m_MeshCompression",
 		"changed storage ui_"+hash("2")+" name", "changed object ui_"+hash("2")+" Mesh mesh200 m_MeshCompression")
+}
+
+func TestBundleThatWasOnlyRenamedIsOpenedOnce(t *testing.T) {
+	folders := []string{t.TempDir(), t.TempDir()}
+	const bundles = 3
+	for i := range 2 * bundles {
+		path := filepath.Join(folders[i%2], fmt.Sprintf("%032x", i))
+		check(t, gen.WriteBundle(path, bundle.LZ4, meshes(fmt.Sprint("CAB-", i/2), 1, 100, false)))
+	}
+	var opens atomic.Int32
+	counting := options()
+	counting.Open = func(path string) (*assets.Build, error) {
+		opens.Add(1)
+		return assets.Open(path)
+	}
+	result, err := builddiff.Compare(new(bytes.Buffer), folders[0], folders[1], counting)
+	if err != nil || result.Differs || opens.Load() != bundles {
+		t.Errorf("opened %d files: %+v, %v", opens.Load(), result, err)
+	}
 }
 
 func TestPointersCompareByTarget(t *testing.T) {

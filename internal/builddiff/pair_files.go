@@ -21,8 +21,9 @@ import (
 type inputPair struct {
 	both[*scan.Input]
 
+	identical bool // known by the end of the survey
+
 	// The rest is filled in by survey.
-	identical bool
 	links     []*link
 	externals []string // the keys of the files that an identical input points into
 	problems  []error
@@ -54,12 +55,13 @@ func pairInputs(oldInputs, newInputs []scan.Input, open scan.Opener) []*inputPai
 		p.Join(0, 0)
 	}
 	pairByName(p, olds, news, func(in *scan.Input) string { return in.Rel })
+	identical := pairByBytes(p, olds, news)
 	if slices.Contains(p.Old, -1) && slices.Contains(p.New, -1) {
 		pairByContent(p, sketchSingles(olds, p.New, open), sketchSingles(news, p.Old, open))
 	}
 	var pairs []*inputPair
 	for _, couple := range couples(p, olds, news) {
-		pairs = append(pairs, &inputPair{both: couple})
+		pairs = append(pairs, &inputPair{both: couple, identical: identical[couple.new]})
 	}
 	slices.SortStableFunc(pairs, func(a, b *inputPair) int { return strings.Compare(a.rel(), b.rel()) })
 	return pairs

@@ -59,7 +59,7 @@ func survey(pairs []*inputPair, open scan.Opener, progress func(int64)) error {
 }
 
 func (p *inputPair) survey(open scan.Opener) error {
-	p.identical = p.old != nil && p.new != nil && sameBytes(p.old, p.new)
+	p.identical = p.identical || p.old != nil && p.new != nil && sameBytes(p.old, p.new)
 	if p.identical {
 		return p.surveyIdentical(open)
 	}

@@ -8,9 +8,6 @@ import (
 	"github.com/assetlens/assetlens/internal/unreal/prop"
 )
 
-// ErrNoMappings is the cause when unversioned properties belong to a class that no mappings describe.
-var ErrNoMappings = prop.ErrNoLayout
-
 // Contents is a decoded export. A part that the export lacks is empty.
 type Contents struct {
 	Properties Value // a Struct
@@ -18,8 +15,8 @@ type Contents struct {
 
 	Rows []Row // of a data table or a curve table
 
-	Namespace string  // of a string table
-	Strings   []Entry // of a string table
+	Namespace string        // of a string table
+	Strings   []StringEntry // of a string table
 
 	// Undecoded is what the class stores for itself after those.
 	Undecoded []byte
@@ -31,8 +28,8 @@ type Row struct {
 	Properties Value // a Struct
 }
 
-// Entry is a string of a string table.
-type Entry struct{ Key, Value string }
+// StringEntry is a string of a string table.
+type StringEntry struct{ Key, Value string }
 
 // Contents decodes the export. With an error it still returns what came before the failure.
 func (e *Export) Contents() (*Contents, error) {
@@ -42,7 +39,7 @@ func (e *Export) Contents() (*Contents, error) {
 		c.Rows = append(c.Rows, Row{row.Field(prop.RowName).Text(), row.Field(prop.RowProperties)})
 	}
 	for _, entry := range (Value{&o.Strings}).All() {
-		c.Strings = append(c.Strings, Entry{entry.Field(prop.EntryKey).Text(), entry.Field(prop.EntryValue).Text()})
+		c.Strings = append(c.Strings, StringEntry{entry.Field(prop.EntryKey).Text(), entry.Field(prop.EntryValue).Text()})
 	}
 	return c, cursor.InFile(e.pkg.file.Place.Path, o.Err)
 }

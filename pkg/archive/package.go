@@ -6,7 +6,9 @@ import (
 	"sync"
 
 	"github.com/assetlens/assetlens/internal/cursor"
+	"github.com/assetlens/assetlens/internal/input"
 	"github.com/assetlens/assetlens/internal/unreal/object"
+	"github.com/assetlens/assetlens/internal/unreal/prop"
 	"github.com/assetlens/assetlens/internal/unreal/upk"
 	"github.com/assetlens/assetlens/internal/unreal/wire"
 	"github.com/assetlens/assetlens/internal/usmap"
@@ -14,6 +16,16 @@ import (
 
 // FormatError reports bytes that do not follow the format, with their file and offset.
 type FormatError = cursor.Error
+
+// Causes that a caller may want to tell apart, with [errors.Is].
+var (
+	// ErrNotPackage is the cause for a file of another kind.
+	ErrNotPackage = input.ErrWrongKind
+	// ErrNoExportData is the cause when the .uexp of a split package is not at hand.
+	ErrNoExportData = upk.ErrNoExportData
+	// ErrNoMappings is the cause when unversioned properties belong to a class that no mappings describe.
+	ErrNoMappings = prop.ErrNoLayout
+)
 
 // Package is an opened package. It is safe for concurrent use; changing its fields changes no file.
 type Package struct {
@@ -104,7 +116,7 @@ func NewPackage(r io.ReaderAt, size int64, options ...Option) (*Package, error) 
 	if err != nil {
 		return nil, err
 	}
-	f, err := upk.Read(upk.Source{Name: s.name, File: io.NewSectionReader(r, 0, size), Sidecar: s.sidecar, Release: s.release})
+	f, err := upk.Place{}.Read(upk.Source{Name: s.name, File: io.NewSectionReader(r, 0, size), Sidecar: s.sidecar, Release: s.release})
 	if err != nil {
 		return nil, err
 	}

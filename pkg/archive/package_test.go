@@ -50,7 +50,7 @@ func TestFieldPaths(t *testing.T) {
 			t.Errorf("%q is a %v", absent, kind)
 		}
 	}
-	if signs, err := p.Export("Signs").Contents(); err != nil || signs.Namespace != "Harbour" || signs.Strings[0] != (archive.Entry{Key: "Keep", Value: "Keep out"}) {
+	if signs, err := p.Export("Signs").Contents(); err != nil || signs.Namespace != "Harbour" || signs.Strings[0] != (archive.StringEntry{Key: "Keep", Value: "Keep out"}) {
 		t.Errorf("got %+v, %v", signs, err)
 	}
 	if p.Export("Lamp_0") != nil || p.Export("/Game/Textures.Brass") != nil {
@@ -72,6 +72,21 @@ func TestReadingErrors(t *testing.T) {
 	lamp := p.Export("Harbour.Lamp_1")
 	if got, err := lamp.Contents(); !errors.Is(err, archive.ErrNoMappings) || int64(len(got.Undecoded)) != lamp.Size {
 		t.Errorf("without mappings: %d bytes undecoded, %v", len(got.Undecoded), err)
+	}
+}
+
+func TestCausesCanBeToldApart(t *testing.T) {
+	text := bytes.NewReader([]byte("this is no package at all"))
+	if _, err := archive.NewPackage(text, text.Size()); !errors.Is(err, archive.ErrNotPackage) {
+		t.Errorf("text gives %v", err)
+	}
+	header, _ := upktest.Sample(t, "Lamps", upktest.UE4Cooked).Bytes(t)
+	p, err := archive.NewPackage(bytes.NewReader(header), int64(len(header)))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if _, err := p.Exports[0].Contents(); !errors.Is(err, archive.ErrNoExportData) {
+		t.Errorf("half a package gives %v", err)
 	}
 }
 

@@ -34,7 +34,7 @@ func Open(at Place, release wire.Release) (*File, error) {
 	}
 	var f *File
 	if err == nil || errors.Is(err, fs.ErrNotExist) {
-		f, err = at.read(src)
+		f, err = at.Read(src)
 	}
 	if err != nil {
 		_ = closeAll(handles) // they were only read
@@ -44,7 +44,8 @@ func Open(at Place, release wire.Release) (*File, error) {
 	return f, nil
 }
 
-func (p Place) read(src Source) (*File, error) {
+// Read is [Read] for bytes that may be of another kind. Errors name the place, if it has a path.
+func (p Place) Read(src Source) (*File, error) {
 	kind := input.Identify(src.File, src.File.Size())
 	if kind == input.UnrealPackage {
 		f, err := Read(src)

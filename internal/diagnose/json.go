@@ -1,11 +1,11 @@
 package diagnose
 
 import (
-	"encoding/json"
 	"fmt"
 	"io"
 
 	"github.com/assetlens/assetlens/internal/classid"
+	"github.com/assetlens/assetlens/internal/textfmt"
 )
 
 // record is one line of JSON. What does not apply to its kind is left out.
@@ -49,11 +49,9 @@ type sizeRecord struct {
 // WriteJSON writes one record a line: one for each changed field, for each
 // misread object, and for each problem that has neither.
 func (r *Report) WriteJSON(w io.Writer, all bool) error {
-	encoder := json.NewEncoder(w)
-	encoder.SetEscapeHTML(false)
 	for _, p := range r.Shown(all) {
 		for _, line := range p.records() {
-			if err := encoder.Encode(line); err != nil {
+			if err := textfmt.WriteRecord(w, line); err != nil {
 				return err
 			}
 		}

@@ -2,7 +2,6 @@ package index
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"io"
 	"math"
@@ -57,10 +56,8 @@ func writeChainsJSON(w io.Writer, target Object, chains []Chain) error {
 		Object
 		Chain
 	}
-	encoder := json.NewEncoder(w)
-	encoder.SetEscapeHTML(false)
 	for _, chain := range chains {
-		if err := encoder.Encode(record{"chain", target, chain}); err != nil {
+		if err := textfmt.WriteRecord(w, record{"chain", target, chain}); err != nil {
 			return err
 		}
 	}

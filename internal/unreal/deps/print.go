@@ -1,7 +1,6 @@
 package deps
 
 import (
-	"encoding/json"
 	"fmt"
 	"io"
 	"slices"
@@ -125,10 +124,8 @@ func (g *graph) writeJSON(w io.Writer) error {
 	for _, u := range g.Unresolved {
 		records = append(records, unresolvedRecord{"unresolved", u.Importer.Name, u.Class, u.Path, u.Reason})
 	}
-	encoder := json.NewEncoder(w)
-	encoder.SetEscapeHTML(false)
 	for _, record := range records {
-		if err := encoder.Encode(record); err != nil {
+		if err := textfmt.WriteRecord(w, record); err != nil {
 			return err
 		}
 	}

@@ -2,7 +2,6 @@ package extract
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"io"
 	"path/filepath"
@@ -49,8 +48,6 @@ type record struct {
 }
 
 func writeRecords(w io.Writer, input, folder string, tasks []*task) error {
-	encoder := json.NewEncoder(w)
-	encoder.SetEscapeHTML(false)
 	for _, t := range tasks {
 		r := record{Kind: "entry", Input: input, item: t.item}
 		if t.written {
@@ -59,7 +56,7 @@ func writeRecords(w io.Writer, input, folder string, tasks []*task) error {
 		if t.err != nil {
 			r.Error = cursor.Cause(t.err).Error()
 		}
-		if err := encoder.Encode(r); err != nil {
+		if err := textfmt.WriteRecord(w, r); err != nil {
 			return err
 		}
 	}

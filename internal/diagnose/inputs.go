@@ -58,15 +58,6 @@ func isFolder(path string) bool {
 	return err == nil && info.IsDir()
 }
 
-func kindOf(path string) input.Kind {
-	in, err := input.Open(path)
-	if err != nil {
-		return input.Unknown
-	}
-	defer in.Close()
-	return input.Identify(in, in.Size())
-}
-
 // code is a side that is only assemblies.
 type code struct {
 	*scriptlayout.Library
@@ -77,7 +68,7 @@ type code struct {
 // folder that has assemblies at its top and no Unity data.
 func assembliesAt(path string) *code {
 	if !isFolder(path) {
-		if kindOf(path) != input.Assembly {
+		if input.KindAt(path) != input.Assembly {
 			return nil
 		}
 		library, err := scriptlayout.OpenFolder(filepath.Dir(path))
@@ -93,7 +84,7 @@ func assembliesAt(path string) *code {
 	}
 	// A Windows player has native libraries at its top, and its data below them.
 	if slices.ContainsFunc(input.Expand([]string{path}), func(p input.Path) bool {
-		kind := kindOf(p.Path)
+		kind := input.KindAt(p.Path)
 		return kind == input.Serialized || kind == input.Bundle
 	}) {
 		return nil

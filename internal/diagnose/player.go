@@ -111,7 +111,7 @@ func playerInputs(root string) (inputs []input.Path, mayBeShipped bool, err erro
 	switch folders = slices.Compact(folders); len(folders) {
 	case 0:
 		return inputs, slices.ContainsFunc(inputs, func(in input.Path) bool {
-			return in.Named || slices.Contains([]input.Kind{input.Zip, input.WebData}, kindOf(in.Path))
+			return in.Named || slices.Contains([]input.Kind{input.Zip, input.WebData}, input.KindAt(in.Path))
 		}), nil
 	case 1:
 		own := []string{folders[0], filepath.Join(folders[0], "Resources")}

@@ -48,6 +48,16 @@ func Identify(r io.ReaderAt, size int64) Kind {
 	return Unknown
 }
 
+// KindAt is [Identify] for a file on disk. One that cannot be opened is Unknown.
+func KindAt(path string) Kind {
+	file, err := OpenUnmapped(path)
+	if err != nil {
+		return Unknown
+	}
+	defer file.Close()
+	return Identify(file, file.Size())
+}
+
 // IsResource knows a serialized file's streamed data by its name. That comes
 // last in a bundle, so a look at its content could cost decoding all before it.
 func IsResource(name string) bool {

@@ -3,11 +3,8 @@
 package build
 
 import (
-	"encoding/binary"
-	"encoding/hex"
 	"io"
 	"path/filepath"
-	"strings"
 
 	"github.com/assetlens/assetlens/internal/cli"
 	"github.com/assetlens/assetlens/internal/jsonedit"
@@ -107,14 +104,10 @@ func optional(v jsonedit.Value, otherwise uint32) (uint32, error) {
 	return uint32(n), err
 }
 
-func readGUID(v jsonedit.Value) (guid wire.GUID, err error) {
-	if !v.Exists() {
-		return guid, nil
-	}
-	raw, err := hex.DecodeString(strings.ReplaceAll(strings.Trim(v.Literal(), "{}"), "-", ""))
-	if err != nil || len(raw) != 16 {
+func readGUID(v jsonedit.Value) (wire.GUID, error) {
+	guid, ok := wire.ParseGUID(v.Literal())
+	if v.Exists() && !ok {
 		return guid, v.Errorf("want a GUID of 32 hexadecimal digits, not %s", v)
 	}
-	_, err = binary.Decode(raw, binary.BigEndian, &guid)
-	return guid, err
+	return guid, nil
 }

@@ -1,10 +1,7 @@
 package prop
 
 import (
-	"encoding/binary"
-	"encoding/hex"
 	"math"
-	"strings"
 
 	"github.com/assetlens/assetlens/internal/unreal/wire"
 )
@@ -169,13 +166,10 @@ func (c *Coder) resolveObject(v *Value) {
 func guid(c *Coder, v *Value) {
 	var g wire.GUID
 	if text := c.textOf(v); text != "" {
-		b, err := hex.DecodeString(strings.ReplaceAll(strings.Trim(text, "{}"), "-", ""))
-		if err != nil || len(b) != 16 {
+		var ok bool
+		if g, ok = wire.ParseGUID(text); !ok {
 			c.refuse(v, "want a GUID of 32 hexadecimal digits")
 			return
-		}
-		for i := range g {
-			g[i] = binary.BigEndian.Uint32(b[4*i:])
 		}
 	}
 	if c.GUID(&g); c.Loading() {

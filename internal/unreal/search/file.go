@@ -51,7 +51,7 @@ func (f *File) IsPackage() bool {
 
 func (f *File) kind() input.Kind {
 	if f.FS == nil {
-		return kindOnDisk(f.Path)
+		return input.KindAt(f.Path)
 	}
 	file, err := f.FS.Open(f.Path)
 	if err != nil {
@@ -61,15 +61,6 @@ func (f *File) kind() input.Kind {
 	const enough = 64
 	head, _ := io.ReadAll(io.LimitReader(file, enough))
 	return input.Identify(strings.NewReader(string(head)), int64(len(head)))
-}
-
-func kindOnDisk(name string) input.Kind {
-	file, err := input.Open(name)
-	if err != nil {
-		return input.Unknown
-	}
-	defer file.Close()
-	return input.Identify(file, file.Size())
 }
 
 const pluginExtension = ".uplugin"

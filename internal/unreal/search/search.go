@@ -54,7 +54,7 @@ func (p *Path) Add(name, mount string) ([]*File, error) {
 		return nil, err
 	}
 	if !info.IsDir() {
-		if kindOnDisk(name) == input.Pak {
+		if input.KindAt(name) == input.Pak {
 			return p.addPak(name, mount)
 		}
 		return []*File{p.addLoose(name, filepath.Base(name), mount)}, nil
@@ -68,7 +68,7 @@ func (p *Path) Add(name, mount string) ([]*File, error) {
 		switch {
 		case found.Err != nil:
 			failures = append(failures, found.Err)
-		case strings.EqualFold(filepath.Ext(found.Path), ".pak") && kindOnDisk(found.Path) == input.Pak:
+		case strings.EqualFold(filepath.Ext(found.Path), ".pak") && input.KindAt(found.Path) == input.Pak:
 			paks = append(paks, found.Path)
 		default:
 			files = append(files, p.addLoose(found.Path, found.Rel, mount))

@@ -299,24 +299,3 @@ func (a *Archive) Index(v *Index) {
 
 // Holds reports whether i is null or lies within the tables.
 func (c *Context) Holds(i Index) bool { return int(i) >= -c.ImportCount && int(i) <= c.ExportCount }
-
-// GUID is four words, each in the package's byte order.
-type GUID [4]uint32
-
-func (g GUID) String() string {
-	text := make([]byte, 0, 36)
-	for _, word := range g {
-		for shift := 28; shift >= 0; shift -= 4 {
-			text = append(text, "0123456789ABCDEF"[word>>shift&0xF])
-		}
-		text = append(text, '-')
-	}
-	return string(text[:len(text)-1])
-}
-
-// GUID moves a GUID.
-func (a *Archive) GUID(g *GUID) {
-	for i := range g {
-		a.U32(&g[i])
-	}
-}

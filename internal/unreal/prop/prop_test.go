@@ -221,7 +221,7 @@ func TestFailedGuessesDoNotMultiplyTheBytesRead(t *testing.T) {
 }
 
 func TestExportsShareTheFreeValues(t *testing.T) {
-	hollow := schema{"Empty": {}, "Hollow": {Members: []prop.Member{{Name: "Many", Count: 10_000, Type: prop.StructOf("Empty")}}}}
+	hollow := schema{"Empty": {}, "Hollow": {Members: []prop.Member{{Name: "Many", Count: 500, Type: prop.StructOf("Empty")}}}}
 	for exports, wantDecoded := range map[int]bool{10: true, 100_000: false} {
 		ctx, hollowType := ue1, prop.StructOf("Hollow")
 		ctx.ExportCount = exports

@@ -123,7 +123,7 @@ func (l *list) resize(r *reader, at address, count int) address {
 	case count <= slice.cap:
 		slice.len = count
 	case size > min(r.memory, math.MaxInt-8):
-		r.refuse(r.offset(), fmt.Errorf("%d elements need more memory than an object of %d bytes may take", count, r.size))
+		r.refuseMemory(count)
 	case l.pointerFree && l.stride > 0:
 		r.memory -= size
 		*slice = sliceHeader{r.slab.take(count * l.stride), count, count}
@@ -134,6 +134,10 @@ func (l *list) resize(r *reader, at address, count int) address {
 		slice.len = count
 	}
 	return slice.elements
+}
+
+func (r *reader) refuseMemory(count int) {
+	r.refuse(r.offset(), fmt.Errorf("%d elements need more memory than an object of %d bytes may take", count, r.size))
 }
 
 func (l *list) readElements(r *reader, first address, count int) {
@@ -194,9 +198,14 @@ func (b *binder) inlineElements(stored *Field, at place) {
 // entries binds a Go map to a stored array of pairs.
 func (b *binder) entries(stored *Field, at place) {
 	t, pair := at.of, stored.Elem
+	entrySize := int64(t.Key.Go.Size() + t.Elem.Go.Size())
 	parts := [2]*program{b.apart(pair.Fields[0], t.Key), b.apart(pair.Fields[1], t.Elem)}
 	b.call(at, func(r *reader, a address) {
 		m, count := a.value(t.Go), r.length(stored)
+		if r.memory -= int64(count) * entrySize; r.memory < 0 {
+			r.refuseMemory(count)
+			return
+		}
 		if m.SetZero(); count > 0 {
 			m.Set(reflect.MakeMapWithSize(t.Go, min(count, int(min(r.remaining(), math.MaxInt32)))))
 		}

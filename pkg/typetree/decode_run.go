@@ -76,7 +76,7 @@ type reader struct {
 	walker
 	Decoder
 	slab    slab
-	memory  int64 // the bytes that slices may still take
+	memory  int64 // the bytes that slices and maps may still take
 	refused bool  // err is no damage, but a value that the variable cannot take
 }
 

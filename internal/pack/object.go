@@ -29,8 +29,8 @@ func (e *editor) applyObject(record jsonedit.Value) error {
 	if data.Kind() == jsonedit.Null {
 		return nil
 	}
-	if err := data.Expect(jsonedit.Object); err != nil {
-		return err
+	if !data.Exists() {
+		return data.Expect(jsonedit.Object)
 	}
 	if why := object.Value().Walk(nil); why != nil {
 		return checkUntouched(data, object, why)

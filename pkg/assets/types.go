@@ -31,9 +31,6 @@ func (s TypeSources) Load() (*Types, error) {
 	return (*Types)(set), nil
 }
 
-// LoadTypes is short for loading a [TypeSources] that has only Paths.
-func LoadTypes(paths ...string) (*Types, error) { return TypeSources{Paths: paths}.Load() }
-
 // WithTypes supplies the trees that files lack.
 func WithTypes(types *Types) Option { return func(b *Build) { b.types = types } }
 

@@ -3,6 +3,8 @@ package blob_test
 import (
 	"fmt"
 	"log"
+	"os"
+	"path/filepath"
 
 	"github.com/assetlens/assetlens/pkg/blob"
 	"github.com/assetlens/assetlens/pkg/offsetptr"
@@ -43,13 +45,29 @@ func Example() {
 }
 
 func ExampleOpen() {
-	file, err := blob.Open[Armoury]("weapons.blob")
+	data, err := blob.Build[Armoury](&[]Weapon{{Name: "bow"}})
 	if err != nil {
-		log.Print(err)
+		log.Fatal(err)
+	}
+	folder, err := os.MkdirTemp("", "armoury")
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer func() { _ = os.RemoveAll(folder) }()
+	path := filepath.Join(folder, "weapons.blob")
+	if err := os.WriteFile(path, data, 0o600); err != nil {
+		fmt.Println(err)
+		return
+	}
+
+	file, err := blob.Open[Armoury](path)
+	if err != nil {
+		fmt.Println(err)
 		return
 	}
 	defer file.Close()
-	fmt.Println(file.Root().At(0).Name.String())
+	fmt.Println(file.Root().At(0).Name.String(), file.Mapped())
+	// Output: bow true
 }
 
 func ExampleLoad_wrongType() {

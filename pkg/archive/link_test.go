@@ -78,7 +78,7 @@ func TestCorpusTextureLinksToItsPalette(t *testing.T) {
 		MipZero      struct{ R, G, B, A uint8 }
 	}
 	l := loaderOver(t, fstest.MapFS{})
-	folder := filepath.Join(corpus.Path(t, "unreal"), "ut-server")
+	folder := corpus.Path(t, "unreal/ut-server")
 	if err := errors.Join(l.AddPath(folder), l.Register(&Texture{}, "FireTexture")); err != nil {
 		t.Fatal(err)
 	}
@@ -97,7 +97,7 @@ func TestCorpusUE5AssetLoadsFromItsPak(t *testing.T) {
 		StructMap         map[string]Nested
 	}
 	l := loaderOver(t, fstest.MapFS{})
-	if err := l.AddPath(filepath.Join(corpus.Path(t, "unreal"), "cue4parse", "CUE4ParseFixtures-Legacy-Tagged-Zlib.pak")); err != nil {
+	if err := l.AddPath(corpus.Path(t, "unreal/cue4parse/CUE4ParseFixtures-Legacy-Tagged-Zlib.pak")); err != nil {
 		t.Fatal(err)
 	}
 	got := mustLoad[*ParserFixtureData](t, l, "/Game/Fixtures/Properties/DA_AllProperties")

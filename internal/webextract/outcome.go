@@ -52,26 +52,25 @@ func run(c *cli.Context, inputs []input.Path, o Options, work func(index int, s 
 		return out, work(i, s, out)
 	}
 	var t totals
-	for out, err := range parallel.Map(c.Jobs, parallel.Count(len(inputs)), attempt) {
-		if err != nil {
-			return false, err
+	// Unlike Map, Stream lets other cores run far ahead of one slow LZMA bundle.
+	err = parallel.Stream(c.Stdout, c.Jobs, parallel.Count(len(inputs)), func(i int, text *parallel.Buffer) error {
+		out, err := attempt(i)
+		if err != nil || out.skipped {
+			return err
 		}
-		if err := t.report(c, out); err != nil {
-			return false, err
-		}
+		_, err = io.WriteString(text, out.text.String())
+		text.After(func() { t.report(c, out) })
+		return err
+	})
+	if err != nil {
+		return false, err
 	}
 	return t.troubles == 0, t.verdict(c, o)
 }
 
 type totals struct{ done, failed, selected, troubles int }
 
-func (t *totals) report(c *cli.Context, out *outcome) error {
-	if out.skipped {
-		return nil
-	}
-	if _, err := io.WriteString(c.Stdout, out.text.String()); err != nil {
-		return err
-	}
+func (t *totals) report(c *cli.Context, out *outcome) {
 	for _, warning := range out.warnings {
 		c.Warnf("%s", warning)
 	}
@@ -81,7 +80,7 @@ func (t *totals) report(c *cli.Context, out *outcome) error {
 	t.selected, t.troubles = t.selected+out.selected, t.troubles+len(out.damage)
 	if out.failure == nil {
 		t.done++
-		return nil
+		return
 	}
 	t.failed, t.troubles = t.failed+1, t.troubles+1
 	if input.IsMisnamed(out.failure) {
@@ -89,7 +88,6 @@ func (t *totals) report(c *cli.Context, out *outcome) error {
 	} else {
 		c.Problem(out.failure)
 	}
-	return nil
 }
 
 // verdict fails a run that did nothing at all.

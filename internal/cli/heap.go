@@ -34,13 +34,10 @@ func pace(live, scanned uint64) {
 	}, struct{}{})
 }
 
-// growthPercent lets a large heap grow by the part that holds pointers, since
-// only that part makes a collection slow.
+// growthPercent lets a heap grow with the part that holds pointers, since only
+// that part makes a collection slow: threefold while that is cheap in memory.
 func growthPercent(live, scanned uint64) int {
 	const most = heapFloor / runtimeFloor * defaultPercent
-	if live < heapFloor/2 {
-		return int(min((heapFloor-live)*defaultPercent/max(live, 1), most))
-	}
-	growth := min(max(scanned, heapFloor/2), live)
-	return int(max(growth*defaultPercent/live, leastPercent))
+	growth := max(heapFloor-min(live, heapFloor/2), min(3*scanned, 2*heapFloor), scanned)
+	return int(min(max(growth*defaultPercent/max(live, 1), leastPercent), most))
 }

@@ -77,9 +77,6 @@ func (p *Packer) Add(o *serialized.Object, value typetree.Value) (Sizes, error) 
 	plain, _ := p.plain.Sizes()
 	_, stored := p.stored.Sizes()
 	sizes := Sizes{plain - plainBefore, stored - storedBefore}
-	if !p.stored.shareStructs {
-		sizes.Plain = sizes.Stored // the same blocks, which only alignment could part
-	}
 
 	f := p.current
 	if _, known := f.classIndex[o.Type]; !known {

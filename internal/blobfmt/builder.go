@@ -10,8 +10,8 @@ import (
 // ErrTooLarge reports data past [MaxSize].
 var ErrTooLarge = errors.New("the blob would pass its limit of 2 GiB, the reach of a 32-bit offset")
 
-// Ref names a block while a blob is built: zero for none, a position, or an odd
-// ticket for a block that is not stored yet. Blocks hold Refs until
+// Ref names a block while a blob is built: zero for none, even for a stored
+// block, or an odd ticket for one that is not stored yet. Blocks hold Refs until
 // [Builder.Finish] turns them into offsets, so equal subtrees have equal bytes
 // wherever they sit.
 type Ref uint32
@@ -32,18 +32,25 @@ type Builder struct {
 	mode   Mode
 	err    error
 
-	data     []byte
-	plainEnd int64 // where data would end if nothing were shared
-	blocks   []block
-	tickets  []Ref
-	seed     maphash.Seed
-	slots    []slot // an open-addressed index of blocks, at most half full
+	plainSize, storedSize int64 // without and with sharing
+
+	chunks  [][]byte // hold the blocks until Finish places them
+	blocks  []kept
+	tickets []Ref
+	seed    maphash.Seed
+	slots   []slot // an open-addressed index of blocks, at most half full
 
 	drafts [][]byte // one buffer for each level of nesting, reused
 	depth  int
 }
 
-type block struct{ at, count, typeIndex uint32 }
+const (
+	firstChunk   = 1 << 10
+	largestChunk = 1 << 20
+)
+
+// kept is a block, and where its values wait.
+type kept struct{ chunk, at, count, typeIndex uint32 }
 
 type slot struct{ hash, blockPlusOne uint32 }
 
@@ -51,7 +58,7 @@ type slot struct{ hash, blockPlusOne uint32 }
 func NewBuilder(schema *Schema, mode Mode) *Builder {
 	return &Builder{
 		schema: schema, mode: mode, seed: maphash.MakeSeed(),
-		data: make([]byte, HeaderSize, 1024), plainEnd: HeaderSize, slots: make([]slot, 64),
+		chunks: [][]byte{make([]byte, 0, firstChunk)}, slots: make([]slot, 64),
 	}
 }
 
@@ -59,9 +66,7 @@ func NewBuilder(schema *Schema, mode Mode) *Builder {
 func (b *Builder) Err() error { return b.err }
 
 // Sizes returns the bytes of all blocks so far, without and with sharing.
-func (b *Builder) Sizes() (plain, stored int64) {
-	return b.plainEnd - HeaderSize, int64(len(b.data) - HeaderSize)
-}
+func (b *Builder) Sizes() (plain, stored int64) { return b.plainSize, b.storedSize }
 
 // Begin returns zeroed room for count values, to be filled and passed to
 // [Builder.End]. Calls nest. If it fails, no End follows.
@@ -88,31 +93,37 @@ func (b *Builder) Put(t *Type, count int, values []byte) Ref {
 	if count == 0 || !b.fits(int64(count), int64(len(values))) {
 		return 0
 	}
-	// Even a block without bytes takes some, so that its address is inside the blob.
-	align, size := int64(max(t.Align, blockAlign)), roundUp(max(int64(len(values)), 1), blockAlign)
-	b.plainEnd = roundUp(b.plainEnd, align) + size
-	if b.mode == Measure {
-		return HeaderSize
+	size := t.blockSize(count)
+	if b.plainSize += size; b.mode == Measure {
+		return refTo(1)
 	}
-	next := block{count: uint32(count), typeIndex: uint32(t.index)}
+	next := kept{count: uint32(count), typeIndex: uint32(t.index)}
 	var place *slot
 	if b.mode == Reduce {
 		if place = b.find(next, values); place.blockPlusOne != 0 {
-			return Ref(b.blocks[place.blockPlusOne-1].at)
+			return refTo(place.blockPlusOne)
 		}
 	}
-	at := roundUp(int64(len(b.data)), align)
-	if !b.extend(at + size) {
+	if !b.fits(0, HeaderSize+b.storedSize+size) {
 		return 0
 	}
-	copy(b.data[at:], values)
-	next.at = uint32(at)
+	b.storedSize += size
+	next.chunk, next.at = b.keep(values)
 	b.blocks = append(b.blocks, next)
 	if place != nil {
 		place.blockPlusOne = uint32(len(b.blocks))
 		b.growIndex()
 	}
-	return Ref(at)
+	return refTo(uint32(len(b.blocks)))
+}
+
+func refTo(blockPlusOne uint32) Ref { return Ref(2 * blockPlusOne) }
+
+func (t *Type) blockAlign() int64 { return int64(max(t.Align, blockAlign)) }
+
+// blockSize gives even a block without bytes some, so that its address is inside the blob.
+func (t *Type) blockSize(count int) int64 {
+	return roundUp(max(int64(count)*int64(t.Size), 1), t.blockAlign())
 }
 
 func roundUp(n, align int64) int64 { return (n + align - 1) &^ (align - 1) }
@@ -124,22 +135,24 @@ func (b *Builder) fits(count, size int64) bool {
 	return b.err == nil
 }
 
-// extend lengthens the data with zeros. Doubling copies less than append would.
-func (b *Builder) extend(end int64) bool {
-	if !b.fits(0, end) {
-		return false
+// keep copies values to a chunk. Chunks never move, so growing copies nothing.
+func (b *Builder) keep(values []byte) (chunk, at uint32) {
+	last := len(b.chunks) - 1
+	if room := cap(b.chunks[last]); len(values) > room-len(b.chunks[last]) {
+		b.chunks = append(b.chunks, make([]byte, 0, max(len(values), 2*min(room, largestChunk/2))))
+		last++
 	}
-	if end > int64(cap(b.data)) {
-		grown := make([]byte, len(b.data), min(max(end+end/8, 2*int64(cap(b.data))), MaxSize))
-		copy(grown, b.data)
-		b.data = grown
-	}
-	b.data = b.data[:end]
-	return true
+	start := len(b.chunks[last])
+	b.chunks[last] = append(b.chunks[last], values...)
+	return uint32(last), uint32(start)
+}
+
+func (b *Builder) values(k kept) []byte {
+	return b.chunks[k.chunk][k.at:][:int(k.count)*b.schema.types[k.typeIndex].Size]
 }
 
 // find returns the slot of an equal block, or else the free slot for this one.
-func (b *Builder) find(want block, values []byte) *slot {
+func (b *Builder) find(want kept, values []byte) *slot {
 	const spread = 0x9E3779B1
 	hash := uint32(maphash.Bytes(b.seed, values)) + (want.typeIndex*spread+want.count)*spread
 	mask := uint32(len(b.slots) - 1)
@@ -153,7 +166,7 @@ func (b *Builder) find(want block, values []byte) *slot {
 			continue
 		}
 		known := b.blocks[s.blockPlusOne-1]
-		if known.typeIndex == want.typeIndex && known.count == want.count && bytes.HasPrefix(b.data[known.at:], values) {
+		if known.typeIndex == want.typeIndex && known.count == want.count && bytes.Equal(b.values(known), values) {
 			return s
 		}
 	}
@@ -198,58 +211,3 @@ func SetSlice(draft []byte, target Ref, count int) {
 
 // RefIn returns the Ref that was written at the start of a draft.
 func RefIn(draft []byte) Ref { return Ref(binary.NativeEndian.Uint32(draft)) }
-
-// Finish returns the blob. The root is a stored block of the schema's root type.
-func (b *Builder) Finish(root Ref, content Content) ([]byte, error) {
-	table, start := b.schema.Encode(HostIsBigEndian()), len(b.data)
-	if !b.extend(int64(start) + int64(len(table))) {
-		return nil, b.err
-	}
-	for _, block := range b.blocks {
-		b.relocateEach(b.schema.types[block.typeIndex], int(block.at), int(block.count))
-	}
-	copy(b.data[start:], table)
-	copy(b.data, header(HostIsBigEndian(), content, len(b.data), b.position(root), start))
-	return b.data, nil
-}
-
-func (b *Builder) position(ref Ref) int {
-	if ref%2 == 1 {
-		return int(b.tickets[ref/2])
-	}
-	return int(ref)
-}
-
-func (b *Builder) relocateEach(t *Type, at, count int) {
-	if !t.linked {
-		return
-	}
-	for i := range count {
-		b.relocate(t, at+i*t.Size)
-	}
-}
-
-// relocate turns the Refs in one value into offsets.
-func (b *Builder) relocate(t *Type, at int) {
-	switch t.Kind {
-	case Struct, Map:
-		for _, field := range t.watched {
-			b.relocate(field.Type, at+field.Offset)
-		}
-	case Array:
-		b.relocateEach(t.Elem, at, t.Len)
-	case String, Slice, Pointer, Any:
-		if ref := RefIn(b.data[at:]); ref != 0 {
-			binary.NativeEndian.PutUint32(b.data[at:], uint32(b.position(ref)-at+t.Kind.bias()))
-		}
-	}
-}
-
-// bias is added to a stored distance. It frees zero to mean nil, without
-// forbidding a pointer to its own address.
-func (k Kind) bias() int {
-	if k == Pointer || k == Any {
-		return 1
-	}
-	return 0
-}

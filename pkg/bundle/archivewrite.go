@@ -9,6 +9,7 @@ import (
 	"github.com/assetlens/assetlens/internal/cursor"
 	"github.com/assetlens/assetlens/internal/input"
 	"github.com/assetlens/assetlens/internal/lzma"
+	"github.com/assetlens/assetlens/internal/spool"
 )
 
 func (a *archive) rewrite(w io.Writer, replaced map[*Entry]Content) error {
@@ -39,6 +40,11 @@ func (a *archive) rebuildFS(s *splice, blocks *blockWriter) (Content, error) {
 		if !kept {
 			continue
 		}
+		if start+b.size < s.data.Size() {
+			if err := a.checkPassable(b); err != nil {
+				return nil, err
+			}
+		}
 		if err := compressUpTo(start); err != nil {
 			return nil, err
 		}
@@ -48,6 +54,16 @@ func (a *archive) rebuildFS(s *splice, blocks *blockWriter) (Content, error) {
 		return nil, err
 	}
 	return encodeFS(a.Header, *a.fs, blocks, s.records), nil
+}
+
+// checkPassable decodes a block of an archive that is read as one stream, where
+// damage, even in bytes that no entry uses, would hide whatever follows.
+func (a *archive) checkPassable(b block) error {
+	if _, sequential := a.data.(*spool.Spool); !sequential {
+		return nil
+	}
+	_, err := io.Copy(io.Discard, &blockStream{source: a.source, blocks: []block{b}})
+	return err
 }
 
 // newPlace returns where the data of an old block lies now, at or after the

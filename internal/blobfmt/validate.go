@@ -51,12 +51,12 @@ func (b *Blob) Validate(s *Schema) (Value, error) {
 	return Value{Type: s.Root, At: b.RootAt, blob: b, schema: s}, nil
 }
 
-// A validator checks each block at most twice. The first visit only sets a bit.
-// The second is recorded with its type and count, so only shared blocks cost a
-// map entry. Blocks that do not overlap therefore stay within the budget.
 // block is a run of values that was checked.
 type block struct{ at, count, typeIndex uint32 }
 
+// A validator checks each block at most twice. The first visit only sets a bit.
+// The second is recorded with its type and count, so only shared blocks cost a
+// map entry. Blocks that do not overlap therefore stay within the budget.
 type validator struct {
 	*Blob
 	types   []*Type

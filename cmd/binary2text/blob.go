@@ -6,13 +6,13 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"github.com/assetlens/assetlens/internal/base/limits"
+	"github.com/assetlens/assetlens/internal/base/textfmt"
 	"github.com/assetlens/assetlens/internal/cli"
-	"github.com/assetlens/assetlens/internal/dump"
-	"github.com/assetlens/assetlens/internal/input"
-	"github.com/assetlens/assetlens/internal/limits"
-	"github.com/assetlens/assetlens/internal/output"
-	"github.com/assetlens/assetlens/internal/textfmt"
-	"github.com/assetlens/assetlens/internal/toblob"
+	"github.com/assetlens/assetlens/internal/files/input"
+	"github.com/assetlens/assetlens/internal/files/output"
+	"github.com/assetlens/assetlens/internal/job/unity/blob"
+	"github.com/assetlens/assetlens/internal/job/unity/dump"
 )
 
 func blobCommand() cli.Command {
@@ -44,13 +44,13 @@ func setupBlob(flags *pflag.FlagSet) cli.Run {
 		if err := input.RefuseAsset(*path, "a blob", input.Blob); err != nil {
 			return err
 		}
-		options := toblob.Options{Reduce: !*noReduce, Input: c.Args[0]}
+		options := blob.Options{Reduce: !*noReduce, Input: c.Args[0]}
 		if options.Selection, err = selection.parse(); err != nil {
 			return err
 		}
-		var result *toblob.Result
+		var result *blob.Result
 		err = readInputs(c, c.Args, types, options.Selection, func(files fileSeq, observer dump.Observer) (err error) {
-			result, err = toblob.Convert(files, options, observer)
+			result, err = blob.Convert(files, options, observer)
 			return err
 		})
 		if err != nil {
@@ -66,7 +66,7 @@ func setupBlob(flags *pflag.FlagSet) cli.Run {
 	}
 }
 
-func writeBlob(c *cli.Context, path string, result *toblob.Result) error {
+func writeBlob(c *cli.Context, path string, result *blob.Result) error {
 	total, size := result.Total(), int64(len(result.Blob))
 	if total.Objects == 0 {
 		return fmt.Errorf("%s: no object to store", c.Args[0])

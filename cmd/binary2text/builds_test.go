@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/assetlens/assetlens/internal/clitest"
-	"github.com/assetlens/assetlens/internal/gamegen"
+	"github.com/assetlens/assetlens/internal/testkit/clitest"
+	"github.com/assetlens/assetlens/internal/testkit/gamegen"
 )
 
 func writeGame(t *testing.T, folder string, game gamegen.Game) {

@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/assetlens/assetlens/internal/cli"
-	"github.com/assetlens/assetlens/internal/diagnose"
+	"github.com/assetlens/assetlens/internal/job/unity/check"
 )
 
 func checkCommand() cli.Command {
@@ -36,11 +36,11 @@ func setupCheck(flags *pflag.FlagSet) cli.Run {
 	types := addTypeFlags(flags)
 	return func(c *cli.Context) error {
 		progress := c.Progress("files", 0)
-		options := diagnose.Options{Content: c.Args[0], Sources: types.all(), Jobs: c.Jobs, FileDone: func() { progress.Add(1) }}
+		options := check.Options{Content: c.Args[0], Sources: types.all(), Jobs: c.Jobs, FileDone: func() { progress.Add(1) }}
 		if len(c.Args) > 1 {
 			options.Player = c.Args[1]
 		}
-		report, err := diagnose.Check(options)
+		report, err := check.Check(options)
 		if err != nil {
 			return err
 		}

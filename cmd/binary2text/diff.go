@@ -3,9 +3,9 @@ package main
 import (
 	"github.com/spf13/pflag"
 
-	"github.com/assetlens/assetlens/internal/builddiff"
+	"github.com/assetlens/assetlens/internal/base/textfmt"
 	"github.com/assetlens/assetlens/internal/cli"
-	"github.com/assetlens/assetlens/internal/textfmt"
+	"github.com/assetlens/assetlens/internal/job/unity/diff"
 )
 
 func diffCommand() cli.Command {
@@ -34,8 +34,8 @@ func setupDiff(flags *pflag.FlagSet) cli.Run {
 		if err != nil {
 			return err
 		}
-		options := builddiff.Options{Options: reading, JSON: *asJSON, All: *all, Color: bool(c.Colour)}
-		result, err := builddiff.Compare(c.Stdout, c.Args[0], c.Args[1], options)
+		options := diff.Options{Options: reading, JSON: *asJSON, All: *all, Color: bool(c.Colour)}
+		result, err := diff.Compare(c.Stdout, c.Args[0], c.Args[1], options)
 		if err != nil {
 			return err
 		}

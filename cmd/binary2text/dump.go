@@ -10,9 +10,9 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/assetlens/assetlens/internal/cli"
-	"github.com/assetlens/assetlens/internal/dump"
-	"github.com/assetlens/assetlens/internal/input"
-	"github.com/assetlens/assetlens/internal/output"
+	"github.com/assetlens/assetlens/internal/files/input"
+	"github.com/assetlens/assetlens/internal/files/output"
+	"github.com/assetlens/assetlens/internal/job/unity/dump"
 )
 
 func dumpCommand() cli.Command {

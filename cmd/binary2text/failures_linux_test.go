@@ -3,7 +3,7 @@ package main
 import (
 	"testing"
 
-	"github.com/assetlens/assetlens/internal/clitest"
+	"github.com/assetlens/assetlens/internal/testkit/clitest"
 )
 
 func TestFailures(t *testing.T) {

@@ -4,7 +4,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/assetlens/assetlens/internal/cli"
-	"github.com/assetlens/assetlens/internal/dump"
+	"github.com/assetlens/assetlens/internal/job/unity/dump"
 )
 
 func listCommand() cli.Command {

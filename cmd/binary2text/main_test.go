@@ -5,7 +5,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"github.com/assetlens/assetlens/internal/clitest"
+	"github.com/assetlens/assetlens/internal/testkit/clitest"
 )
 
 func TestMain(m *testing.M) { clitest.Main(m, map[string]func(){"binary2text": main}) }

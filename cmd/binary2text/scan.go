@@ -2,7 +2,7 @@ package main
 
 import (
 	"github.com/assetlens/assetlens/internal/cli"
-	"github.com/assetlens/assetlens/internal/scan"
+	"github.com/assetlens/assetlens/internal/job/unity/scan"
 	"github.com/assetlens/assetlens/pkg/assets"
 )
 

@@ -3,9 +3,9 @@ package main
 import (
 	"github.com/spf13/pflag"
 
+	"github.com/assetlens/assetlens/internal/base/textfmt"
 	"github.com/assetlens/assetlens/internal/cli"
-	"github.com/assetlens/assetlens/internal/index"
-	"github.com/assetlens/assetlens/internal/textfmt"
+	"github.com/assetlens/assetlens/internal/job/index"
 )
 
 func whyCommand() cli.Command {

@@ -4,7 +4,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/assetlens/assetlens/internal/cli"
-	"github.com/assetlens/assetlens/internal/unreal/deps"
+	"github.com/assetlens/assetlens/internal/job/unreal/deps"
 )
 
 func depsCommand() cli.Command {

@@ -3,9 +3,9 @@ package main
 import (
 	"github.com/spf13/pflag"
 
+	fielddiff "github.com/assetlens/assetlens/internal/base/diff"
 	"github.com/assetlens/assetlens/internal/cli"
-	"github.com/assetlens/assetlens/internal/diff"
-	"github.com/assetlens/assetlens/internal/unreal/compare"
+	"github.com/assetlens/assetlens/internal/job/unreal/diff"
 )
 
 func diffCommand() cli.Command {
@@ -29,11 +29,11 @@ decoded is shown as @undecoded. The exit code is 1 if anything differs.`,
 				if err != nil {
 					return err
 				}
-				style := diff.Style{JSON: *asJSON, Color: bool(c.Colour), MaxFields: diff.DefaultMaxFields}
+				style := fielddiff.Style{JSON: *asJSON, Color: bool(c.Colour), MaxFields: fielddiff.DefaultMaxFields}
 				if *all {
 					style.MaxFields = 0
 				}
-				return compare.Run(c, hints, style)
+				return diff.Run(c, hints, style)
 			}
 		},
 	}

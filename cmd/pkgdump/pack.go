@@ -4,8 +4,8 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/assetlens/assetlens/internal/cli"
-	"github.com/assetlens/assetlens/internal/unreal/build"
-	"github.com/assetlens/assetlens/internal/unreal/edit"
+	"github.com/assetlens/assetlens/internal/job/unreal/build"
+	"github.com/assetlens/assetlens/internal/job/unreal/pack"
 )
 
 func packCommand() cli.Command {
@@ -44,7 +44,7 @@ properties, and the files that hold their text, sounds, music or raw data:
 				if err != nil {
 					return err
 				}
-				return edit.Pack(c, c.Args[0], *base, *out, hints)
+				return pack.Pack(c, c.Args[0], *base, *out, hints)
 			}
 		},
 	}

@@ -3,9 +3,9 @@ package main
 import (
 	"github.com/spf13/pflag"
 
+	"github.com/assetlens/assetlens/internal/base/glob"
 	"github.com/assetlens/assetlens/internal/cli"
-	"github.com/assetlens/assetlens/internal/glob"
-	"github.com/assetlens/assetlens/internal/webextract"
+	"github.com/assetlens/assetlens/internal/job/unity/webextract"
 )
 
 func extractCommand() cli.Command {

@@ -11,8 +11,8 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"github.com/assetlens/assetlens/internal/bundletest"
-	"github.com/assetlens/assetlens/internal/clitest"
+	"github.com/assetlens/assetlens/internal/testkit/bundletest"
+	"github.com/assetlens/assetlens/internal/testkit/clitest"
 )
 
 func TestMain(m *testing.M) { clitest.Main(m, map[string]func(){"webextract": main}) }

@@ -1,6 +1,6 @@
 package blobfmt
 
-import "github.com/assetlens/assetlens/internal/cursor"
+import "github.com/assetlens/assetlens/internal/base/cursor"
 
 // Convert copies a validated blob into this machine's byte order and into the
 // layout of another schema, which [Compare] has accepted and which has no Any.

@@ -10,7 +10,7 @@ import (
 	"io"
 	"math"
 
-	"github.com/assetlens/assetlens/internal/cursor"
+	"github.com/assetlens/assetlens/internal/base/cursor"
 )
 
 const (

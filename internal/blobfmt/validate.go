@@ -1,6 +1,6 @@
 package blobfmt
 
-import "github.com/assetlens/assetlens/internal/cursor"
+import "github.com/assetlens/assetlens/internal/base/cursor"
 
 // Read parses a blob and validates it against its own types.
 func Read(data []byte) (b *Blob, root Value, err error) {

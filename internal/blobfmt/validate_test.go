@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/assetlens/assetlens/internal/cursor"
+	"github.com/assetlens/assetlens/internal/base/cursor"
 	"github.com/assetlens/assetlens/pkg/typetree"
 )
 

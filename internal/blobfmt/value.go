@@ -3,7 +3,7 @@ package blobfmt
 import (
 	"iter"
 
-	"github.com/assetlens/assetlens/internal/cursor"
+	"github.com/assetlens/assetlens/internal/base/cursor"
 )
 
 // Value is a place in a validated blob, read through the blob's own types.

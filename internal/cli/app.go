@@ -26,9 +26,9 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/assetlens/assetlens/internal/input"
-	"github.com/assetlens/assetlens/internal/output"
-	"github.com/assetlens/assetlens/internal/suggest"
+	"github.com/assetlens/assetlens/internal/base/suggest"
+	"github.com/assetlens/assetlens/internal/files/input"
+	"github.com/assetlens/assetlens/internal/files/output"
 )
 
 // The exit codes.

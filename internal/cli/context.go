@@ -7,8 +7,8 @@ import (
 	"strings"
 	"sync/atomic"
 
-	"github.com/assetlens/assetlens/internal/output"
-	"github.com/assetlens/assetlens/internal/textfmt"
+	"github.com/assetlens/assetlens/internal/base/textfmt"
+	"github.com/assetlens/assetlens/internal/files/output"
 )
 
 // Context is one run of a command. Its methods are safe for concurrent use.

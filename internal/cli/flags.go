@@ -10,7 +10,7 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/assetlens/assetlens/internal/suggest"
+	"github.com/assetlens/assetlens/internal/base/suggest"
 )
 
 // maxJobs is where more threads could only use more memory.

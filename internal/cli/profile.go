@@ -9,9 +9,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/assetlens/assetlens/internal/input"
-	"github.com/assetlens/assetlens/internal/output"
-	"github.com/assetlens/assetlens/internal/profile"
+	"github.com/assetlens/assetlens/internal/base/profile"
+	"github.com/assetlens/assetlens/internal/files/input"
+	"github.com/assetlens/assetlens/internal/files/output"
 )
 
 // cpuProfileVariable names a file for "go tool pprof", for those who tune the code.

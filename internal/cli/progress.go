@@ -10,7 +10,7 @@ import (
 	"github.com/clipperhouse/displaywidth"
 	"golang.org/x/term"
 
-	"github.com/assetlens/assetlens/internal/textfmt"
+	"github.com/assetlens/assetlens/internal/base/textfmt"
 )
 
 const (

@@ -11,8 +11,8 @@ import (
 	"github.com/olekukonko/tablewriter/renderer"
 	"github.com/olekukonko/tablewriter/tw"
 
-	"github.com/assetlens/assetlens/internal/profile"
-	"github.com/assetlens/assetlens/internal/textfmt"
+	"github.com/assetlens/assetlens/internal/base/profile"
+	"github.com/assetlens/assetlens/internal/base/textfmt"
 )
 
 // manyRows is where tablewriter's 20 microseconds a row start to be felt.

@@ -3,7 +3,7 @@ package archive
 import (
 	"slices"
 
-	"github.com/assetlens/assetlens/internal/cursor"
+	"github.com/assetlens/assetlens/internal/base/cursor"
 	"github.com/assetlens/assetlens/internal/unreal/object"
 	"github.com/assetlens/assetlens/internal/unreal/prop"
 )

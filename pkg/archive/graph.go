@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/assetlens/assetlens/internal/gotype"
-	"github.com/assetlens/assetlens/internal/limits"
+	"github.com/assetlens/assetlens/internal/base/gotype"
+	"github.com/assetlens/assetlens/internal/base/limits"
 	"github.com/assetlens/assetlens/internal/unreal/govalue"
 )
 

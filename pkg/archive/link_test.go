@@ -8,8 +8,8 @@ import (
 	"testing"
 	"testing/fstest"
 
-	"github.com/assetlens/assetlens/internal/corpus"
-	"github.com/assetlens/assetlens/internal/paktest"
+	"github.com/assetlens/assetlens/internal/testkit/corpus"
+	"github.com/assetlens/assetlens/internal/testkit/paktest"
 	"github.com/assetlens/assetlens/internal/unreal/prop"
 	"github.com/assetlens/assetlens/internal/unreal/table"
 	"github.com/assetlens/assetlens/internal/unreal/upk"

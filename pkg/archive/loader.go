@@ -10,7 +10,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/assetlens/assetlens/internal/gotype"
+	"github.com/assetlens/assetlens/internal/base/gotype"
 	"github.com/assetlens/assetlens/internal/unreal/govalue"
 	"github.com/assetlens/assetlens/internal/unreal/search"
 )

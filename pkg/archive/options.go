@@ -3,9 +3,9 @@ package archive
 import (
 	"io"
 
-	"github.com/assetlens/assetlens/internal/input"
+	"github.com/assetlens/assetlens/internal/files/input"
+	"github.com/assetlens/assetlens/internal/unreal/usmap"
 	"github.com/assetlens/assetlens/internal/unreal/wire"
-	"github.com/assetlens/assetlens/internal/usmap"
 )
 
 // Option tells what a package's file does not say itself.

@@ -7,7 +7,7 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/assetlens/assetlens/internal/unreal/upktest"
+	"github.com/assetlens/assetlens/internal/testkit/upktest"
 	"github.com/assetlens/assetlens/pkg/archive"
 )
 

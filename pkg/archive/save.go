@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/assetlens/assetlens/internal/cursor"
-	"github.com/assetlens/assetlens/internal/gotype"
+	"github.com/assetlens/assetlens/internal/base/cursor"
+	"github.com/assetlens/assetlens/internal/base/gotype"
 	"github.com/assetlens/assetlens/internal/unreal/assemble"
 	"github.com/assetlens/assetlens/internal/unreal/govalue"
 	"github.com/assetlens/assetlens/internal/unreal/prop"

@@ -1,9 +1,9 @@
 package assets
 
 import (
-	"github.com/assetlens/assetlens/internal/blobassets"
-	"github.com/assetlens/assetlens/internal/cursor"
-	"github.com/assetlens/assetlens/internal/input"
+	"github.com/assetlens/assetlens/internal/base/cursor"
+	"github.com/assetlens/assetlens/internal/files/input"
+	"github.com/assetlens/assetlens/internal/unity/blobassets"
 )
 
 // blobMembers presents a blob as the serialized files that it holds.

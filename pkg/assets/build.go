@@ -7,8 +7,8 @@ import (
 	"sync"
 	"weak"
 
-	"github.com/assetlens/assetlens/internal/cursor"
-	"github.com/assetlens/assetlens/internal/input"
+	"github.com/assetlens/assetlens/internal/base/cursor"
+	"github.com/assetlens/assetlens/internal/files/input"
 )
 
 // FormatError reports bytes that do not follow their format: the file, the

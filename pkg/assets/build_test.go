@@ -10,8 +10,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/assetlens/assetlens/internal/sample"
-	tt "github.com/assetlens/assetlens/internal/treetest"
+	"github.com/assetlens/assetlens/internal/testkit/sample"
+	tt "github.com/assetlens/assetlens/internal/testkit/treetest"
 	"github.com/assetlens/assetlens/pkg/assets"
 	"github.com/assetlens/assetlens/pkg/bundle"
 	"github.com/assetlens/assetlens/pkg/serialized"

@@ -6,8 +6,8 @@ import (
 	"maps"
 	"reflect"
 
-	"github.com/assetlens/assetlens/internal/classid"
-	"github.com/assetlens/assetlens/internal/gotype"
+	"github.com/assetlens/assetlens/internal/base/gotype"
+	"github.com/assetlens/assetlens/internal/unity/classid"
 	"github.com/assetlens/assetlens/pkg/serialized"
 	"github.com/assetlens/assetlens/pkg/typetree"
 )

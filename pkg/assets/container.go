@@ -1,8 +1,8 @@
 package assets
 
 import (
-	"github.com/assetlens/assetlens/internal/cursor"
-	"github.com/assetlens/assetlens/internal/input"
+	"github.com/assetlens/assetlens/internal/base/cursor"
+	"github.com/assetlens/assetlens/internal/files/input"
 	"github.com/assetlens/assetlens/pkg/bundle"
 )
 

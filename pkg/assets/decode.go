@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"reflect"
 
-	"github.com/assetlens/assetlens/internal/classid"
-	"github.com/assetlens/assetlens/internal/gotype"
-	"github.com/assetlens/assetlens/internal/profile"
+	"github.com/assetlens/assetlens/internal/base/gotype"
+	"github.com/assetlens/assetlens/internal/base/profile"
+	"github.com/assetlens/assetlens/internal/unity/classid"
 	"github.com/assetlens/assetlens/pkg/typetree"
 )
 

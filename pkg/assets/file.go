@@ -4,7 +4,7 @@ import (
 	"iter"
 	"sync"
 
-	"github.com/assetlens/assetlens/internal/cursor"
+	"github.com/assetlens/assetlens/internal/base/cursor"
 	"github.com/assetlens/assetlens/pkg/serialized"
 )
 

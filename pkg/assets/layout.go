@@ -4,10 +4,10 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/assetlens/assetlens/internal/classid"
-	"github.com/assetlens/assetlens/internal/profile"
-	"github.com/assetlens/assetlens/internal/typesource"
-	"github.com/assetlens/assetlens/internal/unityver"
+	"github.com/assetlens/assetlens/internal/base/profile"
+	"github.com/assetlens/assetlens/internal/unity/classid"
+	"github.com/assetlens/assetlens/internal/unity/typesource"
+	"github.com/assetlens/assetlens/internal/unity/unityver"
 	"github.com/assetlens/assetlens/pkg/serialized"
 	"github.com/assetlens/assetlens/pkg/typetree"
 )

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/assetlens/assetlens/internal/input"
+	"github.com/assetlens/assetlens/internal/files/input"
 )
 
 // baseKey is what a stored path and the file that it names have in common.

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"reflect"
 
-	"github.com/assetlens/assetlens/internal/gotype"
+	"github.com/assetlens/assetlens/internal/base/gotype"
 	"github.com/assetlens/assetlens/pkg/typetree"
 )
 

@@ -6,11 +6,11 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/assetlens/assetlens/internal/classid"
-	"github.com/assetlens/assetlens/internal/cursor"
-	"github.com/assetlens/assetlens/internal/enginetype"
-	"github.com/assetlens/assetlens/internal/scriptlayout"
-	"github.com/assetlens/assetlens/internal/typesource"
+	"github.com/assetlens/assetlens/internal/base/cursor"
+	"github.com/assetlens/assetlens/internal/unity/classid"
+	"github.com/assetlens/assetlens/internal/unity/enginetype"
+	"github.com/assetlens/assetlens/internal/unity/scriptlayout"
+	"github.com/assetlens/assetlens/internal/unity/typesource"
 	"github.com/assetlens/assetlens/pkg/typetree"
 )
 

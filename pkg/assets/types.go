@@ -1,6 +1,6 @@
 package assets
 
-import "github.com/assetlens/assetlens/internal/typesource"
+import "github.com/assetlens/assetlens/internal/unity/typesource"
 
 // Types finds type trees for files that carry none, which is nearly every
 // shipped player. It reads each source once and is safe for concurrent use, so

@@ -11,10 +11,10 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/assetlens/assetlens/internal/classid"
-	"github.com/assetlens/assetlens/internal/enginetype"
-	"github.com/assetlens/assetlens/internal/playertest"
-	"github.com/assetlens/assetlens/internal/tpk/tpktest"
+	"github.com/assetlens/assetlens/internal/testkit/playertest"
+	"github.com/assetlens/assetlens/internal/testkit/tpktest"
+	"github.com/assetlens/assetlens/internal/unity/classid"
+	"github.com/assetlens/assetlens/internal/unity/enginetype"
 	"github.com/assetlens/assetlens/pkg/assets"
 	"github.com/assetlens/assetlens/pkg/typetree"
 )

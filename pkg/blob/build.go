@@ -4,8 +4,8 @@ import (
 	"errors"
 	"reflect"
 
+	"github.com/assetlens/assetlens/internal/base/gotype"
 	"github.com/assetlens/assetlens/internal/blobfmt"
-	"github.com/assetlens/assetlens/internal/gotype"
 )
 
 // MaxSize is the size of the largest blob, which is how far a signed 32-bit offset reaches.

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/assetlens/assetlens/internal/blobfmt/blobtest"
+	"github.com/assetlens/assetlens/internal/testkit/blobtest"
 	"github.com/assetlens/assetlens/pkg/blob"
 	"github.com/assetlens/assetlens/pkg/offsetptr"
 	"github.com/assetlens/assetlens/pkg/typetree"

@@ -7,8 +7,8 @@ import (
 
 	"github.com/klauspost/compress/zstd"
 
+	"github.com/assetlens/assetlens/internal/base/limits"
 	"github.com/assetlens/assetlens/internal/blobfmt"
-	"github.com/assetlens/assetlens/internal/limits"
 )
 
 const zstdMagic = "\x28\xb5\x2f\xfd"

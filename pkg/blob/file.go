@@ -8,8 +8,8 @@ import (
 
 	"github.com/edsrzf/mmap-go"
 
+	"github.com/assetlens/assetlens/internal/base/cursor"
 	"github.com/assetlens/assetlens/internal/blobfmt"
-	"github.com/assetlens/assetlens/internal/cursor"
 )
 
 // File is a blob that is read straight from a mapped file.

@@ -4,8 +4,8 @@ import (
 	"bytes"
 	"reflect"
 
+	"github.com/assetlens/assetlens/internal/base/cursor"
 	"github.com/assetlens/assetlens/internal/blobfmt"
-	"github.com/assetlens/assetlens/internal/cursor"
 )
 
 // FormatError reports bytes that are not a valid blob.

@@ -12,7 +12,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/assetlens/assetlens/internal/blobfmt/blobtest"
+	"github.com/assetlens/assetlens/internal/testkit/blobtest"
 	"github.com/assetlens/assetlens/pkg/blob"
 	"github.com/assetlens/assetlens/pkg/offsetptr"
 )

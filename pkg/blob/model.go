@@ -3,8 +3,8 @@ package blob
 import (
 	"reflect"
 
+	"github.com/assetlens/assetlens/internal/base/gotype"
 	"github.com/assetlens/assetlens/internal/blobfmt"
-	"github.com/assetlens/assetlens/internal/gotype"
 )
 
 // model is the way that one kind of machine lays out Go structs.

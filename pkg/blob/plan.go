@@ -8,8 +8,8 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/assetlens/assetlens/internal/base/gotype"
 	"github.com/assetlens/assetlens/internal/blobfmt"
-	"github.com/assetlens/assetlens/internal/gotype"
 	"github.com/assetlens/assetlens/pkg/typetree"
 )
 

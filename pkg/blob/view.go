@@ -7,8 +7,8 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/assetlens/assetlens/internal/base/gotype"
 	"github.com/assetlens/assetlens/internal/blobfmt"
-	"github.com/assetlens/assetlens/internal/gotype"
 	"github.com/assetlens/assetlens/pkg/offsetptr"
 	"github.com/assetlens/assetlens/pkg/typetree"
 )

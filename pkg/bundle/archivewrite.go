@@ -6,10 +6,10 @@ import (
 	"io"
 	"math"
 
-	"github.com/assetlens/assetlens/internal/cursor"
-	"github.com/assetlens/assetlens/internal/input"
-	"github.com/assetlens/assetlens/internal/lzma"
-	"github.com/assetlens/assetlens/internal/spool"
+	"github.com/assetlens/assetlens/internal/base/cursor"
+	"github.com/assetlens/assetlens/internal/codec/lzma"
+	"github.com/assetlens/assetlens/internal/files/input"
+	"github.com/assetlens/assetlens/internal/files/spool"
 )
 
 func (a *archive) rewrite(w io.Writer, replaced map[*Entry]Content) error {

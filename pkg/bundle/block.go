@@ -7,11 +7,11 @@ import (
 
 	"github.com/pierrec/lz4/v4"
 
-	"github.com/assetlens/assetlens/internal/cursor"
-	"github.com/assetlens/assetlens/internal/input"
-	"github.com/assetlens/assetlens/internal/limits"
-	"github.com/assetlens/assetlens/internal/lzma"
-	"github.com/assetlens/assetlens/internal/profile"
+	"github.com/assetlens/assetlens/internal/base/cursor"
+	"github.com/assetlens/assetlens/internal/base/limits"
+	"github.com/assetlens/assetlens/internal/base/profile"
+	"github.com/assetlens/assetlens/internal/codec/lzma"
+	"github.com/assetlens/assetlens/internal/files/input"
 )
 
 // chunkSize is the size of Unity's LZ4 blocks.

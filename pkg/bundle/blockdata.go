@@ -7,8 +7,8 @@ import (
 	"sort"
 	"sync"
 
-	"github.com/assetlens/assetlens/internal/cursor"
-	"github.com/assetlens/assetlens/internal/spool"
+	"github.com/assetlens/assetlens/internal/base/cursor"
+	"github.com/assetlens/assetlens/internal/files/spool"
 )
 
 const (

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"sync"
 
-	"github.com/assetlens/assetlens/internal/limits"
+	"github.com/assetlens/assetlens/internal/base/limits"
 )
 
 // budget is what one input may still expand to. All containers nested in it

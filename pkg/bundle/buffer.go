@@ -4,7 +4,7 @@ import (
 	"io"
 	"sync"
 
-	"github.com/assetlens/assetlens/internal/cursor"
+	"github.com/assetlens/assetlens/internal/base/cursor"
 )
 
 // buffer is scratch memory for one block or piece.

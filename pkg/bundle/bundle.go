@@ -6,11 +6,11 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/assetlens/assetlens/internal/cursor"
-	"github.com/assetlens/assetlens/internal/input"
-	"github.com/assetlens/assetlens/internal/limits"
-	"github.com/assetlens/assetlens/internal/profile"
-	"github.com/assetlens/assetlens/internal/treefs"
+	"github.com/assetlens/assetlens/internal/base/cursor"
+	"github.com/assetlens/assetlens/internal/base/limits"
+	"github.com/assetlens/assetlens/internal/base/profile"
+	"github.com/assetlens/assetlens/internal/files/input"
+	"github.com/assetlens/assetlens/internal/files/treefs"
 )
 
 // FormatError reports bytes that do not follow their format, with file and offset.

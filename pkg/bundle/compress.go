@@ -8,11 +8,11 @@ import (
 
 	"github.com/pierrec/lz4/v4"
 
-	"github.com/assetlens/assetlens/internal/input"
-	"github.com/assetlens/assetlens/internal/lzma"
-	"github.com/assetlens/assetlens/internal/parallel"
-	"github.com/assetlens/assetlens/internal/profile"
-	"github.com/assetlens/assetlens/internal/spool"
+	"github.com/assetlens/assetlens/internal/base/parallel"
+	"github.com/assetlens/assetlens/internal/base/profile"
+	"github.com/assetlens/assetlens/internal/codec/lzma"
+	"github.com/assetlens/assetlens/internal/files/input"
+	"github.com/assetlens/assetlens/internal/files/spool"
 )
 
 // largestStreamed keeps a block's sizes inside 32 bits, even if it grows when compressed.

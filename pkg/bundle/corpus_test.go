@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/assetlens/assetlens/internal/input"
+	"github.com/assetlens/assetlens/internal/files/input"
 )
 
 // TestCorpus reads every real container, and replaces its first leaf.

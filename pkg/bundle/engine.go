@@ -1,6 +1,6 @@
 package bundle
 
-import "github.com/assetlens/assetlens/internal/unityver"
+import "github.com/assetlens/assetlens/internal/unity/unityver"
 
 // padsBlocks reports whether an engine takes header flag 0x200 to mean padding.
 func padsBlocks(engine unityver.Version) bool {

@@ -6,8 +6,8 @@ import (
 	"io"
 	"sync"
 
-	"github.com/assetlens/assetlens/internal/cursor"
-	"github.com/assetlens/assetlens/internal/spool"
+	"github.com/assetlens/assetlens/internal/base/cursor"
+	"github.com/assetlens/assetlens/internal/files/spool"
 )
 
 // Flags are the bits that a UnityFS table has for an entry. Other containers have none.

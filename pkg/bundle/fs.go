@@ -6,8 +6,8 @@ import (
 	"path"
 	"strings"
 
-	"github.com/assetlens/assetlens/internal/limits"
-	"github.com/assetlens/assetlens/internal/treefs"
+	"github.com/assetlens/assetlens/internal/base/limits"
+	"github.com/assetlens/assetlens/internal/files/treefs"
 )
 
 // Open implements [fs.FS]; a file is also an [io.ReaderAt] and an [io.Seeker].

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/assetlens/assetlens/internal/bundletest"
+	"github.com/assetlens/assetlens/internal/testkit/bundletest"
 )
 
 type testFile = bundletest.File

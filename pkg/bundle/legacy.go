@@ -4,8 +4,8 @@ import (
 	"errors"
 	"io"
 
-	"github.com/assetlens/assetlens/internal/cursor"
-	"github.com/assetlens/assetlens/internal/limits"
+	"github.com/assetlens/assetlens/internal/base/cursor"
+	"github.com/assetlens/assetlens/internal/base/limits"
 )
 
 // The versions of UnityWeb and UnityRaw that added a field to the header.

@@ -17,8 +17,8 @@ import (
 	"testing"
 	"testing/fstest"
 
-	"github.com/assetlens/assetlens/internal/bundletest"
-	"github.com/assetlens/assetlens/internal/limits"
+	"github.com/assetlens/assetlens/internal/base/limits"
+	"github.com/assetlens/assetlens/internal/testkit/bundletest"
 )
 
 func TestEveryVariantReads(t *testing.T) {

@@ -8,7 +8,7 @@ import (
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
 
-	"github.com/assetlens/assetlens/internal/input"
+	"github.com/assetlens/assetlens/internal/files/input"
 )
 
 // brotliMark opens a stream with a 4 MiB window and a comment.

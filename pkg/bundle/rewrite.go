@@ -8,9 +8,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/assetlens/assetlens/internal/cursor"
-	"github.com/assetlens/assetlens/internal/input"
-	"github.com/assetlens/assetlens/internal/spool"
+	"github.com/assetlens/assetlens/internal/base/cursor"
+	"github.com/assetlens/assetlens/internal/files/input"
+	"github.com/assetlens/assetlens/internal/files/spool"
 )
 
 // Rewrite writes the container to w with new content for some entries. The keys

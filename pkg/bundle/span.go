@@ -4,8 +4,8 @@ import (
 	"io"
 	"iter"
 
-	"github.com/assetlens/assetlens/internal/parallel"
-	"github.com/assetlens/assetlens/internal/spool"
+	"github.com/assetlens/assetlens/internal/base/parallel"
+	"github.com/assetlens/assetlens/internal/files/spool"
 )
 
 const (

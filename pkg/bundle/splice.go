@@ -9,8 +9,8 @@ import (
 	"slices"
 	"sort"
 
-	"github.com/assetlens/assetlens/internal/cursor"
-	"github.com/assetlens/assetlens/internal/input"
+	"github.com/assetlens/assetlens/internal/base/cursor"
+	"github.com/assetlens/assetlens/internal/files/input"
 )
 
 // splice is a container's decompressed data with some entries replaced. All

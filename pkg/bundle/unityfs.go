@@ -6,9 +6,9 @@ import (
 	"math"
 	"slices"
 
-	"github.com/assetlens/assetlens/internal/cursor"
-	"github.com/assetlens/assetlens/internal/limits"
-	"github.com/assetlens/assetlens/internal/unityver"
+	"github.com/assetlens/assetlens/internal/base/cursor"
+	"github.com/assetlens/assetlens/internal/base/limits"
+	"github.com/assetlens/assetlens/internal/unity/unityver"
 )
 
 // The flags of a UnityFS header. The low bits are the codec of the table.

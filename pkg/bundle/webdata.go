@@ -5,8 +5,8 @@ import (
 	"io"
 	"math"
 
-	"github.com/assetlens/assetlens/internal/cursor"
-	"github.com/assetlens/assetlens/internal/limits"
+	"github.com/assetlens/assetlens/internal/base/cursor"
+	"github.com/assetlens/assetlens/internal/base/limits"
 )
 
 // webDataLimit is as far as a 32-bit offset and size can reach.

@@ -6,9 +6,9 @@ import (
 	"io"
 	"strings"
 
-	"github.com/assetlens/assetlens/internal/input"
-	"github.com/assetlens/assetlens/internal/limits"
-	"github.com/assetlens/assetlens/internal/unityver"
+	"github.com/assetlens/assetlens/internal/base/limits"
+	"github.com/assetlens/assetlens/internal/files/input"
+	"github.com/assetlens/assetlens/internal/unity/unityver"
 )
 
 // Compression is how [Write] compresses a bundle.

@@ -13,7 +13,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/assetlens/assetlens/internal/bundletest"
+	"github.com/assetlens/assetlens/internal/testkit/bundletest"
 )
 
 func TestRewriteWithoutChangeIsIdentical(t *testing.T) {

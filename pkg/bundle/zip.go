@@ -12,8 +12,8 @@ import (
 
 	"github.com/klauspost/compress/flate"
 
-	"github.com/assetlens/assetlens/internal/input"
-	"github.com/assetlens/assetlens/internal/spool"
+	"github.com/assetlens/assetlens/internal/files/input"
+	"github.com/assetlens/assetlens/internal/files/spool"
 )
 
 const zipEncrypted = 1

@@ -6,7 +6,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/assetlens/assetlens/internal/corpus"
+	"github.com/assetlens/assetlens/internal/testkit/corpus"
 	"github.com/assetlens/assetlens/pkg/pak"
 )
 

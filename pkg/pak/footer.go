@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/assetlens/assetlens/internal/cursor"
+	"github.com/assetlens/assetlens/internal/base/cursor"
 )
 
 // The versions that changed the layout, named after what they brought.

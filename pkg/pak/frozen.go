@@ -1,6 +1,6 @@
 package pak
 
-import "github.com/assetlens/assetlens/internal/cursor"
+import "github.com/assetlens/assetlens/internal/base/cursor"
 
 // Unreal 4.25 could store the index as an image of its own 64-bit memory, with
 // each pointer made relative to itself: a mount point, an array of records, and

@@ -7,8 +7,8 @@ import (
 	"unicode/utf16"
 	"unicode/utf8"
 
-	"github.com/assetlens/assetlens/internal/cursor"
-	"github.com/assetlens/assetlens/internal/limits"
+	"github.com/assetlens/assetlens/internal/base/cursor"
+	"github.com/assetlens/assetlens/internal/base/limits"
 )
 
 func (p *Pak) readIndex() error {

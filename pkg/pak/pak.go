@@ -11,10 +11,10 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/assetlens/assetlens/internal/cursor"
-	"github.com/assetlens/assetlens/internal/input"
-	"github.com/assetlens/assetlens/internal/profile"
-	"github.com/assetlens/assetlens/internal/treefs"
+	"github.com/assetlens/assetlens/internal/base/cursor"
+	"github.com/assetlens/assetlens/internal/base/profile"
+	"github.com/assetlens/assetlens/internal/files/input"
+	"github.com/assetlens/assetlens/internal/files/treefs"
 )
 
 // FormatError reports bytes that do not follow the format, and where they lie.

@@ -15,7 +15,7 @@ import (
 	"testing"
 	"testing/fstest"
 
-	"github.com/assetlens/assetlens/internal/paktest"
+	"github.com/assetlens/assetlens/internal/testkit/paktest"
 	"github.com/assetlens/assetlens/pkg/pak"
 )
 

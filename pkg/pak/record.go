@@ -3,7 +3,7 @@ package pak
 import (
 	"crypto/sha1"
 
-	"github.com/assetlens/assetlens/internal/cursor"
+	"github.com/assetlens/assetlens/internal/base/cursor"
 )
 
 // A record says where an entry's bytes lie. The index holds one for each entry,

@@ -3,8 +3,8 @@ package serialized
 import (
 	"errors"
 
-	"github.com/assetlens/assetlens/internal/cursor"
-	"github.com/assetlens/assetlens/internal/treecodec"
+	"github.com/assetlens/assetlens/internal/base/cursor"
+	"github.com/assetlens/assetlens/internal/unity/treecodec"
 )
 
 // The formats at which the layout changed.

@@ -3,8 +3,8 @@ package serialized
 import (
 	"io"
 
-	"github.com/assetlens/assetlens/internal/cursor"
-	"github.com/assetlens/assetlens/internal/limits"
+	"github.com/assetlens/assetlens/internal/base/cursor"
+	"github.com/assetlens/assetlens/internal/base/limits"
 )
 
 // frame is the fixed start of a file, which says where its parts lie.

@@ -10,8 +10,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/assetlens/assetlens/internal/cursor"
-	"github.com/assetlens/assetlens/internal/limits"
+	"github.com/assetlens/assetlens/internal/base/cursor"
+	"github.com/assetlens/assetlens/internal/base/limits"
 )
 
 // objectAlignment suits every engine: most ask for 8 bytes, Unity 6 for 16.

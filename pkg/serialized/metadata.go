@@ -3,9 +3,9 @@ package serialized
 import (
 	"fmt"
 
-	"github.com/assetlens/assetlens/internal/classid"
-	"github.com/assetlens/assetlens/internal/cursor"
-	"github.com/assetlens/assetlens/internal/treecodec"
+	"github.com/assetlens/assetlens/internal/base/cursor"
+	"github.com/assetlens/assetlens/internal/unity/classid"
+	"github.com/assetlens/assetlens/internal/unity/treecodec"
 	"github.com/assetlens/assetlens/pkg/typetree"
 )
 

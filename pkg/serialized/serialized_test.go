@@ -9,8 +9,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/assetlens/assetlens/internal/sample"
-	tt "github.com/assetlens/assetlens/internal/treetest"
+	"github.com/assetlens/assetlens/internal/testkit/sample"
+	tt "github.com/assetlens/assetlens/internal/testkit/treetest"
 	"github.com/assetlens/assetlens/pkg/serialized"
 	"github.com/assetlens/assetlens/pkg/typetree"
 )

@@ -1,7 +1,7 @@
 package serialized
 
 import (
-	"github.com/assetlens/assetlens/internal/cursor"
+	"github.com/assetlens/assetlens/internal/base/cursor"
 	"github.com/assetlens/assetlens/pkg/typetree"
 )
 

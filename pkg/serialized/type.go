@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"sync"
 
-	"github.com/assetlens/assetlens/internal/classid"
-	"github.com/assetlens/assetlens/internal/cursor"
-	"github.com/assetlens/assetlens/internal/treecodec"
+	"github.com/assetlens/assetlens/internal/base/cursor"
+	"github.com/assetlens/assetlens/internal/unity/classid"
+	"github.com/assetlens/assetlens/internal/unity/treecodec"
 	"github.com/assetlens/assetlens/pkg/typetree"
 )
 

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/assetlens/assetlens/internal/rising"
+	"github.com/assetlens/assetlens/internal/base/rising"
 )
 
 // Change says how a field differs between two layouts.

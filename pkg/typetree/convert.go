@@ -4,7 +4,7 @@ import (
 	"errors"
 	"reflect"
 
-	"github.com/assetlens/assetlens/internal/gotype"
+	"github.com/assetlens/assetlens/internal/base/gotype"
 )
 
 // The causes of a [ConversionError] that come from the reader itself.

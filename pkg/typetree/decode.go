@@ -6,7 +6,7 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/assetlens/assetlens/internal/limits"
+	"github.com/assetlens/assetlens/internal/base/limits"
 )
 
 // Decode reads the value into the Go variable that into points to. It is

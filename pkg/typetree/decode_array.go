@@ -6,8 +6,8 @@ import (
 	"reflect"
 	"strings"
 
-	"github.com/assetlens/assetlens/internal/cursor"
-	"github.com/assetlens/assetlens/internal/gotype"
+	"github.com/assetlens/assetlens/internal/base/cursor"
+	"github.com/assetlens/assetlens/internal/base/gotype"
 )
 
 // list reads a stored array into a Go slice or array.

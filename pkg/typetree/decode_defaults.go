@@ -3,7 +3,7 @@ package typetree
 import (
 	"reflect"
 
-	"github.com/assetlens/assetlens/internal/gotype"
+	"github.com/assetlens/assetlens/internal/base/gotype"
 )
 
 // The defaults of a program give each field that the data will not fill the

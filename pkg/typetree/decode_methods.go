@@ -4,7 +4,7 @@ import (
 	"reflect"
 	"slices"
 
-	"github.com/assetlens/assetlens/internal/gotype"
+	"github.com/assetlens/assetlens/internal/base/gotype"
 )
 
 func upgrades(stored *Field, t *gotype.Type) bool {

@@ -5,7 +5,7 @@ import (
 	"math/bits"
 	"strconv"
 
-	"github.com/assetlens/assetlens/internal/cursor"
+	"github.com/assetlens/assetlens/internal/base/cursor"
 )
 
 // program fills one Go type from one stored layout. Names, converters and byte

@@ -8,7 +8,7 @@ import (
 	"reflect"
 	"slices"
 
-	"github.com/assetlens/assetlens/internal/cursor"
+	"github.com/assetlens/assetlens/internal/base/cursor"
 )
 
 // Encoder writes Go values as object data. Its zero value is little-endian.

@@ -6,8 +6,8 @@ import (
 	"reflect"
 	"slices"
 
-	"github.com/assetlens/assetlens/internal/gotype"
-	"github.com/assetlens/assetlens/internal/limits"
+	"github.com/assetlens/assetlens/internal/base/gotype"
+	"github.com/assetlens/assetlens/internal/base/limits"
 )
 
 // shapeGrower adds to a shape the fields that Transfer methods list for one

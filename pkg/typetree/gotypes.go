@@ -6,7 +6,7 @@ import (
 	"reflect"
 	"sync"
 
-	"github.com/assetlens/assetlens/internal/gotype"
+	"github.com/assetlens/assetlens/internal/base/gotype"
 )
 
 // Transfer is the parameter of two optional methods of a struct:

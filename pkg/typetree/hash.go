@@ -5,7 +5,7 @@ import (
 
 	"golang.org/x/crypto/md4" //nolint:staticcheck // Unity's choice of hash; it secures nothing
 
-	"github.com/assetlens/assetlens/internal/cursor"
+	"github.com/assetlens/assetlens/internal/base/cursor"
 )
 
 // Hash is one of Unity's 128-bit hashes. Files store zero when they have none.

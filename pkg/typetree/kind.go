@@ -4,7 +4,7 @@ import (
 	"math"
 	"strconv"
 
-	"github.com/assetlens/assetlens/internal/cursor"
+	"github.com/assetlens/assetlens/internal/base/cursor"
 )
 
 // Kind says how the bytes of a field are laid out.

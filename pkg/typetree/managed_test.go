@@ -6,7 +6,7 @@ import (
 	"slices"
 	"testing"
 
-	tt "github.com/assetlens/assetlens/internal/treetest"
+	tt "github.com/assetlens/assetlens/internal/testkit/treetest"
 	"github.com/assetlens/assetlens/pkg/typetree"
 )
 

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"sync"
 
-	"github.com/assetlens/assetlens/internal/limits"
+	"github.com/assetlens/assetlens/internal/base/limits"
 )
 
 // Plan is a type tree, checked and prepared for reading. It is safe for concurrent use.

@@ -4,7 +4,7 @@ import (
 	"errors"
 	"reflect"
 
-	"github.com/assetlens/assetlens/internal/gotype"
+	"github.com/assetlens/assetlens/internal/base/gotype"
 )
 
 // PPtr is a field that refers to another object, of class T or one derived

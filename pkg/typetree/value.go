@@ -8,7 +8,7 @@ import (
 	"strings"
 	"sync/atomic"
 
-	"github.com/assetlens/assetlens/internal/cursor"
+	"github.com/assetlens/assetlens/internal/base/cursor"
 )
 
 // FormatError reports bytes that do not fit their type tree: the file, the

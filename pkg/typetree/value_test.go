@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	tt "github.com/assetlens/assetlens/internal/treetest"
+	tt "github.com/assetlens/assetlens/internal/testkit/treetest"
 	"github.com/assetlens/assetlens/pkg/typetree"
 )
 

@@ -3,8 +3,8 @@ package typetree
 import (
 	"errors"
 
-	"github.com/assetlens/assetlens/internal/cursor"
-	"github.com/assetlens/assetlens/internal/limits"
+	"github.com/assetlens/assetlens/internal/base/cursor"
+	"github.com/assetlens/assetlens/internal/base/limits"
 )
 
 // Visitor receives the values of an object in stored order. Byte slices are

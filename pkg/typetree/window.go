@@ -5,7 +5,7 @@ import (
 	"io"
 	"sync/atomic"
 
-	"github.com/assetlens/assetlens/internal/cursor"
+	"github.com/assetlens/assetlens/internal/base/cursor"
 )
 
 // Source holds the bytes of one object: in Data, or for an object too large to

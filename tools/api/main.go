@@ -13,9 +13,9 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"github.com/assetlens/assetlens/internal/base/textfmt"
 	"github.com/assetlens/assetlens/internal/cli"
-	"github.com/assetlens/assetlens/internal/output"
-	"github.com/assetlens/assetlens/internal/textfmt"
+	"github.com/assetlens/assetlens/internal/files/output"
 )
 
 const recordPath = "api.txt"

@@ -10,8 +10,8 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/assetlens/assetlens/internal/cli"
-	"github.com/assetlens/assetlens/internal/output"
-	"github.com/assetlens/assetlens/internal/spool"
+	"github.com/assetlens/assetlens/internal/files/output"
+	"github.com/assetlens/assetlens/internal/files/spool"
 	"github.com/assetlens/assetlens/pkg/bundle"
 	"github.com/assetlens/assetlens/pkg/serialized"
 	"github.com/assetlens/assetlens/pkg/typetree"

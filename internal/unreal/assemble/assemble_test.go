@@ -7,10 +7,10 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/assetlens/assetlens/internal/testkit/upktest"
 	"github.com/assetlens/assetlens/internal/unreal/object"
 	"github.com/assetlens/assetlens/internal/unreal/prop"
 	"github.com/assetlens/assetlens/internal/unreal/upk"
-	"github.com/assetlens/assetlens/internal/unreal/upktest"
 	"github.com/assetlens/assetlens/internal/unreal/wire"
 )
 

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/assetlens/assetlens/internal/gotype"
+	"github.com/assetlens/assetlens/internal/base/gotype"
 	"github.com/assetlens/assetlens/internal/unreal/prop"
 	"github.com/assetlens/assetlens/internal/unreal/wire"
 )

@@ -10,8 +10,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/assetlens/assetlens/internal/gotype"
-	"github.com/assetlens/assetlens/internal/limits"
+	"github.com/assetlens/assetlens/internal/base/gotype"
+	"github.com/assetlens/assetlens/internal/base/limits"
 	"github.com/assetlens/assetlens/internal/unreal/prop"
 	"github.com/assetlens/assetlens/internal/unreal/wire"
 )

@@ -7,9 +7,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/assetlens/assetlens/internal/gotype"
+	"github.com/assetlens/assetlens/internal/base/gotype"
+	"github.com/assetlens/assetlens/internal/testkit/upktest"
 	"github.com/assetlens/assetlens/internal/unreal/prop"
-	"github.com/assetlens/assetlens/internal/unreal/upktest"
 	"github.com/assetlens/assetlens/internal/unreal/wire"
 )
 

@@ -6,13 +6,13 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/assetlens/assetlens/internal/corpus"
+	"github.com/assetlens/assetlens/internal/job/unreal/sources"
+	"github.com/assetlens/assetlens/internal/testkit/corpus"
 	"github.com/assetlens/assetlens/internal/unreal/object"
-	"github.com/assetlens/assetlens/internal/unreal/sources"
 	"github.com/assetlens/assetlens/internal/unreal/table"
 	"github.com/assetlens/assetlens/internal/unreal/upk"
+	"github.com/assetlens/assetlens/internal/unreal/usmap"
 	"github.com/assetlens/assetlens/internal/unreal/wire"
-	"github.com/assetlens/assetlens/internal/usmap"
 )
 
 // tally counts exports, and the bytes of their values.

@@ -7,12 +7,12 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/assetlens/assetlens/internal/parallel"
+	"github.com/assetlens/assetlens/internal/base/parallel"
+	"github.com/assetlens/assetlens/internal/job/unreal/render"
+	"github.com/assetlens/assetlens/internal/testkit/upktest"
 	"github.com/assetlens/assetlens/internal/unreal/object"
 	"github.com/assetlens/assetlens/internal/unreal/prop"
-	"github.com/assetlens/assetlens/internal/unreal/render"
 	"github.com/assetlens/assetlens/internal/unreal/upk"
-	"github.com/assetlens/assetlens/internal/unreal/upktest"
 	"github.com/assetlens/assetlens/internal/unreal/wire"
 )
 

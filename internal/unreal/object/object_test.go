@@ -5,10 +5,10 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/assetlens/assetlens/internal/testkit/upktest"
 	"github.com/assetlens/assetlens/internal/unreal/object"
 	"github.com/assetlens/assetlens/internal/unreal/prop"
 	"github.com/assetlens/assetlens/internal/unreal/upk"
-	"github.com/assetlens/assetlens/internal/unreal/upktest"
 	"github.com/assetlens/assetlens/internal/unreal/wire"
 )
 

@@ -8,11 +8,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/assetlens/assetlens/internal/limits"
+	"github.com/assetlens/assetlens/internal/base/limits"
 	"github.com/assetlens/assetlens/internal/unreal/prop"
 	"github.com/assetlens/assetlens/internal/unreal/upk"
+	"github.com/assetlens/assetlens/internal/unreal/usmap"
 	"github.com/assetlens/assetlens/internal/unreal/wire"
-	"github.com/assetlens/assetlens/internal/usmap"
 )
 
 // schema finds declarations in the package itself, then in the mappings, then in

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/assetlens/assetlens/internal/limits"
+	"github.com/assetlens/assetlens/internal/base/limits"
 	"github.com/assetlens/assetlens/internal/unreal/wire"
 )
 

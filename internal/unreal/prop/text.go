@@ -1,7 +1,7 @@
 package prop
 
 import (
-	"github.com/assetlens/assetlens/internal/limits"
+	"github.com/assetlens/assetlens/internal/base/limits"
 	"github.com/assetlens/assetlens/internal/unreal/wire"
 )
 

@@ -6,7 +6,7 @@ import (
 	"sort"
 	"strings"
 
-	"github.com/assetlens/assetlens/internal/limits"
+	"github.com/assetlens/assetlens/internal/base/limits"
 	"github.com/assetlens/assetlens/internal/unreal/wire"
 )
 

@@ -14,7 +14,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/assetlens/assetlens/internal/input"
+	"github.com/assetlens/assetlens/internal/files/input"
 	"github.com/assetlens/assetlens/internal/unreal/upk"
 	"github.com/assetlens/assetlens/pkg/pak"
 )

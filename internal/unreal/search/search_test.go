@@ -8,7 +8,7 @@ import (
 	"testing"
 	"testing/fstest"
 
-	"github.com/assetlens/assetlens/internal/paktest"
+	"github.com/assetlens/assetlens/internal/testkit/paktest"
 )
 
 var ue1Package = []byte("\xc1\x83\x2a\x9e\x45\x00\x00\x00" + strings.Repeat("\x00", 56))

@@ -4,7 +4,7 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/assetlens/assetlens/internal/cursor"
+	"github.com/assetlens/assetlens/internal/base/cursor"
 	"github.com/assetlens/assetlens/internal/unreal/wire"
 )
 

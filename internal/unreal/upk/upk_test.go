@@ -9,9 +9,9 @@ import (
 	"testing"
 	"testing/fstest"
 
-	"github.com/assetlens/assetlens/internal/limits"
+	"github.com/assetlens/assetlens/internal/base/limits"
+	"github.com/assetlens/assetlens/internal/testkit/upktest"
 	"github.com/assetlens/assetlens/internal/unreal/upk"
-	"github.com/assetlens/assetlens/internal/unreal/upktest"
 	"github.com/assetlens/assetlens/internal/unreal/wire"
 )
 

@@ -1,0 +1,183 @@
+package diff
+
+import (
+	"encoding/base64"
+	"fmt"
+	"math"
+	"strconv"
+	"unicode/utf8"
+
+	"github.com/assetlens/assetlens/internal/base/textfmt"
+)
+
+const (
+	shortBytes = 32 // longer byte arrays are summarised
+	unlimited  = math.MaxInt
+)
+
+func (v Value) isShortBytes() bool { return v.size <= shortBytes && int64(len(v.data)) == v.size }
+
+func (v Value) float() (f float64, bitSize int) {
+	if v.kind == single {
+		return float64(math.Float32frombits(uint32(v.bits))), 32
+	}
+	return math.Float64frombits(v.bits), 64
+}
+
+// appendJSON appends the whole value, except for the content of long byte arrays.
+func (v Value) appendJSON(dst []byte) []byte {
+	switch v = v.described(); v.kind {
+	case boolean:
+		return strconv.AppendBool(dst, v.bits != 0)
+	case signed:
+		return strconv.AppendInt(dst, int64(v.bits), 10)
+	case unsigned:
+		return strconv.AppendUint(dst, v.bits, 10)
+	case single, double:
+		f, bitSize := v.float()
+		return textfmt.AppendJSONFloat(dst, f, bitSize)
+	case text:
+		return textfmt.AppendJSONText(dst, []byte(v.text))
+	case binary:
+		if v.isShortBytes() {
+			return append(base64.StdEncoding.AppendEncode(append(dst, '"'), v.data), '"')
+		}
+		return fmt.Appendf(dst, `{"bytes":%d,"xxh3":"%016x"}`, v.size, v.bits)
+	case reference, structure, keyed:
+		if v.kind == reference && len(v.members) == 0 {
+			return textfmt.AppendJSONString(dst, v.text)
+		}
+		return append(appendJSONMembers(append(dst, '{'), v.members), '}')
+	case list:
+		dst = append(dst, '[')
+		for i := range int(v.size) {
+			if i > 0 {
+				dst = append(dst, ',')
+			}
+			dst = v.at(i).appendJSON(dst)
+		}
+		return append(dst, ']')
+	default:
+		return append(dst, "null"...)
+	}
+}
+
+// appendJSONMembers continues an open object, leaving out absent values.
+func appendJSONMembers(dst []byte, members []Member) []byte {
+	for _, m := range members {
+		if !m.Value.Exists() {
+			continue
+		}
+		if dst[len(dst)-1] != '{' {
+			dst = append(dst, ',')
+		}
+		dst = m.Value.appendJSON(append(textfmt.AppendJSONString(dst, m.Name), ':'))
+	}
+	return dst
+}
+
+// appendText appends a one-line form, and abbreviates once dst is limit long.
+func (v Value) appendText(dst []byte, limit int) []byte {
+	switch v.kind {
+	case single, double:
+		f, bitSize := v.float()
+		return textfmt.AppendFloat(dst, f, bitSize)
+	case text:
+		return appendExcerpt(dst, v.text, 0, max(limit-len(dst), shortBytes))
+	case binary:
+		if v.size == 0 {
+			return append(dst, "<empty>"...)
+		}
+		if v.isShortBytes() {
+			return fmt.Appendf(dst, "<%x>", v.data)
+		}
+		return fmt.Appendf(dst, "<%s, xxh3 %016x>", textfmt.Size(v.size), v.bits)
+	case reference:
+		return append(dst, v.described().text...)
+	case structure, keyed:
+		return append(appendParts(append(dst, '{'), len(v.members), limit, func(dst []byte, i int) []byte {
+			return v.members[i].Value.appendText(append(append(dst, v.members[i].Name...), ": "...), limit)
+		}), '}')
+	case list:
+		return append(appendParts(append(dst, '['), int(v.size), limit, func(dst []byte, i int) []byte {
+			return v.at(i).appendText(dst, limit)
+		}), ']')
+	default:
+		return v.appendJSON(dst)
+	}
+}
+
+func appendParts(dst []byte, n, limit int, part func(dst []byte, i int) []byte) []byte {
+	for i := range n {
+		if i > 0 {
+			dst = append(dst, ", "...)
+		}
+		if len(dst) >= limit {
+			return fmt.Appendf(dst, "... %d more", n-i)
+		}
+		dst = part(dst, i)
+	}
+	return dst
+}
+
+// appendExcerpt quotes about width bytes of s from start on.
+func appendExcerpt(dst []byte, s string, start, width int) []byte {
+	start = runeStart(s, start)
+	end := runeStart(s, start+min(width, len(s)-start))
+	if start > 0 {
+		dst = append(dst, "..."...)
+	}
+	dst = strconv.AppendQuote(dst, s[start:end])
+	if end < len(s) {
+		dst = append(dst, "..."...)
+	}
+	return dst
+}
+
+func runeStart(s string, i int) int {
+	for back := 1; back < utf8.UTFMax && i > 0 && i < len(s) && !utf8.RuneStart(s[i]); back++ {
+		i--
+	}
+	return i
+}
+
+func commonPrefix[S string | []byte](a, b S) int {
+	n := 0
+	for n < len(a) && n < len(b) && a[n] == b[n] {
+		n++
+	}
+	return n
+}
+
+// detail says what the two values, as shown, do not.
+func (c Change) detail() string {
+	a, b := c.Old, c.New
+	switch {
+	case a.kind == single && b.kind == double, a.kind == double && b.kind == single:
+		return "precision changed"
+	case a.kind != b.kind:
+		return ""
+	case a.kind == binary && len(a.data) > shortBytes && len(b.data) > shortBytes:
+		return describeBytes(a.data, b.data)
+	case a.kind == single || a.kind == double:
+		before, _ := a.float()
+		if after, _ := b.float(); math.IsNaN(before) && math.IsNaN(after) {
+			return fmt.Sprintf("bits %#x became %#x", a.bits, b.bits)
+		}
+	}
+	return ""
+}
+
+func describeBytes(a, b []byte) string {
+	first := commonPrefix(a, b)
+	if len(a) != len(b) {
+		return fmt.Sprintf("%+d bytes, first difference at %d", len(b)-len(a), first)
+	}
+	differing := 0
+	for i := first; i < len(a); i++ {
+		if a[i] != b[i] {
+			differing++
+		}
+	}
+	return fmt.Sprintf("%d of %d bytes changed, first at %d", differing, len(a), first)
+}

@@ -1,0 +1,106 @@
+package index
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"math"
+	"strings"
+
+	"github.com/assetlens/assetlens/internal/base/textfmt"
+	"github.com/assetlens/assetlens/internal/cli"
+	"github.com/assetlens/assetlens/internal/job/unity/scan"
+)
+
+// shown is how many objects, and how many chains to each, an answer has by default.
+const shown = 10
+
+// Question asks why the objects of a name are in a build.
+type Question struct {
+	Name, Type string // see find
+	All, JSON  bool
+	Colour     cli.Colour
+}
+
+// Explain writes the chains of references to each object that a question names.
+func (db *DB) Explain(w io.Writer, q Question) error {
+	targets, err := db.find(q.Name, q.Type)
+	if err != nil {
+		return err
+	}
+	g, limit := db.graph(), shown
+	if q.All || q.JSON {
+		limit = math.MaxInt
+	}
+	for i, target := range targets {
+		if i == limit {
+			_, err := fmt.Fprintf(w, "\n... and %s; --all shows them\n", textfmt.Count(len(targets)-i, "smaller object"))
+			return err
+		}
+		chains, more := g.why(target, limit)
+		if q.JSON {
+			err = writeChainsJSON(w, target, chains)
+		} else {
+			_, err = io.WriteString(w, strings.Repeat("\n", min(i, 1))+chainsText(q.Colour, target, chains, more))
+		}
+		if err := cmp.Or(db.err, err); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func writeChainsJSON(w io.Writer, target Object, chains []Chain) error {
+	type record struct {
+		Kind string `json:"kind"`
+		Object
+		Chain
+	}
+	for _, chain := range chains {
+		if err := textfmt.WriteRecord(w, record{"chain", target, chain}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func chainsText(colour cli.Colour, target Object, chains []Chain, more bool) string {
+	var text strings.Builder
+	fmt.Fprintf(&text, "%s, %s, in %s\n", colour.Bold(target.label()), textfmt.Size(target.Size), textfmt.Safe(target.Container))
+	for _, chain := range chains {
+		fmt.Fprintf(&text, "  %s\n", colour.Green(textfmt.Safe(chain.heading())))
+		if len(chain.Steps) == 1 {
+			continue
+		}
+		lead, place := "", ""
+		for _, step := range chain.Steps {
+			fmt.Fprintf(&text, "    %s%s", lead, step.label())
+			if step.Container != place {
+				text.WriteString(colour.Dim(" in " + textfmt.Safe(step.Container)))
+			}
+			text.WriteByte('\n')
+			lead, place = colour.Dim(textfmt.Safe(step.Field)+" -> "), step.Container
+		}
+	}
+	if more {
+		text.WriteString("  ... and from more roots; --all shows them\n")
+	}
+	return text.String()
+}
+
+func (o Object) label() string { return textfmt.Safe(scan.Label(o.Type, o.Name, o.ID)) }
+
+func (c Chain) heading() string {
+	direct := len(c.Steps) == 1
+	switch {
+	case c.Kind == "unreferenced" && direct:
+		return "no asset, scene or setting leads to it, and no object refers to it outside preload tables"
+	case c.Kind == "unreferenced":
+		return "no asset, scene or setting leads to it; the longest chain is"
+	case direct && (c.Kind == "scene" || c.Kind == "settings"):
+		return "is part of the " + c.Kind + " " + c.Root
+	case direct:
+		return "is the " + c.Kind + " " + c.Root
+	}
+	return "from the " + c.Kind + " " + c.Root
+}

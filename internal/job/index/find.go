@@ -1,0 +1,100 @@
+package index
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/assetlens/assetlens/internal/base/glob"
+	"github.com/assetlens/assetlens/internal/base/suggest"
+)
+
+// find returns the objects, largest first, whose name or asset path matches a
+// [glob.Pattern], or whose path ID it is. A typeName that is not empty narrows them.
+func (db *DB) find(wanted, typeName string) ([]Object, error) {
+	// Paths are stored with forward slashes, however the user types them.
+	paths, pathErr := glob.Compile(strings.ReplaceAll(wanted, `\`, "/"))
+	names, err := glob.Compile(wanted)
+	if err != nil {
+		return nil, err
+	}
+	q := search{wanted: wanted, name: names.Match, path: func(name string) bool {
+		return pathErr == nil && (paths.Match(name) || paths.Match(path.Base(name)))
+	}}
+	var objects []Object
+	for _, row := range db.matches(q, typeName) {
+		objects = append(objects, db.object(row))
+	}
+	if len(objects) == 0 {
+		// Not a failure of the database, which can still be asked other things.
+		err = fmt.Errorf("%s: no %s has the name, asset path or ID %q%s", db.path, cmp.Or(typeName, "object"), wanted, db.hint(q, typeName))
+	}
+	slices.SortStableFunc(objects, func(a, b Object) int { return cmp.Compare(b.Size, a.Size) })
+	return objects, cmp.Or(db.err, err)
+}
+
+// search is what the user typed, and which names and asset paths it matches.
+type search struct {
+	wanted     string
+	name, path func(string) bool
+}
+
+const ofType = " FROM objects CROSS JOIN types ON types.id = type WHERE (?1 = '' OR types.name = ?1 COLLATE NOCASE)"
+
+// matches returns the rows of the objects that a search finds.
+func (db *DB) matches(q search, typeName string) (rows []int64) {
+	assets := map[int64]bool{}
+	for row := range db.rows("SELECT object, name FROM assets") {
+		if q.path(row.ColumnText(1)) {
+			assets[row.ColumnInt64(0)] = true
+		}
+	}
+	id, notID := strconv.ParseInt(strings.TrimPrefix(q.wanted, "#"), 10, 64)
+	for row := range db.rows("SELECT objects.id, objects.name, object_id"+ofType, typeName) {
+		if name := row.ColumnText(1); name != "" && q.name(name) || notID == nil && row.ColumnInt64(2) == id || assets[row.ColumnInt64(0)] {
+			rows = append(rows, row.ColumnInt64(0))
+		}
+	}
+	return rows
+}
+
+// hint guesses why a search found nothing.
+func (db *DB) hint(q search, typeName string) string {
+	if typeName != "" {
+		if others := db.matches(q, ""); len(others) > 0 {
+			return fmt.Sprintf(" (try --type %s)", db.object(others[0]).Type)
+		}
+	}
+	for _, scene := range db.texts("SELECT name FROM scene_view") {
+		if q.path(scene) || q.path(strings.TrimSuffix(scene, ".unity")) {
+			return fmt.Sprintf(" (%q is a scene, where chains start)", scene)
+		}
+	}
+	stem := strings.TrimSuffix(path.Base(q.wanted), path.Ext(q.wanted))
+	const shortestStem = 3
+	if len(stem) >= shortestStem {
+		// In another case, a word turns up within others by chance.
+		longer := db.texts("SELECT objects.name"+ofType+` AND (instr(objects.name, ?2) OR instr(lower(objects.name), lower(?2)) = 1)
+			ORDER BY length(objects.name), size DESC LIMIT 1`, typeName, stem)
+		if len(longer) > 0 {
+			return fmt.Sprintf(" (did you mean %q?)", longer[0])
+		}
+	}
+	return suggest.Hint(q.wanted, db.texts("SELECT DISTINCT objects.name"+ofType+" AND abs(length(objects.name) - length(?2)) < 3", typeName, q.wanted))
+}
+
+func (db *DB) object(id int64) (o Object) {
+	for row := range db.rows(`SELECT path, file.name, o.object_id, types.name,
+		coalesce(nullif(o.name, ''), (SELECT name FROM objects WHERE id = o.game_object)), o.size, file.id
+		FROM objects AS o JOIN serialized_files AS file ON file.id = o.serialized_file
+		JOIN containers ON containers.id = container JOIN types ON types.id = o.type WHERE o.id = ?`, id) {
+		o = Object{
+			Container: row.ColumnText(0), File: row.ColumnText(1), ID: row.ColumnInt64(2), Type: row.ColumnText(3),
+			Name: row.ColumnText(4), Size: row.ColumnInt64(5), row: id, file: row.ColumnInt64(6),
+		}
+	}
+	return o
+}

@@ -1,0 +1,139 @@
+package index
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/assetlens/assetlens/internal/job/unity/scan"
+	"github.com/assetlens/assetlens/internal/unity/classid"
+)
+
+// Object identifies an object of the index.
+type Object struct {
+	Container string `json:"input"`
+	File      string `json:"file"`
+	ID        int64  `json:"id"`
+	Type      string `json:"type"`
+	Name      string `json:"name"` // for a component without one, its GameObject's
+	Size      int64  `json:"size"`
+
+	row, file int64
+}
+
+// Step is an object on a chain, and its field that leads to the next.
+type Step struct {
+	Object
+	Field string `json:"field,omitempty"`
+}
+
+// Chain is a shortest path of references from a root to an object.
+type Chain struct {
+	root
+	Steps []Step `json:"steps"` // the last is the object itself
+}
+
+type root struct {
+	// Kind is asset, resource, scene or settings; or unreferenced, for the far
+	// end of a chain to an object that no root leads to.
+	Kind string `json:"rootKind"`
+	Root string `json:"root"`
+}
+
+// graph is the references of an index, with their roots at hand: a search from
+// a common shader can meet half of the build.
+type graph struct {
+	*DB
+	assets   map[int64][]root // by object
+	scenes   map[int64]string // by file
+	settings map[int64]bool   // by file
+}
+
+func (db *DB) graph() graph {
+	g := graph{db, map[int64][]root{}, map[int64]string{}, map[int64]bool{}}
+	for row := range db.rows("SELECT object, kind, name FROM assets ORDER BY name") {
+		g.assets[row.ColumnInt64(0)] = append(g.assets[row.ColumnInt64(0)], root{row.ColumnText(1), row.ColumnText(2)})
+	}
+	for row := range db.rows("SELECT id, name FROM scene_view") {
+		g.scenes[row.ColumnInt64(0)] = row.ColumnText(1)
+	}
+	for row := range db.rows("SELECT id, name FROM serialized_files") {
+		if scan.Key(row.ColumnText(1)) == "globalgamemanagers" {
+			g.settings[row.ColumnInt64(0)] = true
+		}
+	}
+	return g
+}
+
+// link is an object that the search has met, and its way toward the target.
+type link struct {
+	row, file int64
+	field     string
+	next      *link
+}
+
+// why returns a chain from each root that leads to the target, shortest first.
+// It stops at limit, and reports whether there are more.
+func (g graph) why(target Object, limit int) (chains []Chain, more bool) {
+	met, found := map[int64]bool{target.row: true}, map[root]bool{}
+	var last *link
+	for queue := []*link{{row: target.row, file: target.file}}; len(queue) > 0 && g.err == nil; queue = queue[1:] {
+		last = queue[0]
+		for _, r := range g.rootsOf(last) {
+			if found[r] {
+				continue
+			}
+			if len(chains) == limit {
+				return chains, true
+			}
+			found[r], chains = true, append(chains, Chain{r, g.steps(last)})
+		}
+		for _, referrer := range g.referrers(last) {
+			if !met[referrer.row] {
+				met[referrer.row], queue = true, append(queue, referrer)
+			}
+		}
+	}
+	if len(chains) == 0 {
+		chains = append(chains, Chain{root{Kind: "unreferenced"}, g.steps(last)})
+	}
+	return chains, false
+}
+
+func (g graph) rootsOf(l *link) []root {
+	roots := slices.Clip(g.assets[l.row])
+	if name, isScene := g.scenes[l.file]; isScene {
+		return append(roots, root{"scene", name})
+	}
+	if g.settings[l.file] {
+		return append(roots, root{"settings", g.object(l.row).Type})
+	}
+	return roots
+}
+
+// referrers returns the objects that point at one. Tables that list everything
+// to load are left out, as they are effects and not reasons.
+func (g graph) referrers(to *link) []*link {
+	// All of a scene loads, so what refers to one of its objects adds nothing.
+	if _, inScene := g.scenes[to.file]; inScene {
+		return nil
+	}
+	var links []*link
+	for row := range g.rows(`SELECT object, serialized_file, property_path, type FROM refs CROSS JOIN objects ON id = object
+		WHERE referenced_object = ?`, to.row) {
+		if class := row.ColumnInt64(3); class != classid.AssetBundle && class != classid.PreloadData && class != classid.ResourceManager {
+			links = append(links, &link{row.ColumnInt64(0), row.ColumnInt64(1), row.ColumnText(2), to})
+		}
+	}
+	slices.SortFunc(links, func(a, b *link) int {
+		return cmp.Or(cmp.Compare(a.row, b.row), cmp.Compare(len(a.field), len(b.field)), cmp.Compare(a.field, b.field))
+	})
+	return links
+}
+
+func (g graph) steps(from *link) []Step {
+	var steps []Step
+	for l := from; l != nil; l = l.next {
+		steps = append(steps, Step{g.object(l.row), l.field})
+	}
+	return steps
+}

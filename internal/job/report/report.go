@@ -1,0 +1,153 @@
+// Package report writes a build's sizes as one self-contained web page.
+//
+// Nothing from a file is ever part of the markup: the data travels as
+// compressed JSON in base64, and the script shows it through text nodes.
+package report
+
+import (
+	"cmp"
+	_ "embed"
+	"encoding/base64"
+	"encoding/binary"
+	"encoding/json"
+	"io"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/klauspost/compress/gzip"
+
+	"github.com/assetlens/assetlens/internal/base/profile"
+)
+
+// MaxRows is how many duplicates, dangling references and problems a page
+// lists. Its totals count them all.
+const MaxRows = 20_000
+
+// Build is what a page shows. Its strings should have been through textfmt.Safe.
+type Build struct {
+	Title      string      `json:"title"`
+	Containers []Container `json:"containers"`
+	Types      []string    `json:"types"`
+	Objects    Objects     `json:"objects"`
+	Duplicates []Duplicate `json:"duplicates"`
+	Dangling   []Dangling  `json:"dangling"`
+	Problems   []Problem   `json:"problems"`
+	Totals     Totals      `json:"totals"`
+}
+
+// Container is a file on disk.
+type Container struct {
+	Path string `json:"path"`
+	Kind string `json:"kind"`
+	Size int64  `json:"size"`
+}
+
+// Objects holds one column for each attribute, largest object first. A browser
+// loads a million objects several times faster this way than as records.
+type Objects struct {
+	Container []int32  `json:"container"` // index into Build.Containers
+	Type      []int32  `json:"type"`      // index into Build.Types
+	Size      []int64  `json:"size"`
+	Name      []string `json:"name"`
+	ID        []int64  `json:"-"`
+}
+
+// Grow makes room for n more objects.
+func (o *Objects) Grow(n int) {
+	o.Container, o.Type, o.Name = slices.Grow(o.Container, n), slices.Grow(o.Type, n), slices.Grow(o.Name, n)
+	o.Size, o.ID = slices.Grow(o.Size, n), slices.Grow(o.ID, n)
+}
+
+// Add appends an object that is no larger than those before.
+func (o *Objects) Add(container, typeIndex int32, size, id int64, name string) {
+	o.Container, o.Type, o.Name = append(o.Container, container), append(o.Type, typeIndex), append(o.Name, name)
+	o.Size, o.ID = append(o.Size, size), append(o.ID, id)
+}
+
+// Duplicate is an object that several containers hold.
+type Duplicate struct {
+	Name       string `json:"name"`
+	Type       string `json:"type"`
+	Containers string `json:"containers"`
+	Copies     int64  `json:"copies"`
+	Size       int64  `json:"size"`
+	Wasted     int64  `json:"wasted"`
+}
+
+// Dangling is a reference to something that the build lacks.
+type Dangling struct {
+	Name      string `json:"name"`
+	Type      string `json:"type"`
+	Container string `json:"container"`
+	Field     string `json:"field"`
+	Target    string `json:"target"`
+	Reason    string `json:"reason"`
+}
+
+// Problem is something that could not be read.
+type Problem struct {
+	Container string `json:"container"`
+	Message   string `json:"message"`
+}
+
+// Totals count the rows that a page may have cut short.
+type Totals struct {
+	Duplicates int64 `json:"duplicates"`
+	Wasted     int64 `json:"wasted"`
+	Dangling   int64 `json:"dangling"`
+	Problems   int64 `json:"problems"`
+}
+
+var (
+	//go:embed page/page.html
+	markup string
+	//go:embed page/page.css
+	style string
+	//go:embed page/model.js
+	modelScript string
+	//go:embed page/treemap.js
+	treemapScript string
+	//go:embed page/page.js
+	pageScript string
+)
+
+// Title returns the chosen title, or else the last element of the source's path.
+func Title(chosen, source string) string {
+	if absolute, err := filepath.Abs(source); err == nil {
+		source = absolute
+	}
+	return cmp.Or(chosen, filepath.Base(source))
+}
+
+// Write writes the page.
+func Write(w io.Writer, build *Build) error {
+	defer profile.Begin(profile.Format).End()
+	page := strings.NewReplacer("/*style*/", style, "/*script*/", modelScript+treemapScript+pageScript).Replace(markup)
+	head, tail, _ := strings.Cut(page, "/*data*/")
+	if _, err := io.WriteString(w, head); err != nil {
+		return err
+	}
+	if err := writeData(w, build); err != nil {
+		return err
+	}
+	_, err := io.WriteString(w, tail)
+	return err
+}
+
+// writeData writes the IDs as 64-bit integers after a line of JSON, whose
+// numbers would lose their low bits in a browser.
+func writeData(w io.Writer, build *Build) error {
+	text := base64.NewEncoder(base64.StdEncoding, w)
+	packed := gzip.NewWriter(text)
+	if err := json.NewEncoder(packed).Encode(build); err != nil {
+		return err
+	}
+	if err := binary.Write(packed, binary.LittleEndian, build.Objects.ID); err != nil {
+		return err
+	}
+	if err := packed.Close(); err != nil {
+		return err
+	}
+	return text.Close()
+}

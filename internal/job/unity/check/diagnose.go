@@ -1,0 +1,240 @@
+// Package check finds why a player will not load some content as it was
+// written, and names the field, script or file at fault.
+//
+// The player is read once, into what it knows of each class and script. The
+// content then streams past it a file at a time, so it may be of any size.
+package check
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"sync"
+
+	"github.com/assetlens/assetlens/internal/base/parallel"
+	"github.com/assetlens/assetlens/internal/unity/typesource"
+	"github.com/assetlens/assetlens/pkg/assets"
+	"github.com/assetlens/assetlens/pkg/typetree"
+)
+
+// Options say what to check.
+type Options struct {
+	Content string
+	Player  string // if empty, the content is checked against itself
+	// Sources.Managed is the code of the player.
+	Sources assets.TypeSources
+	Jobs    int
+	// FileDone, which may be nil, is called after each file of the content.
+	FileDone func()
+}
+
+// Report is the outcome of a check.
+type Report struct {
+	Problems []*Problem // worst first, the harmless ones included
+	Files    int
+	Objects  int
+	// Layouts counts the classes and scripts by how closely they could be compared.
+	Layouts [depths]int
+	// Caveats say what was missing for a closer comparison.
+	Caveats []string
+	// Alone is set if there was no player and no code to compare with.
+	Alone bool
+
+	root string // of the files, which the text leaves out
+}
+
+// Depth says how closely a class or script was compared.
+type Depth uint8
+
+// The depths.
+const (
+	NotCompared Depth = iota
+	ByHash
+	ByField
+	depths
+)
+
+// checker is one run. Its workers share nothing but the cache.
+type checker struct {
+	Options
+	sources *typesource.Set
+	player  *player
+	editor  *code // the content's assemblies, if that is all that it is
+
+	wanted sync.Map // wantKey to func() want
+
+	// What follows is merged from the findings, in the order of the files.
+	problems  problems
+	compared  map[Subject]Depth
+	firstSeen map[Subject]sighting
+	bundles   bundleList
+	report    Report
+}
+
+// findings are what one file shows.
+type findings struct {
+	problems
+	opened
+	compared map[Subject]Depth
+	seen     []sighting
+}
+
+// Check compares content with a player. It fails only if a side cannot be read at all.
+func Check(options Options) (*Report, error) {
+	options.Content = typesource.ProjectCode(options.Content)
+	if options.Player != "" {
+		options.Player = typesource.ProjectCode(options.Player)
+	}
+	c := &checker{Options: options, compared: map[Subject]Depth{}, firstSeen: map[Subject]sighting{}}
+	contentTypes, playerTypes, err := c.loadTypes()
+	if err != nil {
+		return nil, err
+	}
+	c.sources = (*typesource.Set)(playerTypes)
+	if c.player, err = openPlayer(cmp.Or(c.Player, c.Content), playerTypes, c.Player == "", c.Jobs); err != nil {
+		return nil, err
+	}
+	if c.editor = assembliesAt(c.Content); c.editor != nil {
+		err = c.checkCode(playerTypes)
+	} else {
+		err = c.checkData(c.Content, contentTypes)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return c.finish(), nil
+}
+
+// loadTypes keeps the player's code from being taken for the content's.
+func (c *checker) loadTypes() (content, player *assets.Types, err error) {
+	player, err = c.Sources.Load()
+	if err != nil || c.Sources.Managed == "" {
+		return player, player, err
+	}
+	c.Sources.Managed = ""
+	content, err = c.Sources.Load()
+	return content, player, err
+}
+
+func (c *checker) checkData(path string, types *assets.Types) error {
+	build, err := assets.Open(path, assets.WithTypes(types), assets.WithSearchPath(append(siblings(path), c.player.path)...))
+	if err != nil {
+		return err
+	}
+	defer build.Close()
+	c.report.root = path
+	var unreadable error
+	for found := range parallel.Map(c.Jobs, openedFiles(build), c.examine) {
+		c.merge(found)
+		unreadable = cmp.Or(unreadable, found.err)
+	}
+	if c.report.Files == 0 {
+		return cmp.Or(unreadable, errNothingIn(path))
+	}
+	for _, p := range c.bundles.problems() {
+		c.problems.add(p)
+	}
+	return nil
+}
+
+func (c *checker) examine(o opened) (*findings, error) {
+	found := &findings{opened: o, compared: map[Subject]Depth{}}
+	if o.err != nil {
+		found.add(damage(o.err))
+	} else if !isReadyMade(o.file.Name) {
+		c.checkFile(found)
+	}
+	return found, nil
+}
+
+func (c *checker) checkFile(found *findings) {
+	c.checkLoading(found)
+	for _, g := range groupsOf(found.file) {
+		if g.first().Class == monoBehaviour {
+			c.checkScript(found, g)
+		} else {
+			c.checkClass(found, g)
+		}
+	}
+	c.checkListedReferences(found)
+}
+
+func (c *checker) merge(found *findings) {
+	for _, p := range found.list {
+		c.problems.add(*p)
+	}
+	for subject, depth := range found.compared {
+		c.compared[subject] = max(c.compared[subject], depth)
+	}
+	for _, s := range found.seen {
+		c.checkConsistency(s)
+	}
+	if found.file != nil {
+		c.report.Files++
+		c.report.Objects += len(found.file.Tables.Objects)
+		c.bundles.add(found.file)
+	}
+	if c.FileDone != nil {
+		c.FileDone()
+	}
+}
+
+func (c *checker) finish() *Report {
+	c.report.Alone = c.player.isAlone()
+	explained := map[Subject]bool{}
+	for _, p := range c.problems.list {
+		explained[p.Subject] = explained[p.Subject] || p.Kind == Unchecked
+	}
+	shallow := false
+	for _, subject := range slices.SortedFunc(maps.Keys(c.compared), compareSubjects) {
+		depth := c.compared[subject]
+		c.report.Layouts[depth]++
+		shallow = shallow || depth < ByField && subject.isScript()
+		if depth == NotCompared && !c.report.Alone && !explained[subject] {
+			c.problems.add(notCompared(subject, "the player shows no layout for it"))
+		}
+	}
+	c.report.Caveats, c.report.Problems = c.caveats(shallow), c.problems.ranked()
+	return &c.report
+}
+
+// caveats says why the comparison was not closer, given whether that of some script could have been.
+func (c *checker) caveats(shallow bool) []string {
+	var caveats []string
+	switch p := c.player; {
+	case !shallow:
+	case p.noCode != nil:
+		caveats = append(caveats, p.noCode.Error()+", so pass --managed to compare fields")
+	case p.library != nil && !p.library.HasEngine():
+		caveats = append(caveats, "the assemblies of the engine and of plug-ins are not at hand")
+	}
+	// Before 2020.2, the player's tables lie behind fields that need a class database.
+	if c.report.Layouts[NotCompared] > 0 && c.player.main != nil && !c.player.allClasses && c.sources.DatabaseErr() != nil {
+		caveats = append(caveats, c.sources.DatabaseErr().Error())
+	}
+	if c.player.unreadable != nil && c.player.path != c.report.root {
+		caveats = append(caveats, "part of the player is unreadable: "+c.player.unreadable.Error())
+	}
+	return caveats
+}
+
+func compareSubjects(a, b Subject) int {
+	return cmp.Or(cmp.Compare(a.Class, b.Class), cmp.Compare(a.Script.String(), b.Script.String()))
+}
+
+// sighting is the layout that a file of the content has for a script.
+type sighting struct {
+	Subject
+	Side
+}
+
+// checkConsistency finds bundles that were built from different code, which is
+// all that can be said of layouts without a player.
+func (c *checker) checkConsistency(s sighting) {
+	first, known := c.firstSeen[s.Subject]
+	if !known {
+		c.firstSeen[s.Subject] = s
+	} else if differences := typetree.Compare(first.Tree, s.Tree); len(differences) > 0 {
+		c.problems.add(inconsistent(first, s, differences))
+	}
+}

@@ -1,0 +1,271 @@
+package diff
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/assetlens/assetlens/internal/base/diff"
+	"github.com/assetlens/assetlens/internal/base/parallel"
+	"github.com/assetlens/assetlens/internal/base/profile"
+	"github.com/assetlens/assetlens/internal/base/textfmt"
+	"github.com/assetlens/assetlens/internal/job/unity/scan"
+	"github.com/assetlens/assetlens/pkg/assets"
+)
+
+// maxObjects is how many objects of one file a summary lists.
+const maxObjects = 100
+
+// comparison is the second pass over one pair of inputs.
+type comparison struct {
+	*inputPair
+	tally
+	links   links
+	options Options
+	opened  both[*scan.Opened]
+
+	reordered bool // some file stores its objects in another order
+	repointed bool // see finding
+
+	out      *parallel.Buffer
+	style    diff.Style
+	headings [][]byte // written only if something follows them
+}
+
+func newComparison(p *inputPair, all links, options Options, out *parallel.Buffer) *comparison {
+	return &comparison{inputPair: p, links: all, options: options, out: out, style: options.style()}
+}
+
+func (c *comparison) run() error {
+	c.Problems = c.problems
+	paired := c.old != nil && c.new != nil
+	// Equal bytes mean equal content, unless they point into a file that was renumbered.
+	same := c.identical && !slices.ContainsFunc(c.externals, func(key string) bool { return c.links.redirected[key] })
+	if same && !c.renamed() {
+		return nil
+	}
+	c.inputHeading()
+	c.style.Indent++
+	if paired {
+		c.compareNames()
+	}
+	if !same {
+		if err := c.compareContent(); err != nil {
+			return err
+		}
+	}
+	if c.Differs && paired {
+		c.inputs.changed++
+	}
+	return nil
+}
+
+func (c *comparison) compareContent() error {
+	c.opened = c.open(c.options.Open)
+	defer closeBoth(c.opened)
+	for _, l := range c.inputPair.links {
+		if err := c.compareFiles(l); err != nil {
+			return err
+		}
+	}
+	if c.old != nil && c.new != nil && !c.identical {
+		c.compareStorage()
+	}
+	return nil
+}
+
+func (c *comparison) renamed() bool { return c.old.Rel != c.new.Rel && !c.old.Named && !c.new.Named }
+
+func (c *comparison) subject(kind, title string, attrs ...diff.Member) diff.Subject {
+	return diff.Subject{Kind: kind, Title: title, Attrs: append([]diff.Member{member("input", diff.Text(c.rel()))}, attrs...)}
+}
+
+// write appends output, after the headings that waited for some.
+func (c *comparison) write(text []byte) {
+	if len(text) == 0 {
+		return
+	}
+	for i, heading := range c.headings {
+		c.out.B, c.headings[i] = append(c.out.B, heading...), nil
+	}
+	c.out.B = append(c.out.B, text...)
+}
+
+// whole reports a difference that has no fields.
+func (c *comparison) whole(op diff.Op, subject diff.Subject) {
+	c.Differs = true
+	c.write(c.style.Append(nil, op, subject))
+}
+
+func (c *comparison) fields(subject diff.Subject, before, after diff.Value) {
+	text, n := c.style.AppendChanges(nil, subject, diff.Compare(before, after))
+	c.Differs = c.Differs || n > 0
+	c.write(text)
+}
+
+func (c *comparison) inputHeading() {
+	subject := c.subject("input", c.rel())
+	switch {
+	case c.old == nil:
+		c.inputs.added++
+		c.whole(diff.Added, withSizes(subject, both[int64]{new: c.new.Size}, false))
+	case c.new == nil:
+		c.inputs.removed++
+		c.whole(diff.Removed, withSizes(subject, both[int64]{old: c.old.Size}, false))
+	default:
+		c.headings = append(c.headings, c.style.AppendHeading(nil, c.rel(), diff.SizeNote(c.old.Size, c.new.Size)))
+	}
+}
+
+func (c *comparison) compareNames() {
+	switch {
+	case !c.renamed():
+	case withoutHashes(c.old.Rel) == withoutHashes(c.new.Rel):
+		c.note("name", "the hash in the name differs", c.old.Rel, c.new.Rel)
+	default:
+		c.fields(c.subject("input", "moved"), diff.Struct(member("path", diff.Text(c.old.Rel))), diff.Struct(member("path", diff.Text(c.new.Rel))))
+	}
+}
+
+func (c *comparison) compareFiles(l *link) error {
+	files := l.files(c.opened)
+	// A file that did not open was not removed.
+	if files.old == nil && (files.new == nil || len(c.opened.old.Problems) > 0) || files.new == nil && len(c.opened.new.Problems) > 0 {
+		return nil
+	}
+	defer func(indent, headings int) { c.style.Indent, c.headings = indent, c.headings[:headings] }(c.style.Indent, len(c.headings))
+	c.fileHeading(files)
+	objects := &objectComparer{input: c.rel(), style: c.style, sameFormat: c.opened.old.Kind == c.opened.new.Kind}
+	if files.old != nil && files.new != nil {
+		objects.old, objects.new = newSide(files.old), newSide(files.new)
+		objects.old.forward(l, c.links)
+		objects.stableTargets = slices.EqualFunc(objects.old.targets, objects.new.targets, func(a, b target) bool {
+			return a.newKey == b.newKey && len(a.moves) == 0
+		})
+		c.compareTables(objects.both)
+	}
+	return c.compareObjects(objects, pairObjects(files, l.moves), files.old != nil && files.new != nil)
+}
+
+func (c *comparison) fileHeading(files both[*assets.File]) {
+	file := cmp.Or(files.new, files.old)
+	subject := c.subject("file", file.Name, member("file", diff.Text(file.Name)))
+	subject.Note = textfmt.Count(len(file.Tables.Objects), "object")
+	switch {
+	case (c.old == nil || c.new == nil) && len(c.inputPair.links) == 1 && !c.options.JSON:
+		return // the input's own line has said it
+	case files.old == nil:
+		c.whole(diff.Added, subject)
+	case files.new == nil:
+		c.whole(diff.Removed, subject)
+	case len(c.inputPair.links) > 1:
+		c.headings = append(c.headings, c.style.AppendHeading(nil, file.Name, ""))
+	default:
+		return
+	}
+	c.style.Indent++
+}
+
+// compareTables compares what a serialized file says about itself.
+func (c *comparison) compareTables(sides both[*side]) {
+	contained := c.opened.old.Kind == scan.Bundle && c.opened.new.Kind == scan.Bundle
+	header := func(s *side) diff.Value {
+		fields := []diff.Member{member("unityVersion", diff.Text(s.UnityVersion)), member("platform", diff.Int(int64(s.Platform)))}
+		if contained {
+			fields = append(fields, member("name", diff.Text(s.Name)))
+		}
+		return diff.Struct(fields...)
+	}
+	name := member("file", diff.Text(sides.new.Name))
+	c.fields(c.subject("file", "file "+sides.new.Name, name), header(sides.old), header(sides.new))
+
+	olds, news := pointers(sides.old.targets[1:]), pointers(sides.new.targets[1:])
+	p := diff.NewPairing(len(olds), len(news))
+	diff.PairBy(p, olds, news, func(t *target) (string, bool) { return t.newKey, true })
+	for _, external := range couples(p, olds, news) {
+		if t := cmp.Or(external.new, external.old); external.old == nil || external.new == nil {
+			c.whole(presence(external), c.subject("external", "dependency on "+t.name, name, member("name", diff.Text(t.name))))
+		}
+	}
+}
+
+func presence[T any](sides both[*T]) diff.Op {
+	switch {
+	case sides.old == nil:
+		return diff.Added
+	case sides.new == nil:
+		return diff.Removed
+	}
+	return diff.Changed
+}
+
+// pairObjects rebuilds the survey's pairing, in the order in which the new file stores its data.
+func pairObjects(files both[*assets.File], moves map[int64]int64) []both[*assets.Object] {
+	var olds, news []*assets.Object
+	if files.old != nil {
+		olds = slices.Collect(files.old.Objects())
+	}
+	if files.new != nil {
+		news = slices.Collect(files.new.Objects())
+	}
+	p := diff.NewPairing(len(olds), len(news))
+	for i := 0; i < len(olds) && len(news) > 0; i++ {
+		id, moved := moves[olds[i].ID]
+		if !moved {
+			id = olds[i].ID
+		}
+		if j, found := files.new.Tables.Find(id); found && p.Old[j] < 0 {
+			p.Join(i, j)
+		}
+	}
+	all := couples(p, olds, news)
+	slices.SortStableFunc(all[:len(news)], func(a, b both[*assets.Object]) int { return cmp.Compare(a.new.Offset, b.new.Offset) })
+	return all
+}
+
+func (c *comparison) compareObjects(objects *objectComparer, pairs []both[*assets.Object], itemise bool) error {
+	work := func(batch []both[*assets.Object]) ([]finding, error) {
+		defer profile.Begin(profile.Decode).End()
+		findings := make([]finding, len(batch))
+		for i, pair := range batch {
+			findings[i] = objects.compare(pair)
+		}
+		return findings, nil
+	}
+	var seen counts
+	for findings, err := range parallel.Map(scan.JobsFor(len(pairs)), slices.Chunk(pairs, scan.BatchSize), work) {
+		for _, f := range findings {
+			c.count(f)
+			c.repointed = c.repointed || f.repointed
+			if seen.count(f); c.options.JSON || c.options.All || itemise && !f.renumbered && seen.itemised() <= maxObjects {
+				c.write(f.text)
+			}
+		}
+		if err := cmp.Or(err, c.out.Spill()); err != nil {
+			return err
+		}
+	}
+	if itemise {
+		c.reordered = c.reordered || !slices.IsSortedFunc(pairs, oldOrder)
+		c.remarkOnUnlisted(seen)
+	}
+	return nil
+}
+
+func (c *comparison) remarkOnUnlisted(seen counts) {
+	if c.options.All {
+		return
+	}
+	if more := seen.itemised() - maxObjects; more > 0 {
+		c.write(c.style.AppendRemark(nil, "... and "+textfmt.Count(more, "more object")+"; --all lists them"))
+	}
+	if seen.renumbered > 0 {
+		c.write(c.style.AppendRemark(nil, textfmt.Count(seen.renumbered, "object")+" changed in ID only"))
+	}
+}
+
+func oldOrder(a, b both[*assets.Object]) int {
+	if a.old == nil || b.old == nil {
+		return 0
+	}
+	return cmp.Compare(a.old.Offset, b.old.Offset)
+}

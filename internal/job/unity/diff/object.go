@@ -1,0 +1,223 @@
+package diff
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+	"strconv"
+	"sync"
+
+	"github.com/assetlens/assetlens/internal/base/diff"
+	"github.com/assetlens/assetlens/internal/base/textfmt"
+	"github.com/assetlens/assetlens/internal/job/unity/scan"
+	"github.com/assetlens/assetlens/pkg/assets"
+	"github.com/assetlens/assetlens/pkg/serialized"
+	"github.com/assetlens/assetlens/pkg/typetree"
+)
+
+// bytesField is the field of a change to something that is known only as bytes.
+const bytesField = "@bytes"
+
+// objectComparer compares the objects of one pair of files. It is safe for concurrent use.
+type objectComparer struct {
+	both[*side]
+	input         string
+	style         diff.Style
+	sameFormat    bool // the inputs are of one kind, so each should have its streams
+	stableTargets bool // a pointer with equal bytes has an equal target
+	equalLayouts  sync.Map
+}
+
+// finding is what is to be said about one object. The zero finding is nothing.
+type finding struct {
+	op         diff.Op
+	renumbered bool // only its ID changed
+	repointed  bool // its pointers have other numbers for the same targets
+	typeName   string
+	growth     int64
+	text       []byte
+
+	withoutTree, withoutStream bool
+	err                        error
+}
+
+func (c *objectComparer) compare(o both[*assets.Object]) (f finding) {
+	if o.old == nil || o.new == nil {
+		f.op = presence(o)
+		f.text = c.style.Append(nil, f.op, c.describe(o, &f))
+		return f
+	}
+	if values := c.values(o, &f); values.old.Exists() {
+		var n int
+		if f.text, n = c.style.AppendChanges(nil, c.describe(o, &f), diff.Compare(values.old, values.new)); n > 0 {
+			f.op = diff.Changed
+			return f
+		}
+		f.repointed = !c.stableTargets && !slices.Equal(scan.References(o.old), scan.References(o.new))
+	}
+	if f.withoutTree = false; o.old.ID != o.new.ID {
+		f.op, f.renumbered = diff.Changed, true
+		f.text = c.style.Append(nil, f.op, c.describe(o, &f))
+	}
+	return f
+}
+
+// values returns the two objects to compare, or nothing if they need not be decoded.
+func (c *objectComparer) values(o both[*assets.Object], f *finding) (values both[diff.Value]) {
+	before, oldErr := scan.HashBytes(o.old)
+	after, newErr := scan.HashBytes(o.new)
+	if f.err = cmp.Or(oldErr, newErr); f.err != nil {
+		return values
+	}
+	streams, sameStreams := c.streams(o, f)
+	if before == after && sameStreams && c.sameLayout(o) && (c.stableTargets || c.sameTargets(o.new)) {
+		return values
+	}
+	oldData, oldErr := o.old.Bytes()
+	newData, newErr := o.new.Bytes()
+	if err := cmp.Or(oldErr, newErr); err != nil {
+		f.err = err
+		return values
+	}
+	values.old, oldErr = c.old.object(o.old, oldData, streams.old)
+	values.new, newErr = c.new.object(o.new, newData, streams.new)
+	f.withoutTree = o.old.TreeOrigin().Partial || o.new.TreeOrigin().Partial
+	if oldErr == nil && newErr == nil && o.old.TreeOrigin().Partial == o.new.TreeOrigin().Partial {
+		return values
+	}
+	for _, err := range []error{scan.InObject(o.old, oldErr), scan.InObject(o.new, newErr)} {
+		if errors.Is(err, assets.ErrNoTypeTree) {
+			f.withoutTree = true
+		} else {
+			f.err = cmp.Or(f.err, err)
+		}
+	}
+	return both[diff.Value]{diff.Struct(member(bytesField, diff.Bytes(oldData))), diff.Struct(member(bytesField, diff.Bytes(newData)))}
+}
+
+// sameLayout reports whether equal bytes mean equal values.
+func (c *objectComparer) sameLayout(o both[*assets.Object]) bool {
+	before, oldErr := o.old.Plan()
+	after, newErr := o.new.Plan()
+	key := both[*typetree.Plan]{before, after}
+	if equal, known := c.equalLayouts.Load(key); known {
+		return equal == true
+	}
+	equal := oldErr != nil || newErr != nil || sameTree(before.Root.Node, after.Root.Node) &&
+		(!hasManagedReferences(after.Root) || slices.EqualFunc(c.old.Tables.RefTypes, c.new.Tables.RefTypes, sameType))
+	equal = equal && c.old.BigEndian == c.new.BigEndian
+	c.equalLayouts.Store(key, equal)
+	return equal
+}
+
+func sameTree(a, b *typetree.Node) bool {
+	return a == b || a != nil && b != nil && a.Hash() == b.Hash()
+}
+
+func sameType(a, b *serialized.Type) bool {
+	before, _ := a.Tree()
+	after, _ := b.Tree()
+	return a.Hash == b.Hash && sameTree(before, after)
+}
+
+func hasManagedReferences(root *typetree.Field) bool {
+	return slices.ContainsFunc(root.Fields, func(f *typetree.Field) bool {
+		return f.Node.TypeFlags&typetree.IsManagedReferenceRegistry != 0 || f.Type == "ManagedReferencesRegistry"
+	})
+}
+
+// sameTargets reports whether the object's pointers mean the same in both files.
+func (c *objectComparer) sameTargets(o *assets.Object) bool {
+	if plan, err := o.Plan(); err != nil || !hasPointers(plan.Root) {
+		return true
+	}
+	return !slices.ContainsFunc(scan.References(o), func(r scan.Reference) bool {
+		return c.old.destination(r.Pointer) != c.new.destination(r.Pointer)
+	})
+}
+
+// streams returns the streamed bytes of both objects by field. If some cannot be
+// read it returns none, and the fields that point at them are compared instead.
+func (c *objectComparer) streams(o both[*assets.Object], f *finding) (streams both[map[string]diff.Value], same bool) {
+	if !hasTree(o.old) || !hasTree(o.new) {
+		return streams, true
+	}
+	olds, oldErr := streamedBytes(o.old)
+	news, newErr := streamedBytes(o.new)
+	if err := cmp.Or(oldErr, newErr); err != nil {
+		// A stream file is missed only if the other side shows that it should be there.
+		expected := c.sameFormat && len(olds)+len(news) > 0
+		if scan.IsMissing(err) && scan.IsMissing(cmp.Or(newErr, oldErr)) && !expected {
+			f.withoutStream = true
+		} else {
+			f.err = err
+		}
+		return streams, true
+	}
+	same = true
+	for _, sides := range [][2]map[string]diff.Value{{olds, news}, {news, olds}} {
+		for field, value := range sides[0] {
+			if !sides[1][field].Exists() {
+				sides[1][field] = diff.Bytes(nil)
+			}
+			same = same && value.Hash() == sides[1][field].Hash()
+		}
+	}
+	return both[map[string]diff.Value]{olds, news}, same
+}
+
+func streamedBytes(o *assets.Object) (map[string]diff.Value, error) {
+	streams, _ := o.Streams() // decoding the object reports its damage
+	values := map[string]diff.Value{}
+	for _, stream := range streams {
+		hash, err := scan.HashStream(o, stream)
+		if err != nil {
+			return nil, err
+		}
+		values[stream.Field] = diff.Digest(stream.Size, hash)
+	}
+	return values, nil
+}
+
+// totalSize counts an object's streamed bytes too. That of no object is zero.
+func totalSize(o *assets.Object) int64 {
+	if o == nil {
+		return 0
+	}
+	size := o.Size
+	streams, _ := o.Streams()
+	for _, stream := range streams {
+		size += stream.Size
+	}
+	return size
+}
+
+// describe names an object for output, and notes its type and growth in f.
+func (c *objectComparer) describe(o both[*assets.Object], f *finding) diff.Subject {
+	shown, size := cmp.Or(o.new, o.old), both[int64]{totalSize(o.old), totalSize(o.new)}
+	f.typeName, f.growth = shown.TypeName(), size.new-size.old
+	s := diff.Subject{Kind: "object", Title: title(shown), Attrs: []diff.Member{
+		member("input", diff.Text(c.input)), member("file", diff.Text(shown.File.Name)), member("id", diff.Int(shown.ID)),
+	}}
+	if o.old != nil && o.old.ID != shown.ID {
+		s.Attrs = append(s.Attrs, member("oldId", diff.Int(o.old.ID)))
+		s.Title += ", was #" + strconv.FormatInt(o.old.ID, 10)
+	}
+	s.Attrs = append(s.Attrs, member("type", diff.Text(f.typeName)), member("name", diff.Text(shown.Name())))
+	if owner := ownerName(shown); owner != "" {
+		s.Attrs = append(s.Attrs, member("gameObject", diff.Text(owner)))
+	}
+	return withSizes(s, size, o.old != nil && o.new != nil)
+}
+
+// withSizes adds the size of something on one side, or how it changed between two.
+func withSizes(s diff.Subject, size both[int64], paired bool) diff.Subject {
+	if !paired {
+		s.Note = textfmt.Size(size.old + size.new)
+		s.Attrs = append(s.Attrs, member("size", diff.Int(size.old+size.new)))
+		return s
+	}
+	s.Note = diff.SizeNote(size.old, size.new)
+	s.Attrs = append(s.Attrs, member("size", diff.Int(size.new)), member("oldSize", diff.Int(size.old)))
+	return s
+}

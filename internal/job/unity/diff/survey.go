@@ -1,0 +1,162 @@
+package diff
+
+import (
+	"cmp"
+	"io"
+	"slices"
+
+	"github.com/assetlens/assetlens/internal/base/cursor"
+	"github.com/assetlens/assetlens/internal/base/parallel"
+	"github.com/assetlens/assetlens/internal/base/profile"
+	"github.com/assetlens/assetlens/internal/files/input"
+	"github.com/assetlens/assetlens/internal/job/unity/scan"
+	"github.com/assetlens/assetlens/pkg/assets"
+)
+
+// gone is the new ID of an object that has none. No object has the ID zero.
+const gone = 0
+
+// link says what became of a serialized file and of the IDs in it.
+type link struct {
+	index    both[int] // among the files of the input, or -1
+	location string    // in the old build
+	newKey   string
+	moves    map[int64]int64 // see findMoves
+}
+
+// redirects reports whether a pointer into the file may change its meaning
+// while keeping its bytes.
+func (l *link) redirects() bool { return len(l.moves) > 0 || l.newKey != scan.Key(l.location) }
+
+// links finds what became of the file that an old pointer names.
+type links struct {
+	scan.Directory[*link]
+	redirected map[string]bool // by old key
+}
+
+func newLinks(pairs []*inputPair) links {
+	var old []*link
+	redirected := map[string]bool{}
+	for _, p := range pairs {
+		for _, l := range p.links {
+			if l.index.old < 0 {
+				continue
+			}
+			if old = append(old, l); l.redirects() {
+				redirected[scan.Key(l.location)] = true
+			}
+		}
+	}
+	return links{scan.NewDirectory(old, func(l *link) string { return l.location }), redirected}
+}
+
+// survey is the first pass. It fails if a file that the user named holds nothing readable.
+func survey(pairs []*inputPair, open scan.Opener, progress func(int64)) error {
+	return parallel.Each(0, slices.Values(pairs), func(p *inputPair) error {
+		defer progress(p.size())
+		return p.survey(open)
+	})
+}
+
+func (p *inputPair) survey(open scan.Opener) error {
+	p.identical = p.identical || p.old != nil && p.new != nil && sameBytes(p.old, p.new)
+	if p.identical {
+		return p.surveyIdentical(open)
+	}
+	opened := p.open(open)
+	defer closeBoth(opened)
+	p.problems = slices.Concat(opened.old.Problems, opened.new.Problems)
+	if err := cmp.Or(opened.old.Err, opened.new.Err); err != nil {
+		return err
+	}
+	defer profile.Begin(profile.Decode).End()
+	for _, files := range pairFiles(opened.old.Files, opened.new.Files) {
+		l := &link{index: both[int]{slices.Index(opened.old.Files, files.old), slices.Index(opened.new.Files, files.new)}}
+		l.newKey = scan.Key(cmp.Or(files.new, files.old).Name)
+		if files.old != nil {
+			l.location = scan.Location(p.old.Rel, files.old.Name)
+		}
+		if files.old != nil && files.new != nil {
+			l.moves = findMoves(files)
+		}
+		p.links = append(p.links, l)
+	}
+	return nil
+}
+
+// surveyIdentical reads only the tables of one side.
+func (p *inputPair) surveyIdentical(open scan.Opener) error {
+	opened := p.new.Open(open)
+	defer opened.Close()
+	p.problems = opened.Problems
+	for i, file := range opened.Files {
+		oldName := file.Name
+		if opened.Kind == scan.Serialized {
+			oldName = p.old.Rel
+		}
+		p.links = append(p.links, &link{index: both[int]{i, i}, location: scan.Location(p.old.Rel, oldName), newKey: scan.Key(file.Name)})
+		for _, external := range file.Tables.Externals {
+			p.externals = append(p.externals, scan.ExternalKey(external))
+		}
+	}
+	return opened.Err
+}
+
+// open opens both sides. A missing one has no files.
+func (p *inputPair) open(open scan.Opener) both[*scan.Opened] {
+	side := func(in *scan.Input) *scan.Opened {
+		if in == nil {
+			return &scan.Opened{}
+		}
+		return in.Open(open)
+	}
+	return both[*scan.Opened]{side(p.old), side(p.new)}
+}
+
+func closeBoth(opened both[*scan.Opened]) {
+	opened.old.Close()
+	opened.new.Close()
+}
+
+func (l *link) files(opened both[*scan.Opened]) (files both[*assets.File]) {
+	// The bounds also hold if an input was replaced between the passes.
+	if i := l.index.old; i >= 0 && i < len(opened.old.Files) {
+		files.old = opened.old.Files[i]
+	}
+	if j := l.index.new; j >= 0 && j < len(opened.new.Files) {
+		files.new = opened.new.Files[j]
+	}
+	return files
+}
+
+func sameBytes(a, b *scan.Input) bool {
+	return a.Size == b.Size && slices.EqualFunc(a.Paths(), b.Paths(), func(x, y string) bool {
+		before, oldErr := hashFile(x)
+		after, newErr := hashFile(y)
+		return oldErr == nil && newErr == nil && before == after
+	})
+}
+
+// digest stands for bytes.
+type digest struct {
+	size int64
+	hash uint64
+}
+
+func hashFile(path string) (digest, error) {
+	defer profile.Begin(profile.Open).End()
+	file, err := input.OpenUnmapped(path)
+	if err != nil {
+		return digest{}, err
+	}
+	defer file.Close()
+	return hashContent(path, file)
+}
+
+func hashContent(name string, content input.Sized) (digest, error) {
+	hash, err := scan.Hash(io.NewSectionReader(content, 0, content.Size()))
+	if err != nil {
+		return digest{}, cursor.InFile(name, err)
+	}
+	return digest{content.Size(), hash}, nil
+}

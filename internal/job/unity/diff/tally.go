@@ -1,0 +1,122 @@
+package diff
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/assetlens/assetlens/internal/base/diff"
+	"github.com/assetlens/assetlens/internal/base/textfmt"
+)
+
+// maxTypes is how many types the summary lists by their growth.
+const maxTypes = 8
+
+type counts struct{ changed, added, removed, renumbered int }
+
+// tally is what the summary is made from.
+type tally struct {
+	Result
+	inputs, objects   counts
+	growth            map[string]int64 // by type
+	disk              both[int64]
+	storedDifferently bool
+}
+
+func (c *counts) count(f finding) {
+	switch {
+	case f.renumbered:
+		c.renumbered++
+	case f.op == diff.Changed:
+		c.changed++
+	case f.op == diff.Added:
+		c.added++
+	case f.op == diff.Removed:
+		c.removed++
+	}
+}
+
+// itemised returns how many of them a summary would list one by one.
+func (c counts) itemised() int { return c.changed + c.added + c.removed }
+
+func (t *tally) count(f finding) {
+	t.objects.count(f)
+	if f.op != "" {
+		t.Differs = true
+		t.grow(f.typeName, f.growth)
+	}
+	if f.withoutTree {
+		t.WithoutTrees++
+	}
+	if f.withoutStream {
+		t.WithoutStreams++
+	}
+	if f.err != nil {
+		t.Problems = append(t.Problems, f.err)
+	}
+}
+
+func (t *tally) grow(typeName string, bytes int64) {
+	if t.growth == nil {
+		t.growth = map[string]int64{}
+	}
+	if t.growth[typeName] += bytes; t.growth[typeName] == 0 {
+		delete(t.growth, typeName)
+	}
+}
+
+func (t *tally) add(other tally) {
+	t.Differs = t.Differs || other.Differs
+	t.storedDifferently = t.storedDifferently || other.storedDifferently
+	t.WithoutTrees += other.WithoutTrees
+	t.WithoutStreams += other.WithoutStreams
+	t.Problems = append(t.Problems, other.Problems...)
+	t.inputs.add(other.inputs)
+	t.objects.add(other.objects)
+	for typeName, bytes := range other.growth {
+		t.grow(typeName, bytes)
+	}
+}
+
+func (c *counts) add(other counts) {
+	*c = counts{c.changed + other.changed, c.added + other.added, c.removed + other.removed, c.renumbered + other.renumbered}
+}
+
+func (c counts) String() string {
+	var parts []string
+	for i, n := range []int{c.changed, c.added, c.removed, c.renumbered} {
+		if n > 0 {
+			parts = append(parts, fmt.Sprint(n, [...]string{" changed", " added", " removed", " changed in ID only"}[i]))
+		}
+	}
+	return cmp.Or(strings.Join(parts, ", "), "none changed")
+}
+
+func (t *tally) appendSummary(dst []byte, options Options) []byte {
+	switch {
+	case options.JSON:
+		return dst
+	case !t.Differs && len(t.Problems) > 0:
+		return append(dst, "No differences in what could be read.\n"...)
+	case !t.Differs && t.storedDifferently:
+		return append(dst, "\nThe content is the same; only how it is stored differs.\n"...)
+	case !t.Differs:
+		return append(dst, "No differences.\n"...)
+	}
+	dst = fmt.Appendf(dst, "\nFiles:    %s\nObjects:  %s\n", t.inputs, t.objects)
+	dst = fmt.Appendf(dst, "On disk:  %s\n", cmp.Or(diff.SizeNote(t.disk.old, t.disk.new), textfmt.Size(t.disk.new)+", as before"))
+	types := slices.SortedFunc(maps.Keys(t.growth), func(a, b string) int {
+		return cmp.Or(cmp.Compare(max(t.growth[b], -t.growth[b]), max(t.growth[a], -t.growth[a])), strings.Compare(a, b))
+	})
+	if !options.All {
+		types = types[:min(len(types), maxTypes)]
+	}
+	lead := "By type: "
+	for _, typeName := range types {
+		dst = fmt.Appendf(dst, "%s %-11s %s\n", lead, diff.Growth(t.growth[typeName]), textfmt.Safe(typeName))
+		lead = strings.Repeat(" ", len(lead))
+	}
+	return dst
+}

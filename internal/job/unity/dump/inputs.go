@@ -1,0 +1,59 @@
+package dump
+
+import (
+	"iter"
+	"runtime"
+	"slices"
+
+	"github.com/assetlens/assetlens/internal/base/parallel"
+	"github.com/assetlens/assetlens/internal/files/input"
+	"github.com/assetlens/assetlens/pkg/assets"
+)
+
+// opened is an input that is ready to be read.
+type opened struct {
+	build *assets.Build // nil for a file that is passed over
+	first *assets.File  // held, so that it need not be parsed again
+}
+
+// Files yields the serialized files of the inputs in order, opening a few
+// inputs ahead on other cores. Each is left to the collector, as the caller may
+// still be reading it. done is called after each input.
+func Files(inputs []input.Path, jobs int, options []assets.Option, done func()) iter.Seq2[*assets.File, error] {
+	open := func(in input.Path) (opened, error) { return openInput(in, options) }
+	return func(yield func(*assets.File, error) bool) {
+		for in, err := range parallel.Map(min(jobs, len(inputs)), slices.Values(inputs), open) {
+			if err != nil && !yield(nil, err) || !in.eachFile(yield) {
+				return
+			}
+			done()
+		}
+	}
+}
+
+func (in opened) eachFile(yield func(*assets.File, error) bool) bool {
+	if in.build == nil {
+		return true
+	}
+	for file, err := range in.build.Files() {
+		runtime.KeepAlive(in.first)
+		if !yield(file, err) {
+			return false
+		}
+	}
+	return true
+}
+
+func openInput(in input.Path, options []assets.Option) (opened, error) {
+	if in.Err != nil {
+		return opened{}, in.Err
+	}
+	build, err := assets.Open(in.Path, options...)
+	if err != nil {
+		return opened{}, in.Triage(err, input.UnityNames)
+	}
+	for first := range build.Files() {
+		return opened{build, first}, nil
+	}
+	return opened{}, nil
+}

@@ -1,0 +1,42 @@
+package dump
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/assetlens/assetlens/internal/base/glob"
+	"github.com/assetlens/assetlens/internal/unity/classid"
+	"github.com/assetlens/assetlens/pkg/assets"
+)
+
+// Selection picks objects. An object must match one entry of each list that has any.
+type Selection struct {
+	IDs   []int64
+	Types []string // class names in any letter case, or class numbers
+	Names []glob.Pattern
+}
+
+// IsEmpty reports whether every object is selected.
+func (s Selection) IsEmpty() bool { return len(s.IDs)+len(s.Types)+len(s.Names) == 0 }
+
+// Has reports whether the object is selected.
+func (s Selection) Has(o *assets.Object) bool {
+	if len(s.IDs) > 0 && !slices.Contains(s.IDs, o.ID) {
+		return false
+	}
+	if len(s.Types) > 0 && !slices.ContainsFunc(s.Types, func(name string) bool { return isOfType(o, name) }) {
+		return false
+	}
+	if len(s.Names) == 0 {
+		return true
+	}
+	name := o.Name()
+	return slices.ContainsFunc(s.Names, func(p glob.Pattern) bool { return p.Match(name) })
+}
+
+// isOfType takes today's name for a class as well as the one in an old tree.
+func isOfType(o *assets.Object, name string) bool {
+	return strings.EqualFold(name, classid.Name(o.Class)) || name == strconv.Itoa(int(o.Class)) ||
+		strings.EqualFold(name, o.TypeName())
+}

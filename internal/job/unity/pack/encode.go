@@ -1,0 +1,283 @@
+package pack
+
+import (
+	"bytes"
+	"iter"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/assetlens/assetlens/internal/base/cursor"
+	"github.com/assetlens/assetlens/internal/base/jsonedit"
+	"github.com/assetlens/assetlens/internal/job/unity/dump"
+	"github.com/assetlens/assetlens/pkg/typetree"
+)
+
+// encoder turns the data of a record into an object's bytes. Beside each value
+// goes the base's, if there is one. It fills in for fields that the record
+// leaves out, and for what JSON hides: a NaN's payload, a true that is not 1.
+type encoder struct {
+	plan    *typetree.Plan
+	out     cursor.Writer
+	padding []int // offsets of the bytes that only align
+}
+
+// encode returns the object's bytes, which are stored itself if no value changed.
+func encode(plan *typetree.Plan, data jsonedit.Value, stored []byte, bigEndian bool) ([]byte, error) {
+	e := encoder{plan: plan, out: cursor.Writer{BigEndian: bigEndian}}
+	var base typetree.Value
+	if stored != nil {
+		base = plan.Open(typetree.Source{Data: stored, BigEndian: bigEndian})
+	}
+	if err := e.value(plan.Root, data, base); err != nil {
+		return nil, err
+	}
+	if stored != nil && e.equalsBesidesPadding(stored) {
+		return stored, nil
+	}
+	return e.out.Data, nil
+}
+
+// equalsBesidesPadding allows for padding that holds junk, or is missing from the end.
+func (e *encoder) equalsBesidesPadding(stored []byte) bool {
+	cleaned := slices.Clone(stored)
+	for _, at := range e.padding {
+		if at < len(cleaned) {
+			cleaned[at] = 0
+		} else if at == len(cleaned) {
+			cleaned = append(cleaned, 0)
+		}
+	}
+	return bytes.Equal(cleaned, e.out.Data)
+}
+
+func (e *encoder) value(f *typetree.Field, v jsonedit.Value, base typetree.Value) error {
+	var err error
+	switch {
+	case f.Kind == typetree.Struct:
+		err = e.structure(f, v, base)
+	case f.Kind == typetree.String || dump.IsBytes(f) && v.Kind() != jsonedit.Array:
+		err = e.bytes(f, v, base)
+	case f.Kind == typetree.Array:
+		err = e.array(f, v, base)
+	default:
+		err = e.scalar(f.Kind, v, base)
+	}
+	e.pad(f)
+	return err
+}
+
+func (e *encoder) pad(f *typetree.Field) {
+	for f.Aligned && e.out.Len()%4 != 0 {
+		e.padding = append(e.padding, e.out.Len())
+		e.out.U8(0)
+	}
+}
+
+// kept reports whether the record leaves the value to the base.
+func kept(v jsonedit.Value, base typetree.Value) bool { return !v.Exists() && base.Layout() != nil }
+
+func (e *encoder) scalar(kind typetree.Kind, v jsonedit.Value, base typetree.Value) (err error) {
+	var bits uint64
+	if kept(v, base) {
+		bits, err = base.Bits()
+	} else {
+		bits, err = scalarBits(kind, v, base)
+	}
+	e.out.Uint(bits, kind.Size())
+	return err
+}
+
+func scalarBits(kind typetree.Kind, v jsonedit.Value, base typetree.Value) (uint64, error) {
+	switch {
+	case kind.IsFloat():
+		return floatBits(kind, v, base)
+	case kind.IsSigned():
+		n, err := v.Int(8 * kind.Size())
+		return uint64(n), err
+	case kind != typetree.Bool && (kind != typetree.Uint8 || v.Kind() != jsonedit.Bool):
+		return v.Uint(8 * kind.Size())
+	}
+	// Scripts store their booleans as UInt8, and people write true for them.
+	truth, err := v.Bool()
+	if !truth {
+		return 0, err
+	}
+	if was, _ := base.Bits(); was != 0 && kind == typetree.Bool {
+		return was, nil
+	}
+	return 1, nil
+}
+
+func floatBits(kind typetree.Kind, v jsonedit.Value, base typetree.Value) (uint64, error) {
+	if v.IsNaN() {
+		if was, err := base.Bits(); err == nil && math.IsNaN(kind.Float(was)) {
+			return was, nil
+		}
+	}
+	number, err := v.Float(8 * kind.Size())
+	if kind == typetree.Float32 {
+		return uint64(math.Float32bits(float32(number))), err
+	}
+	return math.Float64bits(number), err
+}
+
+func (e *encoder) bytes(f *typetree.Field, v jsonedit.Value, base typetree.Value) error {
+	data, err := bytesOf(f, v, base)
+	e.out.I32(int32(len(data)))
+	e.out.Bytes(data)
+	return err
+}
+
+func bytesOf(f *typetree.Field, v jsonedit.Value, base typetree.Value) ([]byte, error) {
+	switch {
+	case kept(v, base):
+		return base.Bytes()
+	case f.Kind == typetree.Array:
+		return v.Bytes()
+	}
+	text, err := v.Text()
+	return []byte(text), err
+}
+
+func (e *encoder) array(f *typetree.Field, v jsonedit.Value, base typetree.Value) error {
+	count := v.Len()
+	baseCount, _ := base.Len()
+	if kept(v, base) {
+		count = baseCount
+	} else if err := v.Expect(jsonedit.Array); err != nil {
+		return err
+	}
+	if f.Role != typetree.TerminatedList {
+		e.out.I32(int32(count))
+	}
+	if err := e.elements(f, v, base, count == baseCount); err != nil {
+		return err
+	}
+	if f.Role == typetree.TerminatedList {
+		e.terminus(f.Elem)
+	}
+	return nil
+}
+
+// elements pairs by index only in an array that kept its length. In any other,
+// the element at the same index may be a different one.
+func (e *encoder) elements(f *typetree.Field, v jsonedit.Value, base typetree.Value, paired bool) error {
+	items := make([]jsonedit.Value, 0, v.Len())
+	for _, item := range v.Elements() {
+		items = append(items, item)
+	}
+	i := 0
+	for was := range children(base, paired) {
+		var item jsonedit.Value
+		if i < len(items) {
+			item = items[i]
+		}
+		if err := e.value(f.Elem, item, was); err != nil {
+			return err
+		}
+		i++
+	}
+	for _, item := range items[min(i, len(items)):] {
+		if err := e.value(f.Elem, item, typetree.Value{}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func children(base typetree.Value, wanted bool) iter.Seq[typetree.Value] {
+	if !wanted || base.Layout() == nil {
+		return func(func(typetree.Value) bool) {}
+	}
+	return base.All()
+}
+
+func (e *encoder) terminus(entry *typetree.Field) {
+	end, names := typetree.Terminus(), entry.Fields[len(entry.Fields)-1]
+	for i, name := range []string{end.Class, end.Namespace, end.Assembly} {
+		e.out.I32(int32(len(name)))
+		e.out.Bytes([]byte(name))
+		e.pad(names.Fields[i])
+	}
+	e.pad(names)
+}
+
+func (e *encoder) structure(f *typetree.Field, v jsonedit.Value, base typetree.Value) error {
+	values, err := members(f, v, base)
+	if err != nil {
+		return err
+	}
+	bases := make([]typetree.Value, 0, len(values))
+	bases = slices.AppendSeq(bases, children(base, true))[:len(values)]
+	for i, child := range f.Fields {
+		if err := e.value(child, values[i], bases[i]); err != nil {
+			return err
+		}
+	}
+	if f.Role != typetree.ManagedEntry {
+		return nil
+	}
+	last := len(f.Fields) - 1
+	return e.managedData(f.Fields[last], values[last:], bases[last:])
+}
+
+// members returns the values of a struct's fields, in their order. A managed
+// reference has one more, for its data.
+func members(f *typetree.Field, v jsonedit.Value, base typetree.Value) ([]jsonedit.Value, error) {
+	names := make([]string, len(f.Fields), len(f.Fields)+1)
+	for i, child := range f.Fields {
+		names[i] = child.Name
+	}
+	if f.Role == typetree.ManagedEntry {
+		names = append(names, "data")
+	}
+	values := make([]jsonedit.Value, len(names))
+	if kept(v, base) {
+		return values, nil
+	}
+	if err := v.Expect(jsonedit.Object); err != nil {
+		return nil, err
+	}
+	next := 0
+	for key, member := range v.Members() {
+		if strings.HasPrefix(key, "@") {
+			continue
+		}
+		if next >= len(names) || names[next] != key {
+			next = slices.Index(names, key)
+		}
+		if next < 0 || values[next].Exists() {
+			return nil, v.Only(names...)
+		}
+		values[next] = member
+		next++
+	}
+	for i, name := range names {
+		if !values[i].Exists() {
+			values[i] = v.Get(name) // so that its absence is reported by name
+		}
+	}
+	return values, nil
+}
+
+// managedData takes the values of an entry's type and data, and those of the base.
+func (e *encoder) managedData(typeField *typetree.Field, values []jsonedit.Value, bases []typetree.Value) error {
+	var names [3]string
+	for i, f := range typeField.Fields {
+		name, _ := bytesOf(f, values[0].Get(f.Name), bases[0].Field(f.Name)) // they have just been encoded
+		names[i] = string(name)
+	}
+	layout, err := e.plan.Managed(typetree.ManagedType{Class: names[0], Namespace: names[1], Assembly: names[2]})
+	switch {
+	case err != nil:
+		return values[0].Errorf("%w", err)
+	case layout == nil && values[1].Len() > 0:
+		return values[1].Errorf("a null reference has no data")
+	case layout == nil:
+		return nil
+	case bases[1].Layout() != layout:
+		return e.value(layout, values[1], typetree.Value{})
+	}
+	return e.value(layout, values[1], bases[1])
+}

@@ -1,0 +1,116 @@
+package pack
+
+import (
+	"cmp"
+	"strconv"
+	"strings"
+
+	"github.com/assetlens/assetlens/internal/base/jsonedit"
+	"github.com/assetlens/assetlens/pkg/assets"
+	"github.com/assetlens/assetlens/pkg/serialized"
+)
+
+// applyFile takes changed and added externals. The rest of a file's record describes it.
+func (e *editor) applyFile(record jsonedit.Value) error {
+	err := record.Only("kind", "input", "file", "format", "unityVersion", "platform", "bigEndian", "typeTrees", "externals")
+	if err != nil {
+		return err
+	}
+	file, err := e.file(record)
+	if err != nil {
+		return err
+	}
+	if err := checkHeader(record, file.Header); err != nil {
+		return err
+	}
+	if externals := record.Get("externals"); externals.Exists() {
+		return e.applyExternals(file, externals)
+	}
+	return nil
+}
+
+func checkHeader(record jsonedit.Value, h serialized.Header) error {
+	for _, fixed := range [][2]string{
+		{"format", strconv.Itoa(h.Format)},
+		{"unityVersion", string([]rune(h.UnityVersion))},
+		{"platform", strconv.Itoa(int(h.Platform))},
+		{"bigEndian", strconv.FormatBool(h.BigEndian)},
+		{"typeTrees", strconv.FormatBool(h.TypeTrees)},
+	} {
+		if value := record.Get(fixed[0]); value.Exists() && spelling(value) != fixed[1] {
+			return value.Errorf("the base has %s, which cannot be changed", fixed[1])
+		}
+	}
+	return nil
+}
+
+// spelling takes 22.0 for 22, since some tools write every number so.
+func spelling(value jsonedit.Value) string {
+	if n, err := value.Int(64); err == nil {
+		return strconv.FormatInt(n, 10)
+	}
+	return value.Literal()
+}
+
+func (e *editor) applyExternals(file *assets.File, list jsonedit.Value) error {
+	if err := list.Expect(jsonedit.Array); err != nil {
+		return err
+	}
+	stored := file.Tables.Externals
+	if list.Len() < len(stored) {
+		return list.Errorf("the base has %d, and pointers count on their places: change or add externals, but remove none", len(stored))
+	}
+	for i, item := range list.Elements() {
+		var was serialized.External
+		if i < len(stored) {
+			was = stored[i]
+		}
+		external, err := parseExternal(item, was)
+		if err != nil {
+			return err
+		}
+		if i < len(stored) && external == was {
+			continue
+		}
+		w, err := e.writer(file)
+		if err != nil {
+			return err
+		}
+		e.ChangedExternals++
+		if err := w.SetExternal(int32(i+1), external); err != nil {
+			return item.Errorf("%w", err)
+		}
+	}
+	return nil
+}
+
+func parseExternal(item jsonedit.Value, external serialized.External) (serialized.External, error) {
+	if err := item.Only("path", "guid", "type"); err != nil {
+		return external, err
+	}
+	path, err := item.Get("path").Text()
+	// JSON shows bytes that are not UTF-8 as U+FFFD, as this conversion does.
+	if path != string([]rune(external.Path)) {
+		external.Path = path
+	}
+	if value := item.Get("type"); value.Exists() {
+		number, typeErr := value.Int(32)
+		external.Type, err = int32(number), cmp.Or(err, typeErr)
+	}
+	if value := item.Get("guid"); value.Exists() {
+		guid, guidErr := parseGUID(value)
+		external.GUID, err = guid, cmp.Or(err, guidErr)
+	}
+	return external, err
+}
+
+func parseGUID(value jsonedit.Value) (guid serialized.GUID, err error) {
+	text := strings.ToLower(value.Literal())
+	if len(text) != 32 || strings.Trim(text, "0123456789abcdef") != "" {
+		return guid, value.Errorf("want 32 hex digits, not %s", value)
+	}
+	for i := range text {
+		guid[i/8] |= uint32(strings.IndexByte("0123456789abcdef", text[i])) << (i % 8 * 4)
+	}
+	return guid, nil
+}

@@ -1,0 +1,116 @@
+// Package scan lists the files of a build and reads from each what an index
+// needs: objects, sizes, hashes, references and asset paths.
+package scan
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/zeebo/xxh3"
+
+	"github.com/assetlens/assetlens/internal/files/input"
+)
+
+// Input is a file on disk, together with the stream files that belong to it.
+type Input struct {
+	input.Path
+	Streams []string // the paths of its .resS and .resource files
+	Size    int64    // on disk, with all parts and streams
+	Stamp   uint64   // changes when the size or time of any of them does
+}
+
+// List returns the inputs in a folder, or the one that a file is, in a stable order.
+func List(root string) ([]Input, error) {
+	info, err := os.Stat(root)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", root, errors.Unwrap(err))
+	}
+	if info.IsDir() {
+		return group(input.Expand([]string{root})), nil
+	}
+	files := input.Expand([]string{root})
+	folder := filepath.Dir(root)
+	entries, _ := os.ReadDir(folder) // without a listing, the file stands alone
+	for _, entry := range entries {
+		_, part, _ := input.SplitPart(entry.Name())
+		if input.IsResource(Key(entry.Name())) && part == 0 && entry.Name() != filepath.Base(root) {
+			files = append(files, input.Path{Path: filepath.Join(folder, entry.Name()), Rel: entry.Name()})
+		}
+	}
+	return group(files)[:1], nil
+}
+
+// Key returns what a stored path and the file that it names have in common.
+func Key(name string) string {
+	if name == "" {
+		return ""
+	}
+	return strings.ToLower(input.BaseName(path.Base(strings.ReplaceAll(name, `\`, "/"))))
+}
+
+// group gives each stream file to its owner.
+func group(files []input.Path) []Input {
+	owners := map[string]int{}
+	inputs := make([]Input, len(files))
+	for i, file := range files {
+		inputs[i].Path = file
+		owners[path.Join(path.Dir(file.Rel), Key(file.Rel))] = i
+	}
+	owned := map[string]bool{}
+	for _, file := range files {
+		if !input.IsResource(Key(file.Rel)) || file.Named {
+			continue
+		}
+		stem := strings.TrimSuffix(Key(file.Rel), path.Ext(Key(file.Rel)))
+		// A compressed player keeps sounds and videos beside its one bundle.
+		for _, name := range []string{stem, stem + ".assets", stem + ".sharedassets", "data.unity3d"} {
+			if i, ok := owners[path.Join(path.Dir(file.Rel), name)]; ok {
+				inputs[i].Streams, owned[file.Path] = append(inputs[i].Streams, file.Path), true
+				break
+			}
+		}
+	}
+	inputs = slices.DeleteFunc(inputs, func(in Input) bool { return owned[in.Path.Path] })
+	for i := range inputs {
+		inputs[i].Size, inputs[i].Stamp = Stamp(inputs[i].Paths()...)
+	}
+	return inputs
+}
+
+// Paths returns the file's path and those of its streams.
+func (in Input) Paths() []string { return append([]string{in.Path.Path}, in.Streams...) }
+
+// Stamp returns the total size of files, counting every part of a split one,
+// and a hash of their names, sizes and times.
+func Stamp(paths ...string) (size int64, stamp uint64) {
+	var state []byte
+	for _, name := range paths {
+		whole, _, split := input.SplitPart(name)
+		for part := 1; ; part++ {
+			info, err := os.Stat(name)
+			if err != nil {
+				break
+			}
+			size += info.Size()
+			state = fmt.Appendln(state, info.Name(), info.Size(), info.ModTime().UnixNano(), info.Mode())
+			if !split {
+				break
+			}
+			name = input.PartName(whole, part)
+		}
+	}
+	return size, xxh3.Hash(state)
+}
+
+// TotalSize returns the bytes that inputs take on disk.
+func TotalSize(inputs []Input) (size int64) {
+	for _, in := range inputs {
+		size += in.Size
+	}
+	return size
+}

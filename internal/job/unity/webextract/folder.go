@@ -1,0 +1,146 @@
+package webextract
+
+import (
+	"cmp"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/assetlens/assetlens/internal/base/cursor"
+	"github.com/assetlens/assetlens/internal/cli"
+	"github.com/assetlens/assetlens/internal/files/input"
+	"github.com/assetlens/assetlens/pkg/bundle"
+	"github.com/assetlens/assetlens/pkg/serialized"
+)
+
+const assetBundleClass = 142
+
+// rank orders the files as Unity does. It loads a bundle's index from the first
+// one, and with LZMA the resources must not lie in the way of the objects.
+type rank int
+
+const (
+	rankIndex rank = iota // holds the AssetBundle object
+	rankSerialized
+	rankResource
+)
+
+type member struct {
+	bundle.File
+	rank     rank
+	revision string
+}
+
+// readFolder gathers the files below folder, except the output and what people leave there by the way.
+func (p *contents) readFolder(c *cli.Context, folder, output string) error {
+	names, err := listFiles(folder, output)
+	if err != nil {
+		return err
+	}
+	var members []member
+	isSerialized := map[string]bool{}
+	for _, name := range names {
+		// A dump's name sorts after that of its file.
+		if isDump(name, isSerialized) {
+			c.Notef("leaving out %s, which looks like a dump", filepath.Join(folder, name))
+			continue
+		}
+		m, err := p.openMember(folder, name)
+		if err != nil {
+			return err
+		}
+		members, isSerialized[name] = append(members, m), m.rank != rankResource
+	}
+	if len(members) == 0 {
+		return fmt.Errorf("%s: holds no files", folder)
+	}
+	for _, m := range inUnityOrder(members) {
+		p.files, p.revision = append(p.files, m.File), cmp.Or(p.revision, m.revision)
+	}
+	return nil
+}
+
+// listFiles returns sorted names with slashes. Unlike input.Expand it keeps
+// every part of a split file, since entries are packed as they are.
+func listFiles(folder, output string) (names []string, err error) {
+	outputInfo, _ := os.Stat(output)
+	err = fs.WalkDir(os.DirFS(folder), ".", func(name string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil:
+			return cursor.InFile(folder, err)
+		case entry.IsDir() && name != "." && isClutter(entry.Name()):
+			return fs.SkipDir
+		case entry.IsDir() || isClutter(entry.Name()):
+			return nil
+		}
+		info, err := os.Stat(filepath.Join(folder, name))
+		switch {
+		case err != nil:
+			return err
+		case !info.Mode().IsRegular():
+			return fmt.Errorf("%s: is not a plain file", filepath.Join(folder, name))
+		case !os.SameFile(info, outputInfo):
+			names = append(names, name)
+		}
+		return nil
+	})
+	slices.Sort(names)
+	return names, err
+}
+
+func isClutter(name string) bool {
+	return slices.Contains([]string{".git", ".svn", ".DS_Store", "Thumbs.db", "desktop.ini"}, name)
+}
+
+func isDump(name string, isSerialized map[string]bool) bool {
+	name = strings.TrimSuffix(name, ".zst")
+	ext := path.Ext(name)
+	return (ext == ".txt" || ext == ".json" || ext == ".jsonl") && isSerialized[strings.TrimSuffix(name, ext)]
+}
+
+func (p *contents) openMember(folder, name string) (member, error) {
+	file, err := input.OpenRaw(filepath.Join(folder, name))
+	if err != nil {
+		return member{}, err
+	}
+	p.closers = append(p.closers, file)
+	size := file.Size()
+	m := member{File: bundle.File{Name: name, Content: file}, rank: rankResource}
+	if input.IsResource(name) || input.Identify(file, size) != input.Serialized {
+		return m, nil
+	}
+	m.rank = rankSerialized
+	// Any bytes can be packed. Tables that we cannot read only leave us without hints.
+	if f, err := serialized.NewFile(file, size); err == nil {
+		if slices.ContainsFunc(f.Objects, func(o serialized.Object) bool { return o.Class == assetBundleClass }) {
+			m.rank = rankIndex
+		}
+		if revision, _, _ := strings.Cut(f.UnityVersion, "\n"); revision != "0.0.0" {
+			m.revision = revision
+		}
+	}
+	return m, nil
+}
+
+// inUnityOrder puts each scene right behind its shared assets, and the scene that has the index first.
+func inUnityOrder(members []member) []member {
+	scene := func(m member) string { return strings.TrimSuffix(m.Name, ".sharedAssets") }
+	indexed := map[string]bool{}
+	for _, m := range members {
+		indexed[scene(m)] = indexed[scene(m)] || m.rank == rankIndex
+	}
+	group := func(m member) rank {
+		if m.rank == rankSerialized && indexed[scene(m)] {
+			return rankIndex
+		}
+		return m.rank
+	}
+	slices.SortStableFunc(members, func(a, b member) int {
+		return cmp.Or(cmp.Compare(group(a), group(b)), strings.Compare(scene(a), scene(b)), len(b.Name)-len(a.Name))
+	})
+	return members
+}

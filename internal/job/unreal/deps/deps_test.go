@@ -1,0 +1,121 @@
+package deps
+
+import (
+	"bytes"
+	"os"
+	"strings"
+	"testing"
+	"testing/fstest"
+
+	"github.com/spf13/pflag"
+
+	"github.com/assetlens/assetlens/internal/cli"
+	"github.com/assetlens/assetlens/internal/testkit/paktest"
+	"github.com/assetlens/assetlens/internal/unreal/prop"
+	"github.com/assetlens/assetlens/internal/unreal/table"
+	"github.com/assetlens/assetlens/internal/unreal/upk"
+	"github.com/assetlens/assetlens/internal/unreal/wire"
+)
+
+// asset returns a UE4 package with one export, which imports the hard paths and has a soft one.
+func asset(t *testing.T, name string, flags wire.PackageFlags, soft string, hard ...string) []byte {
+	t.Helper()
+	n := func(text string) wire.Name { return wire.Name{Text: text} }
+	d := upk.Draft{Summary: table.Summary{Version: wire.Version{Legacy: -7, UE3: 864, UE4: 522}, Flags: flags}}
+	for _, path := range append([]string{"/Script/Engine.Thing"}, hard...) {
+		pkg, object, _ := strings.Cut(path, ".")
+		d.Imports = append(d.Imports, table.Import{ClassName: n("Package"), Name: n(pkg)})
+		d.Imports = append(d.Imports, table.Import{ClassName: n("Thing"), Name: n(object), Outer: wire.Index(-len(d.Imports))})
+	}
+	d.Exports = []table.Export{{Class: -2, Name: n(name)}}
+	d.Body = func(_ int, a *wire.Archive) {
+		property := prop.New("Later", prop.TypeOf("SoftObjectProperty"), prop.StringValue(soft))
+		prop.NewCoder(a, nil).Properties("", &prop.Value{Kind: prop.Struct, Fields: []prop.Property{property}})
+		a.I32(new(int32))
+	}
+	if pkg, _, _ := strings.Cut(soft, "."); pkg != "" && flags == 0 {
+		d.Sections = func(s *table.Summary, a *wire.Archive) {
+			s.SoftPackages = table.SaveRows(a, []table.SoftPackage{{Name: n(pkg)}})
+		}
+	}
+	data, err := d.Bytes()
+	if err != nil {
+		t.Fatal(err)
+	}
+	return data
+}
+
+// project has a cycle, a cooked package in a pak, and two broken references.
+func project(t *testing.T) {
+	cooked := paktest.File{Name: "C.uasset", Data: asset(t, "C", wire.NoEditorData, "/Game/Gone.Gone", "/Game/B.Old")}
+	t.Chdir(t.TempDir())
+	err := os.CopyFS("P", fstest.MapFS{
+		"Content/A.uasset": {Data: asset(t, "A", 0, "/Extra/C.C", "/Game/B.B")},
+		"Content/B.uasset": {Data: asset(t, "B", 0, "", "/Game/A.A")},
+		"extra.pak":        {Data: paktest.Pak{Version: 11, MountPoint: "../../../P/Plugins/Extra/Content/", Files: []paktest.File{cooked}}.Bytes()},
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func expect(t *testing.T, o Options, arg string, wantCode int, want string) {
+	t.Helper()
+	app := cli.App{Name: "deps", Default: cli.Command{Args: "FILE", Setup: func(*pflag.FlagSet) cli.Run {
+		return func(c *cli.Context) error { return Run(c, o) }
+	}}}
+	var out bytes.Buffer
+	if code := app.Run([]string{arg}, &out, &out); code != wantCode || "\n"+out.String() != want {
+		t.Errorf("exit code %d:\n%s", code, &out)
+	}
+}
+
+func TestHardSoftAndCycles(t *testing.T) {
+	project(t)
+	expect(t, Options{Path: []string{"P"}}, "/Game/A.A", 1, `
+/Game/A  P/Content/A.uasset
+├── /Extra/C  P/extra.pak/C.uasset  (soft)
+│   ├── /Game/B  P/Content/B.uasset  (shown elsewhere)
+│   ├── /Game/Gone  (soft, not found)
+│   └── native: Engine
+├── /Game/B  P/Content/B.uasset
+│   ├── /Game/A  P/Content/A.uasset  (cycle)
+│   └── native: Engine
+└── native: Engine
+
+1 unresolved import:
+Package   Class  Import       Why
+/Extra/C  Thing  /Game/B.Old  P/Content/B.uasset has no such object
+`)
+	expect(t, Options{HardOnly: true, Depth: 1}, "P/Content/A.uasset", 0, `
+/Game/A  P/Content/A.uasset
+├── /Game/B  P/Content/B.uasset
+└── native: Engine
+`)
+}
+
+func TestUsersOfAPackageThatIsGone(t *testing.T) {
+	project(t)
+	expect(t, Options{Path: []string{"/Game=P/Content", "P/extra.pak"}, Reverse: true, Depth: 2}, "/Game/Gone", 0, `
+/Game/Gone  (not found)
+└── /Extra/C  P/extra.pak/C.uasset  (soft)
+    └── /Game/A  P/Content/A.uasset  (soft)
+`)
+}
+
+func TestTwoNamesOfOnePackageAreOneLink(t *testing.T) {
+	t.Chdir(t.TempDir())
+	err := os.CopyFS("P", fstest.MapFS{
+		"A.uasset": {Data: asset(t, "A", 0, "/Game/B.B", "/P/B.B")},
+		"B.uasset": {Data: asset(t, "B", 0, "")},
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	expect(t, Options{}, "P/A.uasset", 0, `
+A  P/A.uasset
+├── /P/B  P/B.uasset
+│   └── native: Engine
+└── native: Engine
+`)
+}

@@ -1,0 +1,189 @@
+package diff
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/assetlens/assetlens/internal/base/diff"
+	"github.com/assetlens/assetlens/internal/base/parallel"
+	"github.com/assetlens/assetlens/internal/base/profile"
+	"github.com/assetlens/assetlens/internal/job/unreal/sources"
+	"github.com/assetlens/assetlens/internal/unreal/object"
+	"github.com/assetlens/assetlens/internal/unreal/prop"
+	"github.com/assetlens/assetlens/internal/unreal/upk"
+	"github.com/assetlens/assetlens/internal/unreal/wire"
+)
+
+// side is one of the two packages.
+type side struct {
+	*upk.File
+	decoder  *object.Decoder
+	troubles *sources.Troubles
+
+	spellings map[string]string // shared with the other side, by lower case
+}
+
+// spell returns one spelling for all cases of a name. Which of them a table gets
+// depends on what the editor loaded first.
+func (s *side) spell(name string) string {
+	key := strings.ToLower(name)
+	if _, known := s.spellings[key]; !known {
+		s.spellings[key] = name
+	}
+	return s.spellings[key]
+}
+
+func (s *side) close() {
+	if s != nil {
+		_ = s.Close() // it was only read
+	}
+}
+
+// identity is what stays the same of an object from one save to the next.
+func (s *side) identity(i wire.Index) string {
+	if i < 0 {
+		return "import " + strings.ToLower(s.Reference(i))
+	}
+	return strings.ToLower(s.Reference(i))
+}
+
+func (s *side) identities(count int, sign wire.Index) []string {
+	all := make([]string, count)
+	for n := range all {
+		all[n] = s.identity(sign * wire.Index(n+1))
+	}
+	return all
+}
+
+type comparison struct {
+	before, after *side
+	file          string // set when there are several
+	style         diff.Style
+	out           *parallel.Buffer
+	differs       bool
+	err           error
+}
+
+func packageSubject(name string) diff.Subject {
+	return diff.Subject{Kind: "package", Title: "package " + name, Attrs: []diff.Member{{Name: "file", Value: diff.Text(name)}}}
+}
+
+func (c *comparison) subject(s *side, i wire.Index) diff.Subject {
+	class, path := s.ClassName(i), s.Path(i)
+	subject := diff.Subject{Kind: "export", Title: class + " " + path}
+	if i < 0 {
+		subject.Kind, subject.Title = "import", "import "+subject.Title
+	}
+	if c.file != "" {
+		subject.Attrs = []diff.Member{{Name: "file", Value: diff.Text(c.file)}}
+	}
+	subject.Attrs = append(subject.Attrs, diff.Member{Name: "class", Value: diff.Text(class)}, diff.Member{Name: "object", Value: diff.Text(path)})
+	return subject
+}
+
+// write adds what was rendered, under the file's name if it is the first of several.
+func (c *comparison) write(render func(style diff.Style) []byte) {
+	style := c.style
+	if c.file != "" {
+		style.Indent++
+	}
+	text := render(style)
+	if len(text) == 0 || c.err != nil {
+		return
+	}
+	if c.file != "" && !c.differs {
+		c.out.B = c.style.AppendHeading(c.out.B, c.file, "")
+	}
+	c.differs = true
+	_, c.err = c.out.Write(text)
+}
+
+func (c *comparison) whole(op diff.Op, subject diff.Subject) {
+	c.write(func(style diff.Style) []byte { return style.Append(nil, op, subject) })
+}
+
+func (c *comparison) fields(subject diff.Subject, before, after diff.Value) {
+	c.write(func(style diff.Style) []byte {
+		text, _ := style.AppendChanges(nil, subject, diff.Compare(before, after))
+		return text
+	})
+}
+
+func (c *comparison) packages() {
+	c.before.spellings = map[string]string{}
+	c.after.spellings = c.before.spellings
+	subject := packageSubject(c.file)
+	if c.file == "" {
+		subject.Title, subject.Attrs = "package", nil
+	}
+	c.fields(subject, c.before.versions(), c.after.versions())
+	c.table(len(c.before.Imports), len(c.after.Imports), -1)
+	c.table(len(c.before.Exports), len(c.after.Exports), 1)
+}
+
+func (c *comparison) table(olds, news int, sign wire.Index) {
+	p := diff.NewPairing(olds, news)
+	diff.PairBy(p, c.before.identities(olds, sign), c.after.identities(news, sign), func(id string) (string, bool) { return id, true })
+	for i, j := range p.New {
+		if j < 0 {
+			c.whole(diff.Removed, c.subject(c.before, sign*wire.Index(i+1)))
+		}
+	}
+	for j, i := range p.Old {
+		switch {
+		case c.err != nil:
+			return
+		case i < 0:
+			c.whole(diff.Added, c.subject(c.after, sign*wire.Index(j+1)))
+		case sign > 0:
+			c.exports(i, j)
+		}
+	}
+}
+
+func (c *comparison) exports(i, j int) {
+	decoding := profile.Begin(profile.Decode)
+	c.before.decoder.Env.Recycle()
+	c.after.decoder.Env.Recycle()
+	before, after := c.before.troubles.Decode(c.before.decoder, i), c.after.troubles.Decode(c.after.decoder, j)
+	decoding.End()
+	defer profile.Begin(profile.Format).End()
+	oldRow, newRow := &c.before.Exports[i], &c.after.Exports[j]
+	c.unifyRaw(before, after)
+	oldData, newData := undecoded(before), undecoded(after)
+	if c.renumbered(oldData, newData, oldRow.Offset+oldRow.Size, newRow.Offset+newRow.Size) {
+		newData = oldData
+	}
+	subject := c.subject(c.after, wire.Index(j+1))
+	subject.Note = diff.SizeNote(oldRow.Size, newRow.Size)
+	c.fields(subject, c.before.export(i, before, oldData), c.after.export(j, after, newData))
+}
+
+// undecoded returns the bytes that matter and are not values. Those before the
+// properties are left out: script state and net indices change with every save.
+func undecoded(o *object.Object) []byte {
+	if len(o.Middle) == 0 {
+		return o.Tail
+	}
+	return slices.Concat(o.Middle, o.Tail)
+}
+
+// unifyRaw makes raw values equal where they differ only by renumbering.
+func (c *comparison) unifyRaw(before, after *object.Object) {
+	olds, news := rawValues(before), rawValues(after)
+	for i := range min(len(olds), len(news)) {
+		if c.renumbered([]byte(olds[i].Text), []byte(news[i].Text), 0, 0) {
+			news[i].Text = olds[i].Text
+		}
+	}
+}
+
+func rawValues(o *object.Object) (raw []*prop.Value) {
+	o.Walk(func(v *prop.Value) bool {
+		if v.Kind == prop.Raw {
+			raw = append(raw, v)
+		}
+		return true
+	})
+	return raw
+}

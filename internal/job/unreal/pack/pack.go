@@ -1,0 +1,153 @@
+package pack
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/assetlens/assetlens/internal/base/jsonedit"
+	"github.com/assetlens/assetlens/internal/base/textfmt"
+	"github.com/assetlens/assetlens/internal/cli"
+	"github.com/assetlens/assetlens/internal/files/input"
+	"github.com/assetlens/assetlens/internal/files/output"
+	"github.com/assetlens/assetlens/internal/job/unreal/sources"
+	"github.com/assetlens/assetlens/internal/unreal/upk"
+	"github.com/assetlens/assetlens/internal/unreal/wire"
+)
+
+// Pack applies the JSON at editPath to the package at basePath, and writes the
+// result with its companion files, all or none.
+func Pack(c *cli.Context, editPath, basePath, outPath string, hints sources.Hints) error {
+	record, err := OnlyRecord(editPath)
+	if err != nil {
+		return err
+	}
+	if engine := record.Get("engine"); hints.Release == 0 && !record.Get("inferred").Exists() && record.Get("version").Literal() == "0" {
+		hints.Release, _ = wire.ParseRelease(engine.Literal()) // if it is not one, the release is inferred
+	}
+	from, to := upk.Place{Path: basePath}, upk.Place{Path: outPath}
+	base, err := upk.Open(from, hints.Release)
+	if err != nil {
+		return err
+	}
+	result, err := Apply(base, hints.Mappings, record)
+	var files []*output.File
+	if err == nil {
+		files, err = stage(base, result, to)
+	}
+	for _, f := range files {
+		defer f.Discard()
+	}
+	// Windows does not replace a file that is mapped.
+	if err = errors.Join(err, base.Close()); err != nil {
+		return err
+	}
+	if err := output.Commit(files...); err != nil {
+		return err
+	}
+	report(c, base, result, to)
+	return nil
+}
+
+// OnlyRecord reads a JSON file that must hold one record.
+func OnlyRecord(path string) (record jsonedit.Value, err error) {
+	for next, err := range jsonedit.File(path) {
+		if err != nil {
+			return record, err
+		}
+		if record.Exists() {
+			return record, next.Errorf("a second package starts here; pack takes one at a time")
+		}
+		record = next
+	}
+	if !record.Exists() {
+		return record, errors.New(path + ": holds no JSON")
+	}
+	return record, nil
+}
+
+// part is one of the files of a package.
+type part struct {
+	path string
+	data input.Sized
+}
+
+// stage writes the outputs aside. It returns them even with an error, to be discarded.
+func stage(base *upk.File, result *Result, to upk.Place) (files []*output.File, err error) {
+	parts := []part{{to.Path, editedOr(result.File, base.Stored)}}
+	if base.Sidecar != nil {
+		if to.Path == "-" || strings.EqualFold(filepath.Ext(to.Path), ".uexp") {
+			return nil, cli.Usagef("this package is two files; name the .uasset or .umap to write, and its .uexp goes beside it")
+		}
+		parts = append(parts, part{to.Sibling(".uexp").Path, editedOr(result.Sidecar, base.Sidecar)})
+	}
+	for _, extension := range []string{".ubulk", ".uptnl", ".m.ubulk", ".upayload"} {
+		from, path := base.Place.Sibling(extension).Path, to.Sibling(extension).Path
+		if to.Path == "-" || sameFile(from, path) {
+			continue
+		}
+		bulk, err := input.Open(from)
+		if errors.Is(err, fs.ErrNotExist) {
+			continue
+		} else if err != nil {
+			return nil, err
+		}
+		defer bulk.Close()
+		parts = append(parts, part{path, bulk})
+	}
+	for _, p := range parts {
+		f, err := output.Create(p.path)
+		if err != nil {
+			return files, err
+		}
+		files = append(files, f)
+		if _, err := io.Copy(f, io.NewSectionReader(p.data, 0, p.data.Size())); err != nil {
+			return files, err
+		}
+	}
+	return files, nil
+}
+
+func editedOr(edited []byte, original input.Sized) input.Sized {
+	if edited == nil {
+		return original
+	}
+	return bytes.NewReader(edited)
+}
+
+func sameFile(a, b string) bool {
+	infoA, errA := os.Stat(a)
+	infoB, errB := os.Stat(b)
+	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
+}
+
+func report(c *cli.Context, base *upk.File, result *Result, to upk.Place) {
+	for _, warning := range result.Warnings {
+		c.Warnf("%s", warning)
+	}
+	var changed []string
+	if result.Exports > 0 {
+		changed = append(changed, textfmt.Count(result.Exports, "export"))
+	}
+	if result.Imports > 0 {
+		changed = append(changed, textfmt.Count(result.Imports, "import"))
+	}
+	summary := "nothing changed"
+	if changed != nil {
+		summary = "changed " + strings.Join(changed, " and ")
+	}
+	if result.Removed > 0 {
+		summary += "; removed " + textfmt.Count(result.Removed, "property value")
+	}
+	if result.Kept > 0 {
+		summary += "; kept " + textfmt.Count(result.Kept, "export") + " that the JSON leaves out"
+	}
+	c.Notef("%s: %s", to.Path, summary)
+	if base.Has(wire.Engine4) && to.Path != "-" && !strings.EqualFold(to.PackageName(), base.Name) {
+		c.Notef("the engine finds the asset only in a file called %s", filepath.Base(base.Place.Path))
+	}
+}

@@ -1,0 +1,188 @@
+// Package scriptlayout works out the type tree of a script from the assemblies
+// that define it, by the serialization rules of a given Unity version.
+package scriptlayout
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/assetlens/assetlens/internal/base/cursor"
+	"github.com/assetlens/assetlens/internal/base/limits"
+	"github.com/assetlens/assetlens/internal/files/input"
+	"github.com/assetlens/assetlens/internal/unity/dotnet"
+	"github.com/assetlens/assetlens/pkg/typetree"
+)
+
+// The causes for a script that the code does not have.
+var (
+	ErrNoAssembly = errors.New("assembly not found")
+	ErrNoClass    = errors.New("class not found")
+)
+
+// MissingError reports a class that a [Library] lacks.
+type MissingError struct {
+	Class dotnet.Name
+	Place string // of the library
+	Err   error  // ErrNoAssembly or ErrNoClass
+}
+
+func (e *MissingError) Error() string {
+	if errors.Is(e.Err, ErrNoAssembly) {
+		return fmt.Sprintf("%s.dll is not in %s", e.Class.Assembly, e.Place)
+	}
+	return fmt.Sprintf("%s.dll has no class %s", e.Class.Assembly, e.Class.FullName())
+}
+
+func (e *MissingError) Unwrap() error { return e.Err }
+
+// Library is a folder of assemblies, each read once, when first needed. It is
+// safe for concurrent use.
+type Library struct {
+	// Place says where the assemblies are, for messages.
+	Place string
+
+	files   map[string]*assemblyFile // by assemblyKey
+	index   sync.Once
+	byID    map[typetree.Hash]typetree.ManagedType
+	classes sync.Map // dotnet.Name to *dotnet.Class
+}
+
+type assemblyFile struct {
+	name string // without .dll
+	load func() (*dotnet.Assembly, error)
+}
+
+// NewLibrary returns a library without assemblies.
+func NewLibrary(place string) *Library {
+	return &Library{Place: place, files: map[string]*assemblyFile{}}
+}
+
+// OpenFolder lists the assemblies in a folder.
+func OpenFolder(folder string) (*Library, error) {
+	entries, err := os.ReadDir(folder)
+	if err != nil {
+		return nil, err
+	}
+	l := NewLibrary(folder)
+	for _, entry := range entries {
+		if !entry.IsDir() && IsDLL(entry.Name()) {
+			l.AddFile(filepath.Join(folder, entry.Name()))
+		}
+	}
+	return l, nil
+}
+
+// AddFile adds an assembly on disk. It must come before any other use of the library.
+func (l *Library) AddFile(path string) {
+	l.add(filepath.Base(path), func() (*dotnet.Assembly, error) {
+		in, err := input.Open(path)
+		if err != nil {
+			return nil, err
+		}
+		defer in.Close()
+		return read(path, in)
+	})
+}
+
+// Add is [Library.AddFile] for an assembly inside a container.
+func (l *Library) Add(name string, data input.Sized) {
+	l.add(name, func() (*dotnet.Assembly, error) { return read(l.Place+"/"+name, data) })
+}
+
+func (l *Library) add(name string, load func() (*dotnet.Assembly, error)) {
+	l.files[assemblyKey(name)] = &assemblyFile{TrimDLL(name), sync.OnceValues(load)}
+}
+
+func read(path string, data input.Sized) (*dotnet.Assembly, error) {
+	a, err := dotnet.Read(data, data.Size())
+	if kind := input.Identify(data, data.Size()); err != nil && (kind == input.LFSPointer || kind == input.Empty) {
+		err = kind.Refusal("a .NET assembly")
+	}
+	return a, cursor.InFile(path, err)
+}
+
+// IsDLL reports whether a file is named as assemblies are.
+func IsDLL(name string) bool { return TrimDLL(name) != name }
+
+// TrimDLL returns the name of an assembly, which some versions store with its extension.
+func TrimDLL(name string) string {
+	if extension := path.Ext(name); strings.EqualFold(extension, ".dll") {
+		return strings.TrimSuffix(name, extension)
+	}
+	return name
+}
+
+func assemblyKey(name string) string { return strings.ToLower(TrimDLL(name)) }
+
+// Assemblies returns the names of the assemblies, in order.
+func (l *Library) Assemblies() []string {
+	var names []string
+	for _, key := range slices.Sorted(maps.Keys(l.files)) {
+		names = append(names, l.files[key].name)
+	}
+	return names
+}
+
+// IsEmpty reports whether the library has no assemblies.
+func (l *Library) IsEmpty() bool { return len(l.files) == 0 }
+
+// Has reports whether the library has a file for the assembly.
+func (l *Library) Has(assembly string) bool { return l.files[assemblyKey(assembly)] != nil }
+
+// HasEngine tells a player's Managed folder, which is all of its code, from the
+// editor's ScriptAssemblies, which lacks the engine and the plug-ins.
+func (l *Library) HasEngine() bool { return l.Has("UnityEngine") || l.Has("UnityEngine.CoreModule") }
+
+// Classes returns the names of the classes that an assembly defines.
+func (l *Library) Classes(assembly string) ([]typetree.ManagedType, error) {
+	a, err := l.assembly(dotnet.Name{Assembly: assembly})
+	if err != nil {
+		return nil, err
+	}
+	var names []typetree.ManagedType
+	for name := range a.Names() {
+		names = append(names, typetree.ManagedType{Class: name.Name, Namespace: name.Namespace, Assembly: assembly})
+	}
+	return names, nil
+}
+
+func (l *Library) assembly(of dotnet.Name) (*dotnet.Assembly, error) {
+	file := l.files[assemblyKey(of.Assembly)]
+	if file == nil {
+		return nil, &MissingError{of, l.Place, ErrNoAssembly}
+	}
+	return file.load()
+}
+
+// class finds a class, following it if it has moved to another assembly.
+func (l *Library) class(name dotnet.Name) (*dotnet.Class, error) {
+	if cached, ok := l.classes.Load(name); ok {
+		return cached.(*dotnet.Class), nil
+	}
+	moved := name
+	for range limits.ClassNesting {
+		a, err := l.assembly(moved)
+		if err != nil {
+			return nil, err
+		}
+		class, err := a.Class(name.Namespace, name.Name)
+		if err != nil {
+			return nil, cursor.InFile(filepath.Join(l.Place, moved.Assembly+".dll"), err)
+		}
+		if class != nil {
+			cached, _ := l.classes.LoadOrStore(name, class)
+			return cached.(*dotnet.Class), nil
+		}
+		if moved.Assembly = a.ForwardedTo(name.Namespace, name.Name); moved.Assembly == "" {
+			break
+		}
+	}
+	return nil, &MissingError{name, l.Place, ErrNoClass}
+}

@@ -1,0 +1,222 @@
+package typesource
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"iter"
+	"slices"
+	"sync"
+
+	"github.com/assetlens/assetlens/internal/unity/enginetype"
+	"github.com/assetlens/assetlens/internal/unity/unityver"
+	"github.com/assetlens/assetlens/pkg/serialized"
+	"github.com/assetlens/assetlens/pkg/typetree"
+)
+
+// The causes for an engine class without a tree.
+var (
+	ErrNoDatabase    = errors.New("no class database is set up")
+	ErrNotInDatabase = errors.New("the class database lacks this layout")
+)
+
+// SourceError says why a source gives no tree. It keeps only the text of the
+// cause, as damage in a source is not damage in the object that needs it.
+type SourceError string
+
+func (e SourceError) Error() string { return string(e) }
+
+// BuiltIn is the source of the few trees that need no class database.
+const BuiltIn = "built-in layouts"
+
+// Found is a tree and where it came from. Its Tree is nil if there is none.
+type Found struct {
+	Tree      *typetree.Node
+	Source    string
+	Confirmed bool // by the stored hash
+	// Lacking is set if the tree is known to be another than the objects have.
+	// That they do not fit it is then no damage.
+	Lacking error
+}
+
+// Versions returns the engine versions that may have written a file, likeliest
+// first. That is just one, unless the file's was stripped.
+func (s *Set) Versions(stated string, format int) []unityver.Version {
+	if s.version != 0 {
+		return []unityver.Version{s.version}
+	}
+	if v := unityver.Parse(stated); v != 0 {
+		return []unityver.Version{v}
+	}
+	var names []string
+	switch {
+	case format <= 9:
+		names = []string{"4.7"}
+	case format <= 15:
+		names = []string{"5.4", "5.2"}
+	case format <= 17:
+		names = []string{"2018.4", "2018.2", "2018.1", "2017.4", "5.6", "5.5"}
+	case format <= 21:
+		names = []string{"2019.4.40", "2019.1"}
+	case format == 22:
+		names = []string{"2022.3", "2021.3", "2020.3"}
+	default:
+		names = []string{"6000.5", "6000.6"}
+	}
+	versions := make([]unityver.Version, len(names))
+	for i, name := range names {
+		versions[i] = unityver.Parse(name)
+	}
+	return versions
+}
+
+// Extracted returns a tree that was moved to a .typetreedata archive.
+func (s *Set) Extracted(t *serialized.Type) Found {
+	if t.TreeHash.IsZero() {
+		return Found{}
+	}
+	for _, stock := range s.stocks() {
+		if found, ok := stock.extracted[t.TreeHash.String()]; ok {
+			return found
+		}
+	}
+	return Found{}
+}
+
+// Borrow returns the tree that another file carries under the same hash.
+func (s *Set) Borrow(class int32, hash typetree.Hash) Found {
+	for _, stock := range s.stocks() {
+		for _, t := range stock.byHash[hash] {
+			if tree, _ := t.Tree(); tree != nil && t.Class == class {
+				return Found{Tree: tree, Source: t.from, Confirmed: true}
+			}
+		}
+	}
+	return Found{}
+}
+
+// BorrowReference returns another file's tree for the type of a managed
+// reference. A file without trees lists such types by hash alone.
+func (s *Set) BorrowReference(name typetree.ManagedType, listed []*serialized.Type) *typetree.Node {
+	for _, stock := range s.stocks() {
+		for _, t := range stock.references[name] {
+			if len(listed) == 0 || slices.ContainsFunc(listed, func(l *serialized.Type) bool { return l.Hash == t.Hash }) {
+				tree, _ := t.Tree() // a damaged tree is as good as none
+				return tree
+			}
+		}
+	}
+	return nil
+}
+
+type classKey struct {
+	class   int32
+	hash    typetree.Hash
+	version unityver.Version
+}
+
+// once returns what compute gave for key, calling it for the first caller only.
+func once[K comparable, V any](cache *sync.Map, key K, compute func() V) V {
+	cached, ok := cache.Load(key)
+	if !ok {
+		cached, _ = cache.LoadOrStore(key, sync.OnceValue(compute))
+	}
+	return cached.(func() V)()
+}
+
+// ByHash returns the tree of an engine class that has the stored hash.
+func (s *Set) ByHash(class int32, hash typetree.Hash, versions []unityver.Version) Found {
+	if hash.IsZero() {
+		return Found{}
+	}
+	return once(&s.classes, classKey{class, hash, versions[0]}, func() Found {
+		if found := s.Borrow(class, hash); found.Tree != nil {
+			return found
+		}
+		for _, editor := range []bool{false, true} {
+			for found := range s.Layouts(class, versions, editor) {
+				if found.Tree.Hash() == hash {
+					found.Confirmed = true
+					return found
+				}
+			}
+		}
+		return Found{}
+	})
+}
+
+// Guess is for a stored hash that no tree has, or a zero one. It returns the
+// nearest layout of an engine class that fits. If none does, it is the nearest
+// of a class database, which will show where it stops fitting.
+func (s *Set) Guess(class int32, hash typetree.Hash, versions []unityver.Version, fits func(*typetree.Node) bool) (Found, error) {
+	var nearest Found
+	for found := range s.Layouts(class, versions, false) {
+		if fits(found.Tree) {
+			return found, nil
+		}
+		if nearest.Tree == nil && found.Source != BuiltIn {
+			nearest = found
+		}
+	}
+	if nearest.Tree == nil {
+		return nearest, s.whyNot(class, versions[0])
+	}
+	if !hash.IsZero() {
+		nearest.Lacking = s.whyNot(class, versions[0])
+	}
+	return nearest, nil
+}
+
+// Layouts yields the known layouts of an engine class, nearest version first.
+func (s *Set) Layouts(class int32, versions []unityver.Version, editor bool) iter.Seq[Found] {
+	return func(yield func(Found) bool) {
+		for _, d := range s.databases(versions[0]) {
+			for _, r := range d.Revisions(class, versions[0]) {
+				tree, _ := d.Tree(r, editor) // whyNot reports damage
+				if tree != nil && !yield(Found{Tree: tree, Source: fmt.Sprintf("%s (Unity %s)", d.path, r.Since)}) {
+					return
+				}
+			}
+		}
+		for _, v := range versions {
+			tree := enginetype.Engine{Version: v, Editor: editor}.Class(class)
+			if tree != nil && !yield(Found{Tree: tree, Source: BuiltIn}) {
+				return
+			}
+		}
+	}
+}
+
+// databases returns the class databases, those that reach a version first.
+func (s *Set) databases(version unityver.Version) []database {
+	stocks := s.stocks()
+	all := slices.Concat(stocks[0].databases, stocks[1].databases)
+	slices.SortStableFunc(all, func(a, b database) int { return cmp.Compare(min(b.Newest, version), min(a.Newest, version)) })
+	return all
+}
+
+// DatabaseErr returns why there is no class database, or nil if there is one.
+func (s *Set) DatabaseErr() error {
+	if len(s.databases(0)) > 0 {
+		return nil
+	}
+	return cmp.Or(s.setUpErr, ErrNoDatabase)
+}
+
+func (s *Set) whyNot(class int32, version unityver.Version) error {
+	if err := s.DatabaseErr(); err != nil {
+		return err
+	}
+	databases := s.databases(version)
+	for _, d := range databases {
+		for _, r := range d.Revisions(class, version) {
+			if _, err := d.Tree(r, false); err != nil {
+				return SourceError("the class database " + d.path + " is damaged " + err.Error())
+			}
+		}
+	}
+	if newest := databases[0].Newest; newest < version {
+		return fmt.Errorf("%w (it ends at Unity %s)", ErrNotInDatabase, newest)
+	}
+	return ErrNotInDatabase
+}

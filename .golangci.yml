@@ -18,6 +18,8 @@ linters:
         - fmt.Fprint
         - fmt.Fprintf
         - fmt.Fprintln
+    gocritic:
+      enabled-checks: [initClause]
     funlen:
       lines: 60
       statements: 45

@@ -97,7 +97,8 @@ func (r *readReport) Damaged(err error) {
 		if damage.Object.File != r.lastDamaged {
 			r.lastDamaged, r.inFile = damage.Object.File, 0
 		}
-		if r.inFile++; r.inFile > damageShown {
+		r.inFile++
+		if r.inFile > damageShown {
 			r.hidden++
 			return
 		}
@@ -107,7 +108,8 @@ func (r *readReport) Damaged(err error) {
 
 func (r *readReport) Undecoded(o *assets.Object, why error) {
 	if !errors.Is(why, serialized.ErrUnsupportedFormat) {
-		if r.treeless++; r.treeless == 1 {
+		r.treeless++
+		if r.treeless == 1 {
 			r.firstTreeless, r.whyTreeless = o, why
 		}
 	} else if r.refused != o.File {

@@ -94,13 +94,15 @@ func (b *Builder) Put(t *Type, count int, values []byte) Ref {
 		return 0
 	}
 	size := t.blockSize(count)
-	if b.plainSize += size; b.mode == Measure {
+	b.plainSize += size
+	if b.mode == Measure {
 		return refTo(1)
 	}
 	next := kept{count: uint32(count), typeIndex: uint32(t.index)}
 	var place *slot
 	if b.mode == Reduce {
-		if place = b.find(next, values); place.blockPlusOne != 0 {
+		place = b.find(next, values)
+		if place.blockPlusOne != 0 {
 			return refTo(place.blockPlusOne)
 		}
 	}

@@ -14,7 +14,8 @@ func Convert(root Value, to *Schema) ([]byte, error) {
 	rootRef := c.schedule(root, 1, to.Root)
 	for i := 0; i < len(c.queue); i++ {
 		next := c.queue[i]
-		if c.budget -= int64(next.count) * int64(max(next.first.Type.Size, next.to.Size)); c.budget < 0 {
+		c.budget -= int64(next.count) * int64(max(next.first.Type.Size, next.to.Size))
+		if c.budget < 0 {
 			return nil, errorAt(next.first.At, "blocks overlap")
 		}
 		draft, ok := c.builder.Begin(next.to, next.count)

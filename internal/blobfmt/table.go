@@ -160,7 +160,8 @@ func (r *tableReader) readFields(t *Type, first, count uint32) error {
 		if offset < end || offset%int64(fieldType.Align) != 0 || fieldType.Align > t.Align {
 			return fmt.Errorf("field %q overlaps another or is misaligned", name)
 		}
-		if end = offset + int64(fieldType.Size); end > int64(t.Size) {
+		end = offset + int64(fieldType.Size)
+		if end > int64(t.Size) {
 			return fmt.Errorf("field %q lies outside its struct", name)
 		}
 		t.Fields[i] = Field{name, fieldType, int(offset)}

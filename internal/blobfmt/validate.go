@@ -79,7 +79,8 @@ func (v *validator) enqueue(t *Type, at, count int) *cursor.Error {
 		v.shared[next] = struct{}{}
 	}
 	*word |= bit
-	if v.budget -= int64(count * t.Size); v.budget < 0 {
+	v.budget -= int64(count * t.Size)
+	if v.budget < 0 {
 		return errorAt(at, "blocks overlap")
 	}
 	v.work = append(v.work, next)

@@ -150,7 +150,8 @@ func (a App) choose(args []string) (Command, []string) {
 		if flag == nil {
 			return a.Default, args
 		}
-		if at++; takesNext {
+		at++
+		if takesNext {
 			at++
 		}
 	}

@@ -66,7 +66,8 @@ func (c *console) erase() {
 func (c *console) silence(last string) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.erase(); !c.silent && last != "" {
+	c.erase()
+	if !c.silent && last != "" {
 		_, _ = io.WriteString(c.stderr, last)
 	}
 	c.silent = true

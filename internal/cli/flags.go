@@ -107,11 +107,13 @@ func (o *common) apply(c *Context) error {
 // the next argument is its value. A long name wins over a run of letters.
 func lookup(flags *pflag.FlagSet, arg string) (flag *pflag.Flag, takesNext bool) {
 	name, _, hasValue := strings.Cut(strings.TrimPrefix(arg[1:], "-"), "=")
-	if flag = flags.Lookup(name); flag != nil || strings.HasPrefix(arg, "--") {
+	flag = flags.Lookup(name)
+	if flag != nil || strings.HasPrefix(arg, "--") {
 		return flag, flag != nil && takesValue(flag) && !hasValue
 	}
 	for i := range len(name) {
-		if flag = flags.ShorthandLookup(name[i : i+1]); flag == nil {
+		flag = flags.ShorthandLookup(name[i : i+1])
+		if flag == nil {
 			return nil, false
 		}
 		if takesValue(flag) {
@@ -144,7 +146,8 @@ func normalise(flags *pflag.FlagSet, args []string) ([]string, error) {
 	var options, operands []string
 	for len(args) > 0 && args[0] != "--" {
 		arg := args[0]
-		if args = args[1:]; !isFlag(arg) {
+		args = args[1:]
+		if !isFlag(arg) {
 			operands = append(operands, arg)
 			continue
 		}
@@ -158,7 +161,8 @@ func normalise(flags *pflag.FlagSet, args []string) ([]string, error) {
 		case typed == "-"+flag.Name:
 			arg = "-" + arg
 		}
-		if options = append(options, arg); takesNext {
+		options = append(options, arg)
+		if takesNext {
 			options, args = append(options, args[0]), args[1:]
 		}
 	}
@@ -212,7 +216,8 @@ func validate(command Command, flags *pflag.FlagSet, args []string) (err error) 
 		if strings.HasPrefix(strings.TrimPrefix(word, "["), "-") {
 			break
 		}
-		if most++; most > len(args) && word[0] != '[' {
+		most++
+		if most > len(args) && word[0] != '[' {
 			return Usagef("missing %s", strings.TrimSuffix(word, "..."))
 		}
 		if strings.Contains(word, "...") {

@@ -66,7 +66,8 @@ func (t *Table) Write(w io.Writer) error {
 func (t *Table) render(out *bufio.Writer) error {
 	alignment := make(tw.Alignment, len(t.right))
 	for i, right := range t.right {
-		if alignment[i] = tw.AlignLeft; right {
+		alignment[i] = tw.AlignLeft
+		if right {
 			alignment[i] = tw.AlignRight
 		}
 	}

@@ -59,7 +59,8 @@ func (a *Archive) Int32(v *int32) { a.wire.I32(v) }
 // Float32 moves four bytes.
 func (a *Archive) Float32(v *float32) {
 	bits := math.Float32bits(*v)
-	if a.wire.U32(&bits); a.Loading() {
+	a.wire.U32(&bits)
+	if a.Loading() {
 		*v = math.Float32frombits(bits)
 	}
 }
@@ -74,7 +75,8 @@ func (a *Archive) Count(n int) int { return a.wire.Count(n, 1) }
 // Text moves a string with its length.
 func (a *Archive) Text(s *string) {
 	stored := wire.String{Text: *s}
-	if a.wire.String(&stored); a.Loading() {
+	a.wire.String(&stored)
+	if a.Loading() {
 		*s = stored.Text
 	}
 }
@@ -82,10 +84,12 @@ func (a *Archive) Text(s *string) {
 // Name moves a reference to the name table.
 func (a *Archive) Name(n *Name) {
 	stored := wire.Name{Text: string(*n)}
-	if a.wire.Name(&stored); !a.Loading() {
+	a.wire.Name(&stored)
+	if !a.Loading() {
 		return
 	}
-	if *n = Name(stored.Text); stored.IsNone() {
+	*n = Name(stored.Text)
+	if stored.IsNone() {
 		*n = ""
 	}
 }
@@ -96,7 +100,8 @@ func (a *Archive) Bytes(b []byte) { a.wire.Bytes(b) }
 // LazyBytes moves bytes as UE1 and UE2 store sounds and pixels: with their
 // length, behind the file offset of their end.
 func (a *Archive) LazyBytes(b *[]byte) {
-	if media.LazyArray(a.wire, b); a.Loading() {
+	media.LazyArray(a.wire, b)
+	if a.Loading() {
 		*b = bytes.Clone(*b)
 	}
 }

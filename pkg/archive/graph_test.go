@@ -301,7 +301,8 @@ type Shape struct {
 }
 
 func (s *Shape) Transfer(t *typetree.Transfer) {
-	if t.Field("Round", &s.round); s.round {
+	t.Field("Round", &s.round)
+	if s.round {
 		t.Field("Radius", &s.radius)
 	}
 }

@@ -121,7 +121,8 @@ func (p *linkedPackage) redirect(i, hops int) (Object, error) {
 	decoded := p.reader.Decode(i)
 	a := p.reader.Native(i, decoded)
 	var to wire.Index
-	if a.Index(&to); to == 0 {
+	a.Index(&to)
+	if to == 0 {
 		a.Failf("redirector %s leads nowhere", p.reader.File.Path(wire.Index(i+1)))
 	}
 	if err := cmp.Or(decoded.Err, a.Err()); err != nil {
@@ -251,7 +252,8 @@ func (f *filling) refer(field reflect.Value, to wire.Index) error {
 
 func (f *filling) loadReference(a *wire.Archive, field reflect.Value) error {
 	var to wire.Index
-	if a.Index(&to); !a.OK() {
+	a.Index(&to)
+	if !a.OK() {
 		return nil
 	}
 	return f.refer(field, to)

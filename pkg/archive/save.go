@@ -179,7 +179,8 @@ func (s *saver) addClass(t *gotype.Type) error {
 	if err != nil {
 		return fmt.Errorf("its defaults: %w", err)
 	}
-	if s.defaults[t.Go] = defaults; !isDeclared(t) {
+	s.defaults[t.Go] = defaults
+	if !isDeclared(t) {
 		return nil
 	}
 	zero, err := encoder.Properties(t, reflect.New(t.Go).Elem())

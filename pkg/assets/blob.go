@@ -18,7 +18,8 @@ func (s *source) blobMembers() []*member {
 		if !m.contained {
 			m.name = input.BaseName(s.path)
 		}
-		if m.err = cursor.InFile(m.String(), file.Err); m.err == nil {
+		m.err = cursor.InFile(m.String(), file.Err)
+		if m.err == nil {
 			m.data, m.size, m.tables = file.Data, file.Data.Size(), file.Tables
 		}
 		members[i] = m

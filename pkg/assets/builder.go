@@ -109,7 +109,8 @@ func (a *addition) freeID() int64 {
 }
 
 func (a *addition) enqueue(id int64, v any) {
-	if a.queue = append(a.queue, queued{id, v}); hasIdentity(v) {
+	a.queue = append(a.queue, queued{id, v})
+	if hasIdentity(v) {
 		a.placed[v] = typetree.Pointer{PathID: id}
 	}
 }

@@ -60,7 +60,8 @@ func TestOneStructReadsEveryTextureOfTheCorpus(t *testing.T) {
 	for _, major := range slices.Sorted(maps.Keys(byVersion)) {
 		t.Logf("Unity %q: %d textures", major, byVersion[major])
 	}
-	if t.Logf("in %d files", len(files)); len(files) == 0 {
+	t.Logf("in %d files", len(files))
+	if len(files) == 0 {
 		t.Error("the corpus has no texture with a type tree")
 	}
 }
@@ -112,12 +113,14 @@ func TestCorpusObjectsSurviveGoValues(t *testing.T) {
 		if err := o.Decode(value); err != nil {
 			t.Errorf("%s: %v", o, err)
 		}
-		if read++; !describable(plan.Root) {
+		read++
+		if !describable(plan.Root) {
 			continue
 		}
 		want, _ := o.Bytes()
 		_, got, err := typetree.Encoder{BigEndian: o.File.BigEndian}.Encode(value)
-		if rewritten++; err != nil || !bytes.Equal(got, want) {
+		rewritten++
+		if err != nil || !bytes.Equal(got, want) {
 			t.Errorf("%s: its %d bytes came back as %d others, %v", o, len(want), len(got), err)
 		}
 	}

@@ -220,7 +220,8 @@ type toggle struct {
 }
 
 func (g *toggle) Transfer(t *typetree.Transfer) {
-	if t.Field("on,align", &g.On); g.On {
+	t.Field("on,align", &g.On)
+	if g.On {
 		t.Field("level", &g.Level)
 	}
 }

@@ -209,7 +209,8 @@ type shape struct {
 
 func (s *shape) Transfer(t *typetree.Transfer) {
 	round := s.radius != 0
-	if t.Field("Round", &round); round {
+	t.Field("Round", &round)
+	if round {
 		t.Field("Radius", &s.radius)
 	} else {
 		t.Field("Points", &s.points)

@@ -131,7 +131,8 @@ func (e *encoder) structure(draft []byte, p *plan, source address) {
 			copy(draft[s.to:], source.plus(s.from).bytes(s.size))
 			continue
 		}
-		if e.value(draft[s.to:], s.plan, source.plus(s.from)); e.err != nil {
+		e.value(draft[s.to:], s.plan, source.plus(s.from))
+		if e.err != nil {
 			e.failIn(p, s.name, e.err)
 			return
 		}
@@ -186,7 +187,8 @@ func (e *encoder) entries(draft []byte, p *plan, m reflect.Value) {
 	id := run{p, addressOf(m), m.Len()}
 	columns, known := e.maps[id]
 	if !known {
-		if columns = sortedColumns(m); p.recursive {
+		columns = sortedColumns(m)
+		if p.recursive {
 			e.maps[id] = columns
 		}
 	}

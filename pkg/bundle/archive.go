@@ -123,7 +123,8 @@ func (a *archive) unlistedWork() int64 {
 	const lzmaSetup = 64 << 10
 	var work int64
 	for _, b := range a.blocks {
-		if work += max(b.size, b.stored.size); b.codec() == codecLZMA {
+		work += max(b.size, b.stored.size)
+		if b.codec() == codecLZMA {
 			work += lzmaSetup
 		}
 	}

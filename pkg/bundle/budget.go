@@ -57,7 +57,8 @@ func (b *budget) admit(entries []*Entry) error {
 	}
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	if b.entries -= int64(len(entries)); b.entries < 0 {
+	b.entries -= int64(len(entries))
+	if b.entries < 0 {
 		return errTooManyEntries(b.entryLimit)
 	}
 	return nil

@@ -35,7 +35,8 @@ func (a *archive) readLegacy(c *cursor.Cursor, budget *budget) (*archive, error)
 	if !c.OK() {
 		return nil, c.Err()
 	}
-	if a.end = data.stored.end(); a.end > size {
+	a.end = data.stored.end()
+	if a.end > size {
 		return nil, cutShort(size, a.end)
 	}
 	a.blocks, a.exact = []block{data}, a.end == size
@@ -65,7 +66,8 @@ func (a *archive) parseLegacyHeader(c *cursor.Cursor) (data block) {
 	if a.Version >= firstDirectorySize {
 		h.directorySize = c.U32()
 	}
-	if data.stored.start = a.Offset + h.size; data.stored.start < c.Offset() {
+	data.stored.start = a.Offset + h.size
+	if data.stored.start < c.Offset() {
 		c.Failf("the header is longer than its stated %d bytes", h.size)
 	}
 	if a.Signature == signatureWeb {

@@ -106,7 +106,8 @@ func (r *rewriter) replacement(e *Entry, path string) (Content, error) {
 	if r.used[path] {
 		return nil, fmt.Errorf("replace %s: several entries have this name", path)
 	}
-	if r.used[path] = true; content == nil {
+	r.used[path] = true
+	if content == nil {
 		return nil, &fs.PathError{Op: "replace", Path: path, Err: fs.ErrInvalid}
 	}
 	// An entry that cannot be read can still be replaced.

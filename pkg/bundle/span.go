@@ -36,7 +36,8 @@ func copyAligned(w io.Writer, c Content, base int64, stream *spool.Spool) (writt
 		}
 		n, err := w.Write(piece.data)
 		piece.free()
-		if written += int64(n); err != nil {
+		written += int64(n)
+		if err != nil {
 			return written, err
 		}
 		if stream != nil {

@@ -77,7 +77,8 @@ func places(records []record, contents map[record]Content, end int64) []place {
 	var reached int64
 	for i, p := range all {
 		shared := p.size == 0 || p.start < reached || i+1 < len(all) && all[i+1].start < p.end()
-		if reached = max(reached, p.end()); shared {
+		reached = max(reached, p.end())
+		if shared {
 			p.span = span{end, 0}
 		}
 		if contents[records[p.index]] != nil {

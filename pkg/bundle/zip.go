@@ -145,7 +145,8 @@ type checksumReader struct {
 
 func (c *checksumReader) Read(p []byte) (int, error) {
 	n, err := c.r.Read(p)
-	if c.got = crc32.Update(c.got, crc32.IEEETable, p[:n]); errors.Is(err, io.EOF) && c.got != c.want {
+	c.got = crc32.Update(c.got, crc32.IEEETable, p[:n])
+	if errors.Is(err, io.EOF) && c.got != c.want {
 		err = zip.ErrChecksum
 	}
 	return n, err

@@ -45,7 +45,8 @@ func (m *image) array(elementSize int64) (start, count int64) {
 	at := m.Offset()
 	start, count = at+m.I64()>>1, int64(m.U32())
 	m.U32()
-	if m.unclaimed -= count * elementSize; m.unclaimed < 0 {
+	m.unclaimed -= count * elementSize
+	if m.unclaimed < 0 {
 		m.FailAt(at, "an array of %d elements does not fit in the frozen index", count)
 		return 0, 0
 	}

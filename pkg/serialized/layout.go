@@ -172,7 +172,8 @@ func (s *sink) write(offset int64, data []byte) {
 }
 
 func (s *sink) object(offset int64, p *pending, base *File) {
-	if s.write(offset, p.data); p.data != nil || s.err != nil {
+	s.write(offset, p.data)
+	if p.data != nil || s.err != nil {
 		return
 	}
 	_, err := io.CopyN(s, io.NewSectionReader(base.r, p.original.Offset, p.Size), p.Size)

@@ -71,7 +71,8 @@ func (f *File) transfer(t *transfer) {
 
 func (f *File) transferHeader(t *transfer) {
 	if t.format < formatMetadataFirst {
-		if t.flag(&f.BigEndian); t.reading() {
+		t.flag(&f.BigEndian)
+		if t.reading() {
 			t.in.BigEndian = f.BigEndian
 		}
 	}
@@ -91,7 +92,8 @@ func (f *File) transferType(t *transfer, slot **Type, managed bool) {
 		*slot = &Type{ScriptIndex: -1, stored: storedTree{format: t.format, bigEndian: f.BigEndian}}
 	}
 	v := *slot
-	if number(t, &v.id, 4); t.reading() {
+	number(t, &v.id, 4)
+	if t.reading() {
 		v.Class = classOf(v.id)
 	}
 	if t.format >= formatTypeIndex {
@@ -196,7 +198,8 @@ func (f *File) linkTypes() {
 	}
 	for i := range f.Objects {
 		o := &f.Objects[i]
-		if o.Type = byID[o.typeID]; o.Type == nil {
+		o.Type = byID[o.typeID]
+		if o.Type == nil {
 			o.Type = f.absentType(o)
 			byID[o.typeID] = o.Type
 		}

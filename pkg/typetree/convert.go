@@ -27,7 +27,8 @@ type Converter struct {
 func Convert[From, To any](convert func(From) (To, error)) Converter {
 	run := func(r *reader, stored *program, to address) (err error) {
 		var from From
-		if r.read(stored, addressOf(reflect.ValueOf(&from).Elem())); r.err == nil {
+		r.read(stored, addressOf(reflect.ValueOf(&from).Elem()))
+		if r.err == nil {
 			*variable[To](to), err = convert(from)
 		}
 		return err

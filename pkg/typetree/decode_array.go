@@ -146,13 +146,15 @@ func (l *list) readElements(r *reader, first address, count int) {
 		return
 	case l.width > 0:
 		memory := first.bytes(count * l.stride)
-		if r.fill(memory); l.width > 1 {
+		r.fill(memory)
+		if l.width > 1 {
 			cursor.SwapEach(memory, l.width)
 		}
 		return
 	}
 	for i := range count {
-		if r.read(l.element, first.add(uintptr(i*l.stride))); r.err != nil {
+		r.read(l.element, first.add(uintptr(i*l.stride)))
+		if r.err != nil {
 			r.within(indexStep(i))
 			return
 		}
@@ -202,15 +204,18 @@ func (b *binder) entries(stored *Field, at place) {
 	parts := [2]*program{b.apart(pair.Fields[0], t.Key), b.apart(pair.Fields[1], t.Elem)}
 	b.call(at, func(r *reader, a address) {
 		m, count := a.value(t.Go), r.length(stored)
-		if r.memory -= int64(count) * entrySize; r.memory < 0 {
+		r.memory -= int64(count) * entrySize
+		if r.memory < 0 {
 			r.refuseMemory(count)
 			return
 		}
-		if m.SetZero(); count > 0 {
+		m.SetZero()
+		if count > 0 {
 			m.Set(reflect.MakeMapWithSize(t.Go, min(count, int(min(r.remaining(), math.MaxInt32)))))
 		}
 		for i := range count {
-			if r.readEntry(pair, parts, m); r.err != nil {
+			r.readEntry(pair, parts, m)
+			if r.err != nil {
 				r.within(indexStep(i))
 				return
 			}
@@ -222,13 +227,15 @@ func (r *reader) readEntry(pair *Field, parts [2]*program, m reflect.Value) {
 	start, size := r.offset(), m.Len()
 	entry := [2]reflect.Value{reflect.New(m.Type().Key()).Elem(), reflect.New(m.Type().Elem()).Elem()}
 	for i, part := range parts {
-		if r.read(part, addressOf(entry[i])); r.err != nil {
+		r.read(part, addressOf(entry[i]))
+		if r.err != nil {
 			r.within(pair.Fields[i].Name)
 			return
 		}
 	}
 	r.pad(pair)
-	if m.SetMapIndex(entry[0], entry[1]); m.Len() == size {
+	m.SetMapIndex(entry[0], entry[1])
+	if m.Len() == size {
 		r.refuse(start, fmt.Errorf("%w: the key %#v repeats; a slice of Pair keeps every entry", ErrLoss, entry[0]))
 	}
 }

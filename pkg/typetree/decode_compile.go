@@ -40,7 +40,8 @@ func (r *reader) program(stored *Field, into reflect.Type, nested bool) (*progra
 	if err != nil {
 		return nil, err
 	}
-	if cache.all.Store(key, compiled); stored == r.plan.Root {
+	cache.all.Store(key, compiled)
+	if stored == r.plan.Root {
 		cache.whole.Store(compiled)
 	}
 	return compiled, nil

@@ -26,7 +26,8 @@ func (m Match) String() string {
 	}
 	reasons := make([]string, len(m.Differences))
 	for i, d := range m.Differences {
-		if reasons[i] = d.String(); d.Change == Renamed {
+		reasons[i] = d.String()
+		if d.Change == Renamed {
 			reasons[i] += " from " + printable(d.Old.Name)
 		}
 	}
@@ -44,7 +45,8 @@ func (v Value) Match(into any) (Match, error) {
 	}
 	var c comparison
 	stored, tree := v.field.Node.Clone(), known.tree
-	if c.rename("", stored, known.shape); v.field.Kind == Struct && tree.element() == nil && scalarKind(tree.Type) == Invalid {
+	c.rename("", stored, known.shape)
+	if v.field.Kind == Struct && tree.element() == nil && scalarKind(tree.Type) == Invalid {
 		c.contents("", stored, tree)
 	} else {
 		c.field("", stored, tree)

@@ -45,7 +45,8 @@ func (s *structReader) read(upgrade bool) {
 	if upgrade {
 		s.excusable = map[int]*FormatError{}
 	}
-	if s.readCurrent(); upgrade {
+	s.readCurrent()
+	if upgrade {
 		s.upgrade()
 	}
 	s.seek(len(s.fields))
@@ -91,7 +92,8 @@ func (s *structReader) readField(tag gotype.Tag, v reflect.Value) (found bool, e
 	if err != nil {
 		return false, err
 	}
-	if s.seek(i); s.err != nil {
+	s.seek(i)
+	if s.err != nil {
 		return false, s.err
 	}
 	if to := addressOf(v); to.inside(s.at, s.of.Go.Size()) {

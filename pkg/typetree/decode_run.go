@@ -160,7 +160,8 @@ func (r *reader) move(moves []move, data []byte, at address) bool {
 
 // link leaves a null pointer equal to the zero value.
 func (r *reader) link(p *anyPPtr) {
-	if p.link = nil; p.PathID != 0 {
+	p.link = nil
+	if p.PathID != 0 {
 		p.link = r.linker
 	}
 }

@@ -170,7 +170,8 @@ func (c *cart) Reset() { c.Front.Grip = 30 }
 var errNoFront = errors.New("no front wheel")
 
 func (c *cart) AwakeFromLoad() error {
-	if c.total = c.Front.awoken + len(c.Spares); c.Front.Size == 0 {
+	c.total = c.Front.awoken + len(c.Spares)
+	if c.Front.Size == 0 {
 		return errNoFront
 	}
 	return nil
@@ -305,7 +306,8 @@ func (r *reference) Transfer(t *typetree.Transfer) {
 	var class struct {
 		Name string `asset:"class"`
 	}
-	if t.Field("type", &class); class.Name == "Lamp" {
+	t.Field("type", &class)
+	if class.Name == "Lamp" {
 		t.Field("data", &r.Lamp)
 	} else {
 		t.Field("data", &r.Count)

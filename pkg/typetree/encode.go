@@ -117,7 +117,8 @@ func (w *writer) value(s *shape, v reflect.Value) (err error) {
 // plain writes memory that holds only numbers of the given width.
 func (w *writer) plain(memory []byte, width int) {
 	start := w.Len()
-	if w.Bytes(memory); swaps(w.BigEndian) {
+	w.Bytes(memory)
+	if swaps(w.BigEndian) {
 		cursor.SwapEach(w.Data[start:], width)
 	}
 }

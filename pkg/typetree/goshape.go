@@ -98,7 +98,8 @@ func (s *shape) plainWidth() int {
 	}
 	var size uintptr
 	for _, part := range s.parts {
-		if size += part.of.Go.Size(); part.width != s.parts[0].width {
+		size += part.of.Go.Size()
+		if part.width != s.parts[0].width {
 			return 0
 		}
 	}

@@ -152,7 +152,8 @@ func (w *walker) countTerminated(entry *Field) int {
 			return count
 		}
 		scout.moveTo(start)
-		if scout.skip(entry); scout.err != nil {
+		scout.skip(entry)
+		if scout.err != nil {
 			return count + 1
 		}
 	}

@@ -93,7 +93,8 @@ func (v Value) explain(w *walker) error {
 	}
 	again := newWalker(v.object.plan, &v.object.source, 0)
 	again.careful = true
-	if again.value(v.object.plan.Root); again.err != nil {
+	again.value(v.object.plan.Root)
+	if again.err != nil {
 		return again.err
 	}
 	if v.field != v.object.plan.Root {
@@ -111,7 +112,8 @@ func (v Value) Walk(visitor Visitor) error {
 	}
 	w := v.walker()
 	w.visitor = visitor
-	if w.value(v.field); w.err != nil {
+	w.value(v.field)
+	if w.err != nil {
 		return v.explain(&w)
 	}
 	if v.field == v.object.plan.Root && w.remaining() > 0 {
@@ -127,7 +129,8 @@ func (v Value) Size() (int64, error) {
 		return 0, v.Err()
 	}
 	w := v.walker()
-	if w.skip(v.field); w.err != nil {
+	w.skip(v.field)
+	if w.err != nil {
 		return 0, v.explain(&w)
 	}
 	return w.offset() - v.offset, nil

@@ -50,7 +50,8 @@ func newWalker(plan *Plan, source *Source, offset int64) walker {
 
 // spend bounds the work on elements that take few bytes or none.
 func (w *walker) spend(at int64, count int, weight int64) bool {
-	if w.budget -= int64(count) * weight; w.budget < 0 {
+	w.budget -= int64(count) * weight
+	if w.budget < 0 {
 		w.fail(at, errTooManyValues)
 	}
 	return w.err == nil
@@ -109,7 +110,8 @@ func (w *walker) structure(f *Field) {
 func (w *walker) fields(f *Field) {
 	start := w.offset()
 	for _, child := range f.Fields {
-		if w.value(child); w.err != nil {
+		w.value(child)
+		if w.err != nil {
 			w.within(child.Name)
 			return
 		}
@@ -164,7 +166,8 @@ func (w *walker) elements(f *Field, count int) {
 		w.scalars(f, count)
 	default:
 		for i := range count {
-			if w.value(f.Elem); w.err != nil {
+			w.value(f.Elem)
+			if w.err != nil {
 				w.within(indexStep(i))
 				return
 			}

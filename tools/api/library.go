@@ -22,7 +22,8 @@ func libraryPromises() ([]string, error) {
 	var all []string
 	for line := range strings.Lines(listing) {
 		fields := strings.Split(strings.TrimSpace(line), "\t")
-		if exports[fields[0]] = fields[1]; fields[2] == "true" || isInternal(fields[0]) {
+		exports[fields[0]] = fields[1]
+		if fields[2] == "true" || isInternal(fields[0]) {
 			continue
 		}
 		pkg, err := compiled.Import(fields[0])
@@ -130,7 +131,8 @@ func (l *lister) methods(name string, t types.Type) {
 func (l *lister) iface(name string, t *types.Interface) {
 	var names []string
 	for method := range t.Methods() {
-		if names = append(names, method.Name()); method.Exported() {
+		names = append(names, method.Name())
+		if method.Exported() {
 			l.addf("method (%s) %s%s", name, method.Name(), l.signature(method.Signature()))
 		}
 	}

@@ -47,7 +47,8 @@ func TestCompare(t *testing.T) {
 	}
 	for _, test := range tests {
 		got := strings.TrimPrefix(render(Style{}, test.a, test.b), "~ T\n    ")
-		if got = strings.ReplaceAll(strings.TrimSpace(got), "\n    ", "|"); got != test.want {
+		got = strings.ReplaceAll(strings.TrimSpace(got), "\n    ", "|")
+		if got != test.want {
 			t.Errorf("%s: got %s, want %s", test.name, got, test.want)
 		}
 		if equal := test.a.Hash() == test.b.Hash(); equal != (test.want == "") {

@@ -63,11 +63,13 @@ func (p *parser) record(yield func(Value) bool) bool {
 		return true
 	}
 	p.text, p.pos, p.nodes = p.text[p.pos:], 0, p.nodes[:0]
-	if p.value(0); p.err != nil {
+	p.value(0)
+	if p.err != nil {
 		return true
 	}
 	r := &record{name: p.name, text: p.text[:p.pos], nodes: p.nodes}
-	if p.nodes = nil; len(r.nodes) < readAhead {
+	p.nodes = nil
+	if len(r.nodes) < readAhead {
 		r.nodes, p.nodes = slices.Clone(r.nodes), r.nodes
 	}
 	p.text, p.pos = p.text[p.pos:], 0
@@ -107,7 +109,8 @@ func (p *parser) key() {
 		p.unexpected("a name in double quotes")
 		return
 	}
-	if p.string(); p.peek() != ':' {
+	p.string()
+	if p.peek() != ':' {
 		p.unexpected("a colon after the name")
 		return
 	}
@@ -116,7 +119,8 @@ func (p *parser) key() {
 
 // open steps over a bracket, and reports whether anything is inside.
 func (p *parser) open(closer int) bool {
-	if p.pos++; p.peek() == closer {
+	p.pos++
+	if p.peek() == closer {
 		p.pos++
 		return false
 	}
@@ -130,7 +134,8 @@ func (p *parser) separator(closer, openedOn int) bool {
 		p.pos++
 	case ',':
 		line := p.line
-		if p.pos++; p.peek() != closer {
+		p.pos++
+		if p.peek() != closer {
 			return true
 		}
 		p.line = line
@@ -192,7 +197,8 @@ func (p *parser) fill() bool {
 	}
 	n, err := io.ReadAtLeast(p.source, p.text[len(p.text):cap(p.text)], 1)
 	p.text = p.text[:len(p.text)+n]
-	if p.ended = err != nil; p.ended && !errors.Is(err, io.EOF) {
+	p.ended = err != nil
+	if p.ended && !errors.Is(err, io.EOF) {
 		p.failf("%w", err)
 	}
 	return !p.ended
@@ -207,7 +213,8 @@ func (p *parser) failf(format string, args ...any) {
 
 func (p *parser) unexpected(want string) {
 	const shown = 20
-	if p.need(shown); p.pos == len(p.text) {
+	p.need(shown)
+	if p.pos == len(p.text) {
 		p.failf("the text ends early: want %s", want)
 		return
 	}

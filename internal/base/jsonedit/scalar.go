@@ -56,7 +56,8 @@ func unescape(raw []byte) ([]byte, error) {
 	text := make([]byte, 0, len(raw))
 	for {
 		plain, rest, found := bytes.Cut(raw, []byte{'\\'})
-		if text = append(text, plain...); !found {
+		text = append(text, plain...)
+		if !found {
 			return text, nil
 		}
 		if i := bytes.IndexByte([]byte(`"\/bfnrt`), rest[0]); i >= 0 {
@@ -67,10 +68,12 @@ func unescape(raw []byte) ([]byte, error) {
 		if !ok {
 			return nil, errEscape
 		}
-		if raw = after; utf16.IsSurrogate(r) {
+		raw = after
+		if utf16.IsSurrogate(r) {
 			var low rune
 			low, raw, _ = cutCodeUnit(raw)
-			if r = utf16.DecodeRune(r, low); r == utf8.RuneError {
+			r = utf16.DecodeRune(r, low)
+			if r == utf8.RuneError {
 				return nil, errSurrogate
 			}
 		}
@@ -134,7 +137,8 @@ func isNumber(word []byte) bool {
 		rest, ok = cutDigits(rest[1:])
 	}
 	if ok && len(rest) > 1 && rest[0]|0x20 == 'e' {
-		if rest = rest[1:]; rest[0] == '-' || rest[0] == '+' {
+		rest = rest[1:]
+		if rest[0] == '-' || rest[0] == '+' {
 			rest = rest[1:]
 		}
 		rest, ok = cutDigits(rest)

@@ -77,7 +77,8 @@ func (p *pool) await(ready chan struct{}) bool {
 // After an error, later items may be skipped. Unlike with [Map], a slow item
 // holds up no other.
 func Each[In any](jobs int, items iter.Seq[In], work func(In) error) error {
-	if jobs = Jobs(jobs); jobs > 1 {
+	jobs = Jobs(jobs)
+	if jobs > 1 {
 		var first firstError
 		eachOnPool(jobs, items, work, &first)
 		return first.err

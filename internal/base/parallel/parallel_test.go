@@ -34,7 +34,8 @@ func TestMapKeepsOrderWithinItsWindow(t *testing.T) {
 		seen := 0
 		for got, err := range Map(jobs, Count(1000), func(i int) (int, error) {
 			started.Add(1)
-			if dawdle(i); i == 3 {
+			dawdle(i)
+			if i == 3 {
 				return i, errBroken
 			}
 			return i, nil
@@ -43,7 +44,8 @@ func TestMapKeepsOrderWithinItsWindow(t *testing.T) {
 			if got != seen || (err != nil) != (seen == 3) || int(started.Load()) > seen+2*jobs {
 				t.Fatalf("result %d is %d, %v, with %d started", seen, got, err, started.Load())
 			}
-			if seen++; seen == 200 {
+			seen++
+			if seen == 200 {
 				break
 			}
 		}
@@ -84,12 +86,14 @@ func TestStreamWritesInOrder(t *testing.T) {
 		var got bytes.Buffer
 		var order []int
 		err := Stream(&got, jobs, Count(len(parts)), func(i int, b *Buffer) error {
-			if dawdle(i); i%2 == 0 {
+			dawdle(i)
+			if i%2 == 0 {
 				b.B = append(b.B, parts[i]...)
 			} else if _, err := b.Write(parts[i]); err != nil {
 				return err
 			}
-			if b.After(func() { order = append(order, i) }); i >= failing {
+			b.After(func() { order = append(order, i) })
+			if i >= failing {
 				return fmt.Errorf("item %d", i)
 			}
 			return b.Spill()
@@ -117,7 +121,8 @@ func endless(b *Buffer, produced *atomic.Int32) error {
 type failingWriter struct{ room int }
 
 func (w *failingWriter) Write(p []byte) (int, error) {
-	if w.room -= len(p); w.room < 0 {
+	w.room -= len(p)
+	if w.room < 0 {
 		return 0, errBroken
 	}
 	return len(p), nil

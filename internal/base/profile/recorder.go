@@ -98,7 +98,8 @@ func begin(p Phase) *frame {
 	f := &frame{recorder: r, phase: p, entered: entered, goroutine: currentGoroutine()}
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if f.outer = r.innermost[f.goroutine]; f.outer != nil {
+	f.outer = r.innermost[f.goroutine]
+	if f.outer != nil {
 		f.lane = f.outer.lane
 	} else {
 		f.lane = r.takeLane()

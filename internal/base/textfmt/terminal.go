@@ -35,7 +35,8 @@ func plainPrefix[S string | []byte](s S) int {
 func appendSafe(dst, s []byte, lines bool) []byte {
 	for {
 		plain := plainPrefix(s)
-		if dst, s = append(dst, s[:plain]...), s[plain:]; len(s) == 0 {
+		dst, s = append(dst, s[:plain]...), s[plain:]
+		if len(s) == 0 {
 			return dst
 		}
 		r, size := utf8.DecodeRune(s)

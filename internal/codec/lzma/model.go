@@ -98,7 +98,8 @@ func (m *model) decode(c coder, window []byte, at, stop int, inputStop uint16) (
 				previous = uint32(window[at-1])
 			}
 			t := &m.literals[(uint32(at)&m.literalMask)<<(m.contextBits&31)+previous>>(m.contextShift&31)]
-			if c = c.zero(p, bound); state < literalStates {
+			c = c.zero(p, bound)
+			if state < literalStates {
 				c, b = c.descend((*tree)(t[:]), 0x100)
 			} else {
 				c, b = c.matchedLiteral(t, uint64(window[at-1-int(m.reps[0])]))

@@ -80,7 +80,8 @@ func (r *Reader) Read(p []byte) (int, error) {
 		r.err = r.decode(len(p))
 	}
 	n := copy(p, r.window[r.read:r.end])
-	if r.read += n; n == 0 {
+	r.read += n
+	if n == 0 {
 		return 0, r.err
 	}
 	return n, nil
@@ -101,13 +102,16 @@ func (r *Reader) decode(want int) error {
 	inputStop := max(r.inputEnd-symbolInput, int(r.coder.in.at)+1)
 	stop := r.end + int(min(int64(want), int64(len(r.window)-overshoot-r.end), r.left))
 	coder, end, ok := r.model.decode(r.coder, r.window, r.end, stop, uint16(inputStop))
-	if r.coder = coder; int(coder.in.at) > r.inputEnd {
+	r.coder = coder
+	if int(coder.in.at) > r.inputEnd {
 		return r.inputErr
 	}
-	if r.left -= int64(end - r.end); r.left < 0 {
+	r.left -= int64(end - r.end)
+	if r.left < 0 {
 		return fmt.Errorf("%w: a match runs past the stated size", ErrCorrupt)
 	}
-	if r.end = end; !ok {
+	r.end = end
+	if !ok {
 		return fmt.Errorf("%w: a match refers to data that is not there", ErrCorrupt)
 	}
 	if r.left == 0 {

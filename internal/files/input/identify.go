@@ -178,7 +178,8 @@ func BundleOffsets(r io.ReaderAt, size int64) []int64 {
 		if next < 0 {
 			break
 		}
-		if at += next; looksLikeBundle(b[at:]) {
+		at += next
+		if looksLikeBundle(b[at:]) {
 			offsets = append(offsets, int64(at))
 		}
 	}

@@ -32,7 +32,8 @@ func statedZstdSize(r Sized) (total int64, ok bool) {
 			return 0, false
 		}
 		total += int64(frame.FrameContentSize)
-		if at = skipZstdBlocks(r, at); frame.HasCheckSum {
+		at = skipZstdBlocks(r, at)
+		if frame.HasCheckSum {
 			at += 4
 		}
 	}
@@ -48,7 +49,8 @@ func skipZstdBlocks(r Sized, at int64) int64 {
 		if b[0]&typeMask == runLength {
 			size = 1
 		}
-		if at += 3 + size; b[0]&last != 0 {
+		at += 3 + size
+		if b[0]&last != 0 {
 			return at
 		}
 	}

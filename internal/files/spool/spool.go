@@ -184,7 +184,8 @@ func (s *Spool) advance(off int64) error {
 // step decodes one chunk, or sets s.err.
 func (s *Spool) step() {
 	if s.source == nil {
-		if s.err = s.begin(); s.err != nil {
+		s.err = s.begin()
+		if s.err != nil {
 			return
 		}
 	}
@@ -195,7 +196,8 @@ func (s *Spool) step() {
 		err = keepErr
 	}
 	cost := int64(len(s.chunks)) * chunkSize
-	if s.err = err; err != nil {
+	s.err = err
+	if err != nil {
 		s.source = nil
 	}
 	s.lease.Hold(cost + decoderCost)
@@ -211,7 +213,8 @@ func (s *Spool) begin() error {
 	}
 	// A stream that fits in memory gets a second chance there.
 	fits := s.size != Unknown && s.size <= int64(s.window)*chunkSize
-	if s.passes++; s.lost > cheapRestart && (!fits || s.passes > 2) {
+	s.passes++
+	if s.lost > cheapRestart && (!fits || s.passes > 2) {
 		file, err := createTemp()
 		if err != nil {
 			return fmt.Errorf("making room for decompressed data: %w", err)

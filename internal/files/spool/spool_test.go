@@ -52,7 +52,8 @@ const streamSize = 3<<20 + 5
 func TestForwardReadsDecodeOnceWithoutAFile(t *testing.T) {
 	s := newStream(streamSize)
 	sp := s.spool(t, streamSize)
-	if s.check(t, sp, 0, 10); s.decoded.Load() > 2*chunkSize {
+	s.check(t, sp, 0, 10)
+	if s.decoded.Load() > 2*chunkSize {
 		t.Errorf("10 bytes cost %d", s.decoded.Load())
 	}
 	for off := 0; off < streamSize; off += 500_000 {
@@ -109,7 +110,8 @@ func TestMeasure(t *testing.T) {
 	if size, err := sp.Measure(streamSize); size != streamSize || err != nil {
 		t.Errorf("got %d, %v", size, err)
 	}
-	if s.check(t, sp, 0, streamSize); sp.file != nil {
+	s.check(t, sp, 0, streamSize)
+	if sp.file != nil {
 		t.Error("reading forward after Measure used a file")
 	}
 	if _, err := s.spool(t, Unknown).Measure(streamSize - 1); !errors.Is(err, limits.ErrExpansion) {

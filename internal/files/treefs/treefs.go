@@ -41,7 +41,8 @@ func (f *FS) link(name string, n *node) bool {
 	}
 	parent := f.nodes[folder]
 	if parent == nil {
-		if parent = new(node); !f.link(folder, parent) {
+		parent = new(node)
+		if !f.link(folder, parent) {
 			return false
 		}
 	}

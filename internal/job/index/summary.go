@@ -45,7 +45,8 @@ func (db *DB) Report(title string) (*report.Build, error) {
 	db.reportDuplicates(b)
 	db.reportDangling(b)
 	for row := range db.rows(problemsQuery) {
-		if b.Totals.Problems++; len(b.Problems) < report.MaxRows {
+		b.Totals.Problems++
+		if len(b.Problems) < report.MaxRows {
 			b.Problems = append(b.Problems, report.Problem{Container: safe(row, 0), Message: safe(row, 1)})
 		}
 	}
@@ -78,7 +79,8 @@ func (db *DB) reportDuplicates(b *report.Build) {
 	const maxListed = 8
 	for row := range db.rows("SELECT name, type, in_files, copies, size, wasted_size FROM view_duplicates") {
 		b.Totals.Wasted += row.ColumnInt64(5)
-		if b.Totals.Duplicates++; len(b.Duplicates) == report.MaxRows {
+		b.Totals.Duplicates++
+		if len(b.Duplicates) == report.MaxRows {
 			continue
 		}
 		files := strings.SplitN(safe(row, 2), ",", maxListed+1)
@@ -94,7 +96,8 @@ func (db *DB) reportDuplicates(b *report.Build) {
 
 func (db *DB) reportDangling(b *report.Build) {
 	for row := range db.rows("SELECT name, type, container, property_path, property_type, target_id, target_file, reason FROM view_dangling_refs") {
-		if b.Totals.Dangling++; len(b.Dangling) < report.MaxRows {
+		b.Totals.Dangling++
+		if len(b.Dangling) < report.MaxRows {
 			b.Dangling = append(b.Dangling, report.Dangling{
 				Name: safe(row, 0), Type: safe(row, 1), Container: safe(row, 2), Field: safe(row, 3),
 				Target: fmt.Sprintf("%s %d in %s", safe(row, 4), row.ColumnInt64(5), safe(row, 6)), Reason: safe(row, 7),

@@ -92,7 +92,8 @@ func WithBuild(path string, options Options, use func(*DB) error) error {
 	if err != nil {
 		return err
 	}
-	if w.apply(db); db.err != nil {
+	w.apply(db)
+	if db.err != nil {
 		return db.close()
 	}
 	return cmp.Or(use(db), db.close())

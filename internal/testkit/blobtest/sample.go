@@ -141,7 +141,8 @@ func (d *describer) branch(b *BranchView) string {
 	for _, child := range b.Children.All() {
 		children.WriteString(d.branch(child))
 	}
-	if d.branches[b] = fmt.Sprint(b.Weight); children.Len() > 0 {
+	d.branches[b] = fmt.Sprint(b.Weight)
+	if children.Len() > 0 {
 		d.branches[b] += fmt.Sprintf("[%.100s]", &children) // cut, since a shared tree can explode
 	}
 	return d.branches[b]

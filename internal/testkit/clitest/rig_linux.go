@@ -70,7 +70,8 @@ func (r *rig) check(err error) {
 func (r *rig) learn() {
 	r.before = r.snapshot()
 	p := r.job()
-	if r.usual = p.run(); r.usual.code != 0 && r.usual.code != 1 {
+	r.usual = p.run()
+	if r.usual.code != 0 && r.usual.code != 1 {
 		r.t.Fatalf("with nothing wrong: %v", r.usual)
 	}
 	r.after, r.prints = r.snapshot(), p.printed.Load()
@@ -81,7 +82,8 @@ func (r *rig) snapshot() snapshot {
 	s := snapshot{}
 	r.check(filepath.WalkDir(r.dir, func(path string, entry fs.DirEntry, err error) error {
 		name := strings.TrimPrefix(path, r.dir+"/")
-		if s[name] = "folder"; err != nil || entry.IsDir() {
+		s[name] = "folder"
+		if err != nil || entry.IsDir() {
 			return err
 		}
 		data, err := os.ReadFile(path)

@@ -74,7 +74,8 @@ func (e *expander) fail(v blobfmt.Value, format string, args ...any) {
 
 // spend reports whether the work may go on.
 func (e *expander) spend(v blobfmt.Value, cost int64) bool {
-	if e.spent += cost; e.spent > e.limit {
+	e.spent += cost
+	if e.spent > e.limit {
 		e.fail(v, "with shared data written out at each use, the blob expands past its limit of %d bytes", e.limit)
 	}
 	return e.err == nil

@@ -107,7 +107,8 @@ func (w *objectWriter) place(f *typetree.Field) ([]byte, *blobfmt.Type) {
 	draft, target := top.draft[offset:], t.Elem
 	switch {
 	case t.Kind == blobfmt.Any:
-		if target = w.layout(f); len(w.frames) > 1 {
+		target = w.layout(f)
+		if len(w.frames) > 1 {
 			name := typetree.ManagedType{Class: string(w.names[0]), Namespace: string(w.names[1]), Assembly: string(w.names[2])}
 			w.managed = append(w.managed, managedUse{name, f.Node})
 		}

@@ -123,7 +123,8 @@ func (p *Packer) nodes(nodes []*typetree.Node) cell {
 // endFile stores the current file, unless none of its objects was added.
 func (p *Packer) endFile() {
 	f := p.current
-	if p.current = nil; f == nil || len(f.objects) == 0 {
+	p.current = nil
+	if f == nil || len(f.objects) == 0 {
 		return
 	}
 	externals := rowsOf(f.tables.Externals, func(e serialized.External) []cell {

@@ -103,7 +103,8 @@ func withReferences(version int32, bigEndian bool) *serialized.File {
 	w.I32(2)
 	w.U16(1)
 	w.U16(2)
-	if start(typetree.ManagedType{}); version == 1 {
+	start(typetree.ManagedType{})
+	if version == 1 {
 		start(typetree.Terminus())
 	}
 	registry := structNode("ManagedReferencesRegistry", "references", scalarNode(typetree.Int32, "version"), list)

@@ -49,7 +49,8 @@ func present(e *expander, root blobfmt.Value) (File, error) {
 	for i := 0; i < len(p.queue); i++ {
 		v := p.queue[i]
 		class := p.class(v)
-		if p.contents(v); p.err != nil {
+		p.contents(v)
+		if p.err != nil {
 			return File{}, p.err
 		}
 		if err := w.Add(int64(i+1), class, p.take()); err != nil {
@@ -170,7 +171,8 @@ func (p *presenter) slice(v blobfmt.Value) {
 		}
 		return
 	}
-	if p.sequence(v, p.value); p.spent-spent >= largeExpansion {
+	p.sequence(v, p.value)
+	if p.spent-spent >= largeExpansion {
 		p.written[key] = expansion{p.Data[start:], p.spent - spent}
 	}
 }

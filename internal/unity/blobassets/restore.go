@@ -53,7 +53,8 @@ func describes(f *typetree.Field, t *blobfmt.Type) bool {
 func (r restorer) structure(f *typetree.Field, v blobfmt.Value) {
 	last := len(f.Fields) - 1
 	for i, field := range f.Fields {
-		if r.value(field, v.Field(i)); r.err != nil {
+		r.value(field, v.Field(i))
+		if r.err != nil {
 			return
 		}
 	}

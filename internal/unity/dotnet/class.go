@@ -134,7 +134,8 @@ func (a *Assembly) field(c *cursor.Cursor, t token, room *int) Field {
 	parts := newSignature(a)
 	f.Type = parts.read(signature)
 	c.Adopt(signature)
-	if *room -= limits.SignatureParts - parts.budget + len(a.attributes[t.row]); *room < 0 {
+	*room -= limits.SignatureParts - parts.budget + len(a.attributes[t.row])
+	if *room < 0 {
 		c.Failf("the fields of a class name more than %d types and attributes", limits.LayoutNodes)
 		return f
 	}

@@ -60,7 +60,8 @@ type signature struct {
 func newSignature(a *Assembly) *signature { return &signature{a, limits.SignatureParts} }
 
 func (s *signature) read(c *cursor.Cursor) *Type {
-	if s.budget--; s.budget < 0 {
+	s.budget--
+	if s.budget < 0 {
 		c.Failf("a type signature has more than %d parts", limits.SignatureParts)
 	}
 	code := c.U8()

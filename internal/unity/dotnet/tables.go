@@ -65,7 +65,8 @@ func (m *metadata) read(im *image, streams map[string]span) error {
 		}
 		t := &m.tables[l.id]
 		rows := im.load(span{t.offset, int64(t.rows) * int64(t.rowSize())}, l.name+" table")
-		if t.data = rows.Bytes(rows.Len()); rows.OK() {
+		t.data = rows.Bytes(rows.Len())
+		if rows.OK() {
 			m.validate(rows, l.id, l.name)
 		}
 		c.Adopt(rows)

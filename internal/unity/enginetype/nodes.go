@@ -28,7 +28,8 @@ func Leaf(typeName, name string, size int32) *Node {
 func Struct(typeName, name string, children ...*Node) *Node {
 	n := &Node{Type: typeName, Name: name, Version: 1, Children: children}
 	for _, child := range children {
-		if n.ByteSize += child.ByteSize; child.ByteSize < 0 {
+		n.ByteSize += child.ByteSize
+		if child.ByteSize < 0 {
 			n.ByteSize = -1
 			break
 		}

@@ -69,7 +69,8 @@ func (g *generator) family(t *dotnet.Type) (family, error) {
 		}
 		class, err := g.class(t.Name)
 		if err != nil {
-			if f.top = t.Name; f.isObject() || f.isEvent() {
+			f.top = t.Name
+			if f.isObject() || f.isEvent() {
 				break
 			}
 			return f, err

@@ -51,7 +51,8 @@ func (g *generator) fields(f family, depth int, like *typetree.Node) []*typetree
 	nodes := g.inherited(f)
 	for _, m := range slices.Backward(f.members) {
 		for i := range m.Fields {
-			if g.budget--; g.budget < 0 || g.err != nil {
+			g.budget--
+			if g.budget < 0 || g.err != nil {
 				return nil
 			}
 			declared := &m.Fields[i]

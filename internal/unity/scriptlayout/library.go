@@ -180,7 +180,8 @@ func (l *Library) class(name dotnet.Name) (*dotnet.Class, error) {
 			cached, _ := l.classes.LoadOrStore(name, class)
 			return cached.(*dotnet.Class), nil
 		}
-		if moved.Assembly = a.ForwardedTo(name.Namespace, name.Name); moved.Assembly == "" {
+		moved.Assembly = a.ForwardedTo(name.Namespace, name.Name)
+		if moved.Assembly == "" {
 			break
 		}
 	}

@@ -170,7 +170,8 @@ func (d *Database) readNode(c *cursor.Cursor, depth int) built {
 		child := d.build(c, int32(c.U16()), depth+1)
 		n.Children = append(n.Children, child.node)
 		b.height = max(b.height, child.height+1)
-		if b.nodes += child.nodes; b.nodes > limits.LayoutNodes {
+		b.nodes += child.nodes
+		if b.nodes > limits.LayoutNodes {
 			c.Failf("a tree has more than %d nodes", limits.LayoutNodes)
 		}
 	}

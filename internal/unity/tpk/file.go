@@ -62,7 +62,8 @@ func Read(r io.ReaderAt, size int64) (*Database, error) {
 		c = cursor.New(data, headerSize)
 	}
 	d := &Database{}
-	if findTrees(c, h.content); c.OK() {
+	findTrees(c, h.content)
+	if c.OK() {
 		d.index(c, h.version)
 	}
 	if !c.OK() {
@@ -140,7 +141,8 @@ func readText(c *cursor.Cursor) []byte {
 	var length int64
 	for shift := 0; shift < 35; shift += 7 {
 		b := c.U8()
-		if length |= int64(b&0x7f) << shift; b < 0x80 {
+		length |= int64(b&0x7f) << shift
+		if b < 0x80 {
 			break
 		}
 	}

@@ -170,7 +170,8 @@ func saveProperties(c *prop.Coder, list []prop.Property) {
 // if not nil, saves what follows; it runs several times and must do the same each time.
 func (t *Tables) Fill(export wire.Index, properties []prop.Property, native func(*wire.Archive)) error {
 	t.bodies[export-1] = func(c *prop.Coder) {
-		if saveProperties(c, properties); native != nil {
+		saveProperties(c, properties)
+		if native != nil {
 			native(c.Archive)
 		}
 	}
@@ -195,7 +196,8 @@ func (t *Tables) Bytes() (data []byte, failed wire.Index, err error) {
 		Summary: table.Summary{Version: wire.Version{UE3: Version}, Flags: t.Flags, GUID: t.GUID},
 		Imports: t.imports, Exports: t.exports,
 		Body: func(i int, a *wire.Archive) {
-			if t.bodies[i](prop.NewCoder(a, &t.Env)); !a.OK() && failed == 0 {
+			t.bodies[i](prop.NewCoder(a, &t.Env))
+			if !a.OK() && failed == 0 {
 				failed = wire.Index(i + 1)
 			}
 		},

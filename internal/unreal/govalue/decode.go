@@ -98,7 +98,8 @@ func (d *Decoder) reread(t *gotype.Type, p *prop.Property) (*prop.Value, error) 
 	out.Value(&p.Type, &p.Value)
 	var value prop.Value
 	in := prop.NewCoder(wire.Load(d.Package, out.Data(), 0), &prop.Env{Schema: either{d.Env.Schema, d.Types}})
-	if in.Value(&as, &value); as.Text != p.Type.Text || !in.OK() || in.Len() > 0 {
+	in.Value(&as, &value)
+	if as.Text != p.Type.Text || !in.OK() || in.Len() > 0 {
 		return nil, fmt.Errorf("the %d bytes of this %s are no %s", len(out.Data()), p.Type.Text, t.Go)
 	}
 	return &value, nil

@@ -72,7 +72,8 @@ func Without(list, base []prop.Property) []prop.Property {
 
 func (e *Encoder) value(t *gotype.Type, v reflect.Value) (prop.Value, error) {
 	// The coder counts a list and its element apart, as this does.
-	if e.depth++; e.depth > limits.Depth {
+	e.depth++
+	if e.depth > limits.Depth {
 		return prop.Value{}, fmt.Errorf("values nest more than %d deep", limits.Depth)
 	}
 	defer func() { e.depth-- }()

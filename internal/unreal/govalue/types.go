@@ -171,7 +171,8 @@ func (ts *Types) structName(t *gotype.Type, want string, fields []gotype.Field) 
 	name := want
 	builtIn, taken := assemble.BuiltIn(name)
 	if taken && isLike(t, &builtIn) {
-		if ts.names[t.Go] = name; assemble.IsCoreStruct(name) {
+		ts.names[t.Go] = name
+		if assemble.IsCoreStruct(name) {
 			return name, nil
 		}
 		taken = false

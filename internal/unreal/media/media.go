@@ -42,7 +42,8 @@ func (s *Audio) Serialize(a *wire.Archive) {
 	start := a.Mark()
 	for words := range mostExtraWords + 1 {
 		a.Take(4 * words)
-		if LazyArray(a, &s.Data); a.OK() && a.Len() == 0 {
+		LazyArray(a, &s.Data)
+		if a.OK() && a.Len() == 0 {
 			return
 		}
 		a.Rewind(start)

@@ -68,7 +68,8 @@ func (b *bytecode) expression(depth int) (token uint8) {
 	if depth > limits.Depth {
 		b.Failf("bytecode nests more than %d deep", limits.Depth)
 	}
-	if token = uint8(b.number(1)); !b.OK() {
+	token = uint8(b.number(1))
+	if !b.OK() {
 		return endOfParameters
 	}
 	for _, operand := range operands(&b.Version, token) {

@@ -47,7 +47,8 @@ func TestCorpusSavesBack(t *testing.T) {
 		d := object.NewDecoder(f, nearestMappings(t, p.Path))
 		for i := range f.Exports {
 			o := savesBack(t, d, i)
-			if n.add(o, f.Exports[i].Size); o.Err != nil || o.RawBytes() > 0 || o.Irregular {
+			n.add(o, f.Exports[i].Size)
+			if o.Err != nil || o.RawBytes() > 0 || o.Irregular {
 				t.Logf("%s: %s: %d raw bytes, irregular %t, error %v", p.Rel, f.Path(wire.Index(i+1)), o.RawBytes(), o.Irregular, o.Err)
 			}
 		}

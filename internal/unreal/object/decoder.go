@@ -77,7 +77,8 @@ type reading struct {
 func (d *Decoder) read(i int) *reading {
 	index := wire.Index(i + 1)
 	r := &reading{Object: &Object{class: d.File.ClassName(index)}, Decoder: d, index: index, export: &d.File.Exports[i]}
-	if r.data, r.Err = d.File.ExportData(i); r.Err == nil {
+	r.data, r.Err = d.File.ExportData(i)
+	if r.Err == nil {
 		r.c, r.Err = prop.NewCoder(wire.Load(&d.File.Context, r.data, r.export.Offset), &d.Env), d.err
 	}
 	return r
@@ -112,7 +113,8 @@ func (r *reading) loadProperties() {
 		skip(r)
 		r.done, r.Properties = 0, prop.Value{}
 		r.Prefix = r.advance()
-		if r.properties(r.c); r.c.OK() {
+		r.properties(r.c)
+		if r.c.OK() {
 			r.advance()
 			r.loadIdentity()
 			return
@@ -137,7 +139,8 @@ func (r *reading) loadIdentity() {
 	}
 	before := r.c.Mark()
 	var hasGUID bool
-	if r.c.Bool(&hasGUID, 4); hasGUID {
+	r.c.Bool(&hasGUID, 4)
+	if hasGUID {
 		r.c.Take(16)
 	}
 	if r.c.OK() {
@@ -179,7 +182,8 @@ func (r *reading) loadPart(load func(*prop.Coder)) {
 	if r.c.Len() == 0 {
 		return
 	}
-	if load(r.c); r.c.OK() {
+	load(r.c)
+	if r.c.OK() {
 		r.advance()
 	}
 	r.Err = r.c.Err()
@@ -190,7 +194,8 @@ func (r *reading) loadDefaults(skip func()) bool {
 	before, done := r.c.Mark(), r.done
 	skip()
 	r.Middle, r.defaultsOf = r.advance(), r.export.Name.Text
-	if r.defaults(r.c); r.c.OK() && r.c.Len() == 0 {
+	r.defaults(r.c)
+	if r.c.OK() && r.c.Len() == 0 {
 		r.advance()
 		return true
 	}

@@ -110,7 +110,8 @@ func (r *reading) componentPrefixes() []prefix {
 	component := func(named bool) prefix {
 		return func(r *reading) {
 			r.skipState()
-			if r.skipObjects(1); named {
+			r.skipObjects(1)
+			if named {
 				r.skipNames(1)
 			}
 			r.skipNetIndex()
@@ -134,7 +135,8 @@ func (r *reading) componentPrefixes() []prefix {
 func (r *reading) inDefaultObject() bool {
 	i := r.index
 	for range limits.UnrealOuters {
-		if i = r.File.Outer(i); i <= 0 {
+		i = r.File.Outer(i)
+		if i <= 0 {
 			break
 		}
 		if r.File.Exports[i-1].IsDefaultObject(&r.c.Version) {

@@ -41,7 +41,8 @@ func sampleExports(f *upk.File) (sample []int) {
 func (d *Decoder) loss(sample []int) (lost int64) {
 	for _, i := range sample {
 		o := d.Decode(i)
-		if lost += int64(o.RawBytes()); o.Err != nil {
+		lost += int64(o.RawBytes())
+		if o.Err != nil {
 			lost += int64(len(o.Tail))
 		}
 	}

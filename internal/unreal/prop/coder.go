@@ -79,7 +79,8 @@ func (c *Coder) Properties(owner string, v *Value) {
 	if c.Loading() {
 		v.Kind = Struct
 	}
-	if c.depth++; c.depth > limits.Depth/4 {
+	c.depth++
+	if c.depth > limits.Depth/4 {
 		c.Failf("structs nest more than %d deep", limits.Depth/4)
 	}
 	outer := c.current
@@ -106,7 +107,8 @@ func (c *Coder) Value(t *Type, v *Value) {
 		scalar(c, v)
 		return
 	}
-	if c.depth++; c.depth > limits.Depth {
+	c.depth++
+	if c.depth > limits.Depth {
 		c.Failf("values nest more than %d deep", limits.Depth)
 	} else {
 		c.composite(t, v)

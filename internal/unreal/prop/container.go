@@ -35,7 +35,8 @@ func (c *Coder) collection(t *Type, v *Value) {
 		c.I32(&removals)
 	default:
 		start := c.Mark()
-		if c.I32(&removals); removals == -1 {
+		c.I32(&removals)
+		if removals == -1 {
 			v.Form = replacesAll
 		} else if removals != 0 {
 			c.Rewind(start)
@@ -50,7 +51,8 @@ func (c *Coder) collection(t *Type, v *Value) {
 
 func (c *Coder) optional(t *Type, v *Value) {
 	present := v.Kind != None
-	if c.Bool(&present, 4); present {
+	c.Bool(&present, 4)
+	if present {
 		c.Value(t, v)
 	}
 	if present && c.Loading() && v.Kind == None {
@@ -69,7 +71,8 @@ func (c *Coder) untagged(structName string, v *Value) {
 		for i := range layout.Members {
 			r.declared(&layout.Members[i])
 		}
-		if structName = layout.Super; structName == "" {
+		structName = layout.Super
+		if structName == "" {
 			r.end()
 			return
 		}
@@ -125,7 +128,8 @@ func (c *Coder) detach(save func()) []byte {
 // saves back the same. If not, it is undone.
 func (c *Coder) try(v *Value, load func()) bool {
 	start, offset, irregular := c.Mark(), c.Offset(), c.Irregular
-	if load(); c.OK() && c.Len() == 0 && c.Irregular == irregular {
+	load()
+	if c.OK() && c.Len() == 0 && c.Irregular == irregular {
 		return true
 	}
 	c.rereads -= c.Offset() - offset

@@ -19,7 +19,8 @@ func (c *Coder) native(structName string) codec {
 		}
 	}
 	for _, family := range families {
-		if move = family(structName); move != nil {
+		move = family(structName)
+		if move != nil {
 			break
 		}
 	}
@@ -212,7 +213,8 @@ func perPlatform(value codec) codec {
 	return func(c *Coder, v *Value) {
 		r := c.record(v, 3)
 		cooked := r.flag("bCooked")
-		if r.member("Default", value); !cooked {
+		r.member("Default", value)
+		if !cooked {
 			r.member("PerPlatform", overrides)
 		}
 		r.end()

@@ -159,7 +159,8 @@ func (c *Coder) materialStruct(structName string) codec {
 	case "Vector2MaterialInput":
 		constant = c.mathStruct("Vector2f")
 	case "ColorMaterialInput":
-		if constant = c.coreStruct("Color"); c.Uses(wire.LinearColorInputs) {
+		constant = c.coreStruct("Color")
+		if c.Uses(wire.LinearColorInputs) {
 			constant = c.coreStruct("LinearColor")
 		}
 	default:

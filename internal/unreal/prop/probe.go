@@ -21,7 +21,8 @@ func (c *Coder) loadValue(owner string, p *Property) {
 	stored, loaded := p.Type, false
 	c.candidates(owner, p, func(t Type) bool {
 		p.Type, c.current = t, p.Name
-		if loaded = c.try(&p.Value, func() { c.loadAs(p) }); !loaded {
+		loaded = c.try(&p.Value, func() { c.loadAs(p) })
+		if !loaded {
 			p.Type = stored
 		}
 		return !loaded && c.rereads >= 0
@@ -110,7 +111,8 @@ func (c *Coder) containerCandidates(declared *Type, p *Property, yield func(Type
 	for _, key := range c.elementTypes(p, 0, declared.Param(0)) {
 		for _, value := range values {
 			t.Params = c.newTypes(params)
-			if copy(t.Params, []Type{key, value}); !yield(t) {
+			copy(t.Params, []Type{key, value})
+			if !yield(t) {
 				return
 			}
 		}

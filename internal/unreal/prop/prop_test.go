@@ -45,7 +45,8 @@ func assemble(t *testing.T, ctx *wire.Context, text string) (data []byte) {
 			slots[word] = byte(len(slots))
 			ctx.Names.Entries = append(ctx.Names.Entries, wire.NameEntry{String: wire.String{Text: word}})
 		}
-		if data = append(data, slots[word]); ctx.Has(wire.NumberedNames) {
+		data = append(data, slots[word])
+		if ctx.Has(wire.NumberedNames) {
 			data = append(data, make([]byte, 7)...)
 		}
 	}
@@ -139,7 +140,8 @@ func TestLoadsAndSavesBack(t *testing.T) {
 			t.Errorf("%s: got %s, %v, want %s", c.name, got, in.Err(), c.want)
 		}
 		out := prop.NewCoder(wire.Save(&c.ctx, 0), &prop.Env{Schema: lamp})
-		if out.Properties("Lamp", v); !bytes.Equal(out.Data(), data) {
+		out.Properties("Lamp", v)
+		if !bytes.Equal(out.Data(), data) {
 			t.Errorf("%s: saves as %x, %v, want %x", c.name, out.Data(), out.Err(), data)
 		}
 	}
@@ -226,7 +228,8 @@ func TestExportsShareTheFreeValues(t *testing.T) {
 		ctx, hollowType := ue1, prop.StructOf("Hollow")
 		ctx.ExportCount = exports
 		c := prop.NewCoder(wire.Load(&ctx, nil, 0), &prop.Env{Schema: hollow})
-		if c.Value(&hollowType, &prop.Value{}); c.OK() != wantDecoded {
+		c.Value(&hollowType, &prop.Value{})
+		if c.OK() != wantDecoded {
 			t.Errorf("among %d exports: got %v", exports, c.Err())
 		}
 	}
@@ -242,7 +245,8 @@ func TestLongStaticArraysCostNothingUntilStored(t *testing.T) {
 	n := allocated(func() {
 		for class := range classes {
 			var v prop.Value
-			if prop.NewCoder(wire.Load(&ctx, data, 0), env).Properties(class, &v); show(&v) != "{Many[5]=7}" {
+			prop.NewCoder(wire.Load(&ctx, data, 0), env).Properties(class, &v)
+			if show(&v) != "{Many[5]=7}" {
 				t.Fatalf("got %s", show(&v))
 			}
 		}

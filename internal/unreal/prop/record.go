@@ -61,7 +61,8 @@ func (r *record) flag(label string) bool { return r.member(label, bool32).Bits !
 // maybe moves a member that is preceded by whether it is there.
 func (r *record) maybe(label string, move codec) {
 	present := !r.Loading() && r.slot(label).Kind != None
-	if r.Bool(&present, 4); present {
+	r.Bool(&present, 4)
+	if present {
 		r.member(label, move)
 	}
 }

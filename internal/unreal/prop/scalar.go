@@ -83,7 +83,8 @@ func (c *Coder) float(v *Value, kind Kind, size int) {
 
 func (c *Coder) boolean(v *Value, size int) {
 	b := c.truth(v)
-	if c.Bool(&b, size); c.Loading() {
+	c.Bool(&b, size)
+	if c.Loading() {
 		v.Kind, v.Bits = Bool, BoolValue(b).Bits
 	}
 }
@@ -122,14 +123,16 @@ func bareStr(c *Coder, v *Value) {
 func (c *Coder) counted(v *Value, move func(*wire.Archive, *wire.String)) {
 	s := &c.scratch
 	*s = wire.String{Text: c.textOf(v), Form: v.Form}
-	if move(c.Archive, s); c.Loading() {
+	move(c.Archive, s)
+	if c.Loading() {
 		v.Kind, v.Text, v.Form = String, s.Text, s.Form
 	}
 }
 
 func name(c *Coder, v *Value) {
 	n := wire.Name{Text: c.textOf(v), Origin: v.Bits}
-	if c.Name(&n); c.Loading() {
+	c.Name(&n)
+	if c.Loading() {
 		v.Kind, v.Text, v.Bits = Name, n.Text, n.Origin
 	}
 }
@@ -143,7 +146,8 @@ func object(c *Coder, v *Value) {
 	}
 	c.expect(v, Object, "an object's index or path")
 	i := v.Index()
-	if c.Index(&i); c.Loading() {
+	c.Index(&i)
+	if c.Loading() {
 		v.Kind, v.Bits = Object, uint64(i)
 	}
 }
@@ -172,7 +176,8 @@ func guid(c *Coder, v *Value) {
 			return
 		}
 	}
-	if c.GUID(&g); c.Loading() {
+	c.GUID(&g)
+	if c.Loading() {
 		v.Kind, v.Text = String, g.String()
 	}
 }

@@ -22,7 +22,8 @@ func softPath(c *Coder, v *Value) {
 		}
 		slot = uint32(found)
 	}
-	if c.U32(&slot); uint64(slot) >= uint64(len(*paths)) {
+	c.U32(&slot)
+	if uint64(slot) >= uint64(len(*paths)) {
 		c.Failf("soft path %d is not in a list of %d", slot, len(*paths))
 	} else if c.Loading() {
 		v.Kind, v.Text, v.Bits = String, (*paths)[slot].Text, uint64(slot)

@@ -85,7 +85,8 @@ func (p *Property) serializeNamedTag(c *Coder, extra *trimming) {
 		c.typeParams(&p.Type, 2)
 	}
 	if c.Has(wire.TagGUIDs) {
-		if c.Bool(&extra.hasGUID, 1); extra.hasGUID {
+		c.Bool(&extra.hasGUID, 1)
+		if extra.hasGUID {
 			c.GUID(&extra.guid)
 		}
 	}
@@ -224,7 +225,8 @@ func (p *Property) packedInfo(c *Coder) uint8 {
 	}
 	var info uint8
 	for packedTypeName(c, info) != p.Type.Text {
-		if info++; info > packedTypeMask {
+		info++
+		if info > packedTypeMask {
 			c.refuse(&p.Value, "this engine version has no %s", p.Type.Text)
 			return 0
 		}
@@ -268,7 +270,8 @@ func (c *Coder) packedIndex(index *int32) {
 	for _, next := range c.Take(more) {
 		n = n<<8 | uint32(next)
 	}
-	if *index = int32(n); n == 0 || len(packIndex(n)) != 1+more {
+	*index = int32(n)
+	if n == 0 || len(packIndex(n)) != 1+more {
 		c.Irregular++
 	}
 }

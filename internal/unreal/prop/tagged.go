@@ -15,12 +15,14 @@ func (c *Coder) loadTagged(owner string, v *Value) {
 	}
 	for c.OK() {
 		var next wire.Name
-		if c.Name(&next); next.IsNone() {
+		c.Name(&next)
+		if next.IsNone() {
 			v.Bits = next.Origin
 			break
 		}
 		list = append(list, Property{Name: next})
-		if c.loadProperty(owner, &list[len(list)-1]); !c.OK() {
+		c.loadProperty(owner, &list[len(list)-1])
+		if !c.OK() {
 			list = list[:len(list)-1]
 		}
 	}
@@ -31,7 +33,8 @@ func (c *Coder) loadTagged(owner string, v *Value) {
 
 func (c *Coder) loadProperty(owner string, p *Property) {
 	// Tags go on past the budget, so that one huge array does not hide what follows it.
-	if c.budget--; c.budget < -limits.UnrealSpareTags {
+	c.budget--
+	if c.budget < -limits.UnrealSpareTags {
 		c.spend(1)
 	}
 	p.tag.loaded, c.current = true, p.Name

@@ -31,7 +31,8 @@ func text(c *Coder, v *Value) {
 	if v.Kind == Literal || v.Kind == String {
 		*v = c.plainText(*v)
 	}
-	if c.depth++; c.depth > limits.Depth {
+	c.depth++
+	if c.depth > limits.Depth {
 		c.Failf("texts nest more than %d deep", limits.Depth)
 	}
 	r := c.record(v, 5)

@@ -117,13 +117,15 @@ func parseParams(text string, depth int) (params []Type, rest string) {
 		if inner, open := strings.CutPrefix(text, "("); open {
 			var closed bool
 			t.Params, inner = parseParams(inner, depth+1)
-			if text, closed = strings.CutPrefix(inner, ")"); !closed {
+			text, closed = strings.CutPrefix(inner, ")")
+			if !closed {
 				return nil, "?"
 			}
 		}
 		params = append(params, t)
 		var more bool
-		if text, more = strings.CutPrefix(text, ","); !more {
+		text, more = strings.CutPrefix(text, ",")
+		if !more {
 			break
 		}
 	}

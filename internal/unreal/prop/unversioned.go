@@ -112,7 +112,8 @@ func (c *Coder) zero(t *Type) (v Value) {
 	ctx := *c.Context
 	ctx.Names = &wire.Names{Entries: []wire.NameEntry{{String: wire.String{Text: wire.None}}}}
 	z := &Coder{Archive: wire.Load(&ctx, zeroBytes[:], c.Offset()), env: c.env, zeroing: true, budget: len(zeroBytes)}
-	if z.slotValue(t, &v); !z.OK() {
+	z.slotValue(t, &v)
+	if !z.OK() {
 		return Value{}
 	}
 	c.spend(len(zeroBytes) - z.budget)
@@ -188,7 +189,8 @@ func (c *Coder) saveUnversioned(owner string, slots *slotTable, v *Value) {
 	slices.SortStableFunc(list, func(a, b Property) int { return int(a.tag.slot - b.tag.slot) })
 	present := make([]tag, len(list))
 	for i := range list {
-		if present[i] = list[i].tag; i > 0 && present[i].slot == present[i-1].slot {
+		present[i] = list[i].tag
+		if i > 0 && present[i].slot == present[i-1].slot {
 			c.refuse(&list[i].Value, "%s is given twice", list[i].Label())
 			return
 		}

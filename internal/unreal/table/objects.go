@@ -94,7 +94,8 @@ func (e *Export) serializeFlags(a *wire.Archive) {
 		return
 	}
 	flags := uint64(e.Flags)<<32 | uint64(e.LowFlags)
-	if a.U64(&flags); a.Loading() {
+	a.U64(&flags)
+	if a.Loading() {
 		e.Flags, e.LowFlags = uint32(flags>>32), uint32(flags)
 	}
 }
@@ -108,7 +109,8 @@ func serializeExtent(a *wire.Archive, v *int64) {
 	if int64(short) != *v {
 		a.Failf("this engine version cannot store a package of more than 2 GiB")
 	}
-	if a.Compact(&short); a.Loading() {
+	a.Compact(&short)
+	if a.Loading() {
 		*v = int64(short)
 	}
 }

@@ -98,7 +98,8 @@ type DataResource struct {
 // Serialize loads or saves the table.
 func (t *DataResources) Serialize(a *wire.Archive) {
 	const withCookedIndex = 2
-	if a.U32(&t.Version); t.Version > withCookedIndex {
+	a.U32(&t.Version)
+	if t.Version > withCookedIndex {
 		a.Failf("the data resource table has the unknown version %d", t.Version)
 	}
 	wire.Slice(a, &t.Rows, 44, func(a *wire.Archive, r *DataResource) {

@@ -110,7 +110,8 @@ func (s *Summary) SerializeStart(a *wire.Archive) {
 // SerializeVersion moves the magic number and the version numbers alone.
 func (s *Summary) SerializeVersion(a *wire.Archive) {
 	magic := uint32(Magic)
-	if a.U32(&magic); magic != Magic {
+	a.U32(&magic)
+	if magic != Magic {
 		a.Failf("not an Unreal package")
 	}
 	v := &s.Version
@@ -119,7 +120,8 @@ func (s *Summary) SerializeVersion(a *wire.Archive) {
 		first = v.Licensee<<16 | v.UE3
 	}
 	// A UE1 licensee version can set the sign bit too, but never all the bits below it.
-	if a.I32(&first); first>>16 == -1 {
+	a.I32(&first)
+	if first>>16 == -1 {
 		v.Legacy = first
 		serializeModernVersion(a, v)
 	} else {

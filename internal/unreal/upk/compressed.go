@@ -170,7 +170,8 @@ func (x *expanded) hold(i int) error {
 		return fmt.Errorf("the %s block stored at %d is damaged: %w", x.codec, b.storedOffset, err)
 	}
 	b.data = data
-	if x.recent = append(x.recent, i); len(x.recent) > heldBlocks {
+	x.recent = append(x.recent, i)
+	if len(x.recent) > heldBlocks {
 		x.blocks[x.recent[0]].data = nil
 		x.recent = x.recent[1:]
 	}

@@ -39,7 +39,8 @@ func (d *Draft) Bytes() ([]byte, error) {
 	var last []byte
 	for range 8 {
 		a := wire.Save(&w.ctx, 0)
-		if w.write(a); !a.OK() {
+		w.write(a)
+		if !a.OK() {
 			return nil, a.Err()
 		}
 		if slices.Equal(a.Data(), last) {

@@ -150,7 +150,8 @@ func readTable[T any, P table.Row[T]](f *File, what string, at table.Section, ro
 	guess, most := int64(at.Count)*generousRow, int64(limits.UnrealTable)
 	// What follows the header is not needed, and may be a damaged block.
 	if header := int64(f.Summary.HeaderSize) - int64(at.Offset); header > 0 {
-		if guess = min(guess, header); f.Summary.Unversioned() {
+		guess = min(guess, header)
+		if f.Summary.Unversioned() {
 			most = min(most, header)
 		}
 	}
@@ -183,7 +184,8 @@ func (f *File) Parse(offset, guess, most int64, load func(*wire.Archive)) (end i
 			return 0, err
 		}
 		a := wire.Load(&f.Context, data, offset)
-		if load(a); a.OK() || n == most {
+		load(a)
+		if a.OK() || n == most {
 			return a.Offset(), a.Err()
 		}
 	}

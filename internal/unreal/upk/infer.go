@@ -14,7 +14,8 @@ func (f *File) infer(given wire.Release) (*File, error) {
 	var asGiven *File
 	var givenErr error
 	if given != 0 {
-		if asGiven, givenErr = f.readAs(given); givenErr == nil && asGiven.snug() {
+		asGiven, givenErr = f.readAs(given)
+		if givenErr == nil && asGiven.snug() {
 			return asGiven, nil
 		}
 	}
@@ -38,7 +39,8 @@ func (f *File) bestFit() *File {
 	suits := false
 	for _, r := range wire.Releases() {
 		v := wire.Version{Legacy: f.Legacy}
-		if v.Assume(r); !legacyAllows(f.Legacy, r) {
+		v.Assume(r)
+		if !legacyAllows(f.Legacy, r) {
 			continue
 		}
 		if v.UE4 != tried.UE4 || v.UE5 != tried.UE5 || v.Has(wire.ImportHierarchies) {

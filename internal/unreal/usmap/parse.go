@@ -64,7 +64,8 @@ func (m *Mappings) readHeader(c *cursor.Cursor) {
 	if c.U16() != Magic {
 		c.FailAt(0, "not a .usmap mappings file")
 	}
-	if m.Version = Version(c.U8()); m.Version > Latest {
+	m.Version = Version(c.U8())
+	if m.Version > Latest {
 		c.FailAt(2, "mappings version %d is newer than %d, the last that is supported", m.Version, Latest)
 	}
 	if m.Version < EngineVersions || c.U32() == 0 {

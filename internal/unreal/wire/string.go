@@ -75,7 +75,8 @@ func (a *Archive) fromUTF16(b []byte) string {
 		r := rune(cursor.Uint(b[:2], a.BigEndian))
 		if utf16.IsSurrogate(r) {
 			low := rune(cursor.Uint(b[2:min(4, len(b))], a.BigEndian))
-			if r = utf16.DecodeRune(r, low); r == unicode.ReplacementChar {
+			r = utf16.DecodeRune(r, low)
+			if r == unicode.ReplacementChar {
 				a.Irregular++
 			} else {
 				b = b[2:]

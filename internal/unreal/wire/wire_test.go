@@ -36,10 +36,12 @@ func bothWays[T comparable](t *testing.T, ctx *wire.Context, stored string, want
 	t.Helper()
 	var got T
 	in, out := load(t, ctx, stored), wire.Save(ctx, 0)
-	if move(in, &got); !in.OK() || in.Len() > 0 || got != want {
+	move(in, &got)
+	if !in.OK() || in.Len() > 0 || got != want {
 		t.Errorf("%s loads as %v, %v, want %v", stored, got, in.Err(), want)
 	}
-	if move(out, &want); hex.EncodeToString(out.Data()) != strings.ReplaceAll(stored, " ", "") {
+	move(out, &want)
+	if hex.EncodeToString(out.Data()) != strings.ReplaceAll(stored, " ", "") {
 		t.Errorf("%v saves as %x, %v, want %s", want, out.Data(), out.Err(), stored)
 	}
 }
@@ -51,7 +53,8 @@ func TestCompact(t *testing.T) {
 	bothWays(t, context(ue3), "ffffffff", -1, (*wire.Archive).Compact)
 	for _, padded := range []string{"80", "4100"} {
 		a := load(t, context(ue1), padded)
-		if a.Compact(new(int32)); !a.OK() || a.Irregular == 0 {
+		a.Compact(new(int32))
+		if !a.OK() || a.Irregular == 0 {
 			t.Errorf("%s would not save back, yet is not irregular: %v", padded, a.Err())
 		}
 	}
@@ -100,7 +103,8 @@ func TestRefusals(t *testing.T) {
 		{ue4, "02000000", "not a boolean", func(a *wire.Archive) { a.Bool(new(bool), 4) }},
 	} {
 		a := load(t, context(c.version, wire.None), c.stored)
-		if c.load(a); a.OK() || !strings.Contains(a.Err().Error(), c.want) {
+		c.load(a)
+		if a.OK() || !strings.Contains(a.Err().Error(), c.want) {
 			t.Errorf("%s: got %v, want %q", c.stored, a.Err(), c.want)
 		}
 	}
@@ -127,7 +131,8 @@ func TestAReferenceOutsideTheTablesLoadsAsNull(t *testing.T) {
 	for _, stored := range []string{"2e000000", "d2ffffff"} {
 		var got wire.Index
 		in := load(t, context(ue3), stored)
-		if in.Index(&got); in.OK() || got != 0 {
+		in.Index(&got)
+		if in.OK() || got != 0 {
 			t.Errorf("%s loads as %d, %v", stored, got, in.Err())
 		}
 	}

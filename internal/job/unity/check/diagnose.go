@@ -94,7 +94,8 @@ func Check(options Options) (*Report, error) {
 	if c.player, err = openPlayer(cmp.Or(c.Player, c.Content), playerTypes, c.Player == "", c.Jobs); err != nil {
 		return nil, err
 	}
-	if c.editor = assembliesAt(c.Content); c.editor != nil {
+	c.editor = assembliesAt(c.Content)
+	if c.editor != nil {
 		err = c.checkCode(playerTypes)
 	} else {
 		err = c.checkData(c.Content, contentTypes)

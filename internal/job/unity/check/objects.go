@@ -118,7 +118,8 @@ func firstWrong(stored typetree.Value, player *typetree.Field) (path string, wro
 		if path, wrong := firstWrong(element, player.Elem); wrong {
 			return join("["+strconv.Itoa(index)+"]", path), true
 		}
-		if index++; written.Elem.Kind.IsScalar() {
+		index++
+		if written.Elem.Kind.IsScalar() {
 			break
 		}
 	}

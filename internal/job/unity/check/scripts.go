@@ -18,7 +18,8 @@ import (
 // checkScript compares the objects of a script with the player's code, or
 // failing that with what its files say.
 func (c *checker) checkScript(found *findings, g group) {
-	if g = g.readable(found); len(g) == 0 {
+	g = g.readable(found)
+	if len(g) == 0 {
 		return
 	}
 	first := g.first()

@@ -144,7 +144,8 @@ func readTable(table typetree.Value, add func(key typetree.Value, hash typetree.
 	}
 	for pair := range table.All() {
 		hash, ok := hashOf(pair.Field("second"))
-		if whole = ok; !ok {
+		whole = ok
+		if !ok {
 			break
 		}
 		add(pair.Field("first"), hash)

@@ -97,7 +97,8 @@ func (o Options) style() diff.Style {
 func couples[T any](p diff.Pairing, olds, news []T) []both[T] {
 	all := make([]both[T], len(news))
 	for j, item := range news {
-		if all[j].new = item; p.Old[j] >= 0 {
+		all[j].new = item
+		if p.Old[j] >= 0 {
 			all[j].old = olds[p.Old[j]]
 		}
 	}

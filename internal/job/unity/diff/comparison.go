@@ -236,7 +236,8 @@ func (c *comparison) compareObjects(objects *objectComparer, pairs []both[*asset
 		for _, f := range findings {
 			c.count(f)
 			c.repointed = c.repointed || f.repointed
-			if seen.count(f); c.options.JSON || c.options.All || itemise && !f.renumbered && seen.itemised() <= maxObjects {
+			seen.count(f)
+			if c.options.JSON || c.options.All || itemise && !f.renumbered && seen.itemised() <= maxObjects {
 				c.write(f.text)
 			}
 		}

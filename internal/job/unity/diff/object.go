@@ -49,13 +49,15 @@ func (c *objectComparer) compare(o both[*assets.Object]) (f finding) {
 	}
 	if values := c.values(o, &f); values.old.Exists() {
 		var n int
-		if f.text, n = c.style.AppendChanges(nil, c.describe(o, &f), diff.Compare(values.old, values.new)); n > 0 {
+		f.text, n = c.style.AppendChanges(nil, c.describe(o, &f), diff.Compare(values.old, values.new))
+		if n > 0 {
 			f.op = diff.Changed
 			return f
 		}
 		f.repointed = !c.stableTargets && !slices.Equal(scan.References(o.old), scan.References(o.new))
 	}
-	if f.withoutTree = false; o.old.ID != o.new.ID {
+	f.withoutTree = false
+	if o.old.ID != o.new.ID {
 		f.op, f.renumbered = diff.Changed, true
 		f.text = c.style.Append(nil, f.op, c.describe(o, &f))
 	}
@@ -66,7 +68,8 @@ func (c *objectComparer) compare(o both[*assets.Object]) (f finding) {
 func (c *objectComparer) values(o both[*assets.Object], f *finding) (values both[diff.Value]) {
 	before, oldErr := scan.HashBytes(o.old)
 	after, newErr := scan.HashBytes(o.new)
-	if f.err = cmp.Or(oldErr, newErr); f.err != nil {
+	f.err = cmp.Or(oldErr, newErr)
+	if f.err != nil {
 		return values
 	}
 	streams, sameStreams := c.streams(o, f)

@@ -42,7 +42,8 @@ func newLinks(pairs []*inputPair) links {
 			if l.index.old < 0 {
 				continue
 			}
-			if old = append(old, l); l.redirects() {
+			old = append(old, l)
+			if l.redirects() {
 				redirected[scan.Key(l.location)] = true
 			}
 		}

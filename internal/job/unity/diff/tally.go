@@ -62,7 +62,8 @@ func (t *tally) grow(typeName string, bytes int64) {
 	if t.growth == nil {
 		t.growth = map[string]int64{}
 	}
-	if t.growth[typeName] += bytes; t.growth[typeName] == 0 {
+	t.growth[typeName] += bytes
+	if t.growth[typeName] == 0 {
 		delete(t.growth, typeName)
 	}
 }

@@ -148,7 +148,8 @@ func TestThreadsDoNotChangeOutput(t *testing.T) {
 	tree := tt.Node("T", "Base", tt.Vector("bytes", tt.Node("UInt8", "data")))
 	objects := make([][]byte, 400)
 	for i := range objects {
-		if objects[i] = tt.Data(strings.Repeat(fmt.Sprint(i), i*i%3000)); i%50 == 7 {
+		objects[i] = tt.Data(strings.Repeat(fmt.Sprint(i), i*i%3000))
+		if i%50 == 7 {
 			objects[i] = tt.Data(-1)
 		}
 	}

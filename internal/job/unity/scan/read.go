@@ -128,7 +128,8 @@ func (w *walk) summarise(source *assets.Object) Object {
 		o.Hash, o.err = HashBytes(source)
 		return o
 	}
-	if o.Decoded = o.err == nil; !o.Decoded {
+	o.Decoded = o.err == nil
+	if !o.Decoded {
 		o.err = InObject(source, o.err)
 		return o
 	}

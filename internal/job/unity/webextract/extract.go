@@ -93,7 +93,8 @@ func (x *extraction) extract(folder *output.Folder, e *bundle.Entry, damage erro
 			damage = inEntry(x.source, e, err)
 		}
 	}
-	if x.out.count(damage); x.JSON {
+	x.out.count(damage)
+	if x.JSON {
 		writeEntryRecord(&x.out.text, x.source, e, path, damage)
 	}
 	return nil
@@ -112,7 +113,8 @@ func (x *extraction) write(folder *output.Folder, e *bundle.Entry) (path string,
 	if err != nil {
 		return "", err
 	}
-	if x.written++; place.Renamed {
+	x.written++
+	if place.Renamed {
 		x.warnf("entry '%s' is written as '%s'", e.Path(), place.Path)
 	}
 	return filepath.Join(x.target.path, filepath.FromSlash(place.Path)), nil

@@ -24,7 +24,8 @@ type outcome struct {
 
 // count records one selected entry, and its damage if it has any.
 func (out *outcome) count(err error) {
-	if out.selected++; err != nil {
+	out.selected++
+	if err != nil {
 		out.damage = append(out.damage, err)
 	}
 }

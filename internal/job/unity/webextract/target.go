@@ -54,7 +54,8 @@ func withoutEarlierOutput(inputs []input.Path, output string) []input.Path {
 	return slices.DeleteFunc(inputs, func(in input.Path) bool {
 		folder := absolute(in.Path)
 		for range strings.Count(in.Rel, "/") {
-			if folder = filepath.Dir(folder); folders[folder] {
+			folder = filepath.Dir(folder)
+			if folders[folder] {
 				return true
 			}
 		}

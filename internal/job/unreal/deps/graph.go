@@ -87,7 +87,8 @@ func (g *graph) named(name string) *Package {
 	if upk.IsNativePackage(name) {
 		p.Status = Native
 	} else if file, err := g.path.Find(name); err == nil {
-		if p = g.inFile(file); strings.HasPrefix(name, "/") {
+		p = g.inFile(file)
+		if strings.HasPrefix(name, "/") {
 			p.Name = name // outside a project, only its users know a file's whole name
 		}
 	}
@@ -140,7 +141,8 @@ func (g *graph) read(packages []*Package) {
 // link gives a level its links, and returns the packages that they reach first.
 func (g *graph) link(level []*Package) (next []*Package) {
 	for _, p := range level {
-		if p.Links = p.users; !g.options.Reverse {
+		p.Links = p.users
+		if !g.options.Reverse {
 			p.Links = g.needs(p)
 		}
 		for _, to := range p.Links {

@@ -107,7 +107,8 @@ func (g *graph) addInput(c *cli.Context, arg string, withNeighbours bool) (packa
 		}
 		return files, err
 	}
-	if packages = g.path.InEffect(files); len(packages) == 0 {
+	packages = g.path.InEffect(files)
+	if len(packages) == 0 {
 		return nil, fmt.Errorf("%s: holds no Unreal packages", arg)
 	}
 	return packages, nil

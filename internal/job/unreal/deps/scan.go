@@ -65,7 +65,8 @@ func (o *Options) scan(file *search.File, withExports bool) *scan {
 
 // softPaths reads the editor's table. Cooking empties it, which leaves only the properties to go by.
 func (o *Options) softPaths(f *upk.File, s *scan) (paths []string) {
-	if paths, s.err = f.SoftPackages(); !f.Has(wire.Engine4) || f.Editor() {
+	paths, s.err = f.SoftPackages()
+	if !f.Has(wire.Engine4) || f.Editor() {
 		return paths
 	}
 	d := object.NewDecoder(f, o.Mappings)

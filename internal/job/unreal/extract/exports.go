@@ -86,7 +86,8 @@ func ordinaryFile(d *object.Decoder, i int, raw item) item {
 func loadNative(d *object.Decoder, i int, serialize func(*wire.Archive)) error {
 	o := d.Decode(i)
 	a := d.Native(i, o)
-	if serialize(a); a.Len() > 0 {
+	serialize(a)
+	if a.Len() > 0 {
 		a.Failf("%d bytes follow the contents", a.Len())
 	}
 	if format, ok := errors.AsType[*cursor.Error](a.Err()); ok {

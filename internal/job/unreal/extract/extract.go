@@ -69,7 +69,8 @@ func (o *Options) open(name string) (*source, error) {
 	if err != nil || len(o.Filters) == 0 {
 		return s, err
 	}
-	if s.items = slices.DeleteFunc(s.items, func(i item) bool { return !o.matches(i) }); len(s.items) == 0 {
+	s.items = slices.DeleteFunc(s.items, func(i item) bool { return !o.matches(i) })
+	if len(s.items) == 0 {
 		return nil, errors.Join(fmt.Errorf("%s: nothing matches the filter; --list shows the names", name), s.Close())
 	}
 	return s, nil
@@ -168,7 +169,8 @@ func (t *task) write() error {
 		t.Size, err = io.CopyBuffer(w, r, make([]byte, min(max(t.Size, 1), wholeBlocks)))
 		return err
 	})
-	if t.written = err == nil; !t.written || t.doubt == nil {
+	t.written = err == nil
+	if !t.written || t.doubt == nil {
 		return err
 	}
 	return t.doubt()

@@ -35,7 +35,8 @@ func tryKey(c *cli.Context, name string, p *pak.Pak) error {
 	var failures []error
 	var encrypted bool
 	for _, e := range p.Entries() {
-		if encrypted = encrypted || e.Encrypted; !e.Encrypted || e.Method == "" || e.Size == 0 {
+		encrypted = encrypted || e.Encrypted
+		if !e.Encrypted || e.Method == "" || e.Size == 0 {
 			continue
 		}
 		r, err := e.Open()
@@ -45,7 +46,8 @@ func tryKey(c *cli.Context, name string, p *pak.Pak) error {
 		if _, err = r.Read(make([]byte, 1)); err == nil {
 			return nil
 		}
-		if failures = append(failures, err); len(failures) == tries {
+		failures = append(failures, err)
+		if len(failures) == tries {
 			break
 		}
 	}

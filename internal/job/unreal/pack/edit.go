@@ -63,7 +63,8 @@ func Apply(base *upk.File, mappings *usmap.Mappings, record jsonedit.Value) (*Re
 	if err := e.read(record); err != nil {
 		return nil, err
 	}
-	if e.result.Exports = len(e.bodies); e.result.Exports+e.result.Imports == 0 {
+	e.result.Exports = len(e.bodies)
+	if e.result.Exports+e.result.Imports == 0 {
 		return &e.result, nil
 	}
 	defer profile.Begin(profile.Format).End()
@@ -169,7 +170,8 @@ func (e *editor) mappingsAdvice() string {
 
 func (e *editor) save(i int, b *body, edited *object.Object) error {
 	c := prop.NewCoder(wire.Save(&e.ctx, 0), &e.env)
-	if b.tagsEnd = edited.Save(c); !c.OK() {
+	b.tagsEnd = edited.Save(c)
+	if !c.OK() {
 		var written *jsonedit.Error
 		if errors.As(c.Err(), &written) {
 			return written
@@ -180,11 +182,13 @@ func (e *editor) save(i int, b *body, edited *object.Object) error {
 		return err
 	}
 	original, err := e.base.ExportData(i)
-	if b.data = c.Data(); err != nil || bytes.Equal(original, b.data) {
+	b.data = c.Data()
+	if err != nil || bytes.Equal(original, b.data) {
 		return err
 	}
 	if check := prop.NewCoder(wire.Save(&e.ctx, 0), &e.env); !b.old.Irregular {
-		if b.old.Save(check); !bytes.Equal(check.Data(), original) {
+		b.old.Save(check)
+		if !bytes.Equal(check.Data(), original) {
 			return b.json.Errorf("cannot be edited, because it does not encode back to its bytes")
 		}
 	}

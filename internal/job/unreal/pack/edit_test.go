@@ -325,7 +325,8 @@ func TestResourceInAnEmptyExportFarOutsideTheFile(t *testing.T) {
 	far := []table.Export{{Offset: math.MaxInt64}}
 	l := &layout{editor: &editor{base: &upk.File{Exports: far}}, exports: far}
 	resource := table.DataResource{Outer: 1}
-	if l.moveInlineResource(&resource, 0); l.err != nil || resource.Offset != 0 {
+	l.moveInlineResource(&resource, 0)
+	if l.err != nil || resource.Offset != 0 {
 		t.Errorf("moved to %d, %v", resource.Offset, l.err)
 	}
 }

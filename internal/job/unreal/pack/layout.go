@@ -46,7 +46,8 @@ func (e *editor) write() error {
 	if !bytes.Equal(l.encode(l.summary.Serialize), old[:f.Ends.Summary]) {
 		return errors.New("its summary does not encode back to its bytes")
 	}
-	if l.widened = e.widenNames(); f.Has(wire.HeaderSize) {
+	l.widened = e.widenNames()
+	if f.Has(wire.HeaderSize) {
 		l.rebuild()
 	} else {
 		l.extend()
@@ -55,7 +56,8 @@ func (e *editor) write() error {
 	if len(l.out) > math.MaxInt32 && !f.Has(wire.WideExportSizes) {
 		l.fail(errors.New("the result would be larger than this engine version allows"))
 	}
-	if e.result.File = l.out; f.Split() && l.err == nil {
+	e.result.File = l.out
+	if f.Split() && l.err == nil {
 		e.result.File, e.result.Sidecar = l.out[:l.summary.HeaderSize], l.out[l.summary.HeaderSize:]
 	}
 	return l.err
@@ -105,7 +107,8 @@ func (l *layout) extend() {
 	if l.widened || len(l.ctx.Names.Entries) > len(l.base.Names.Entries) {
 		appendTable(&s.Names, l.nameTable())
 	}
-	if s.Imports.Count = int32(len(l.imports)); l.result.Imports > 0 {
+	s.Imports.Count = int32(len(l.imports))
+	if l.result.Imports > 0 {
 		appendTable(&s.Imports, imports)
 	}
 	if int64(len(exports)) <= l.base.Ends.Exports-int64(s.Exports.Offset) {
@@ -155,7 +158,8 @@ func (l *layout) rebuild() {
 			l.splices = append(l.splices, splice{start: row.Offset, end: row.Offset + row.Size, data: l.bodies[i].data})
 		}
 	}
-	if l.applySplices(); l.err != nil {
+	l.applySplices()
+	if l.err != nil {
 		return
 	}
 	if f.Has(wire.Engine4) {

@@ -158,7 +158,8 @@ func (s *scanner) findTriangles() bool {
 			a.I32(&sets)
 			a.Take(uvSet*a.Fit(sets, uvSet) + colorsAndMaterial)
 		}
-		if tries++; a.OK() && a.Len() == 0 {
+		tries++
+		if a.OK() && a.Len() == 0 {
 			s.add(at, 4, itself)
 			return true
 		}

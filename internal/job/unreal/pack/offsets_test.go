@@ -143,7 +143,8 @@ func growEach(t testing.TB, s subject) string {
 		Exports []map[string]any `json:"exports"`
 	}
 	decoder := json.NewDecoder(strings.NewReader(s.dump(t)))
-	if decoder.UseNumber(); decoder.Decode(&dump) != nil {
+	decoder.UseNumber()
+	if decoder.Decode(&dump) != nil {
 		t.Fatal("the dump is not JSON")
 	}
 	for _, export := range dump.Exports {
@@ -179,7 +180,8 @@ func TestOffsetsInNativeDataStayRight(t *testing.T) {
 			case err == nil:
 				got, row := object.NewDecoder(after.File, nil).Decode(1).Tail, after.Exports[1]
 				want := wire.Save(&after.Context, row.Offset+row.Size-int64(len(got)))
-				if c.native(want, place{after.Summary, row.Offset + row.Size - s.Exports[1].Offset - s.Exports[1].Size}); !bytes.Equal(got, want.Data()) {
+				c.native(want, place{after.Summary, row.Offset + row.Size - s.Exports[1].Offset - s.Exports[1].Size})
+				if !bytes.Equal(got, want.Data()) {
 					t.Errorf("%s, %s:\n got %x\nwant %x", c.name, what, got, want.Data())
 				}
 			}

@@ -109,7 +109,8 @@ func (l *layout) splicePreloads() {
 	for i := range l.exports {
 		row := &l.exports[i]
 		own, ok := preloadsOf(row, old)
-		if unclaimed -= len(own); !ok || unclaimed < 0 {
+		unclaimed -= len(own)
+		if !ok || unclaimed < 0 {
 			l.fail(errors.New("its preload table is damaged"))
 			return
 		}
@@ -161,7 +162,8 @@ func (l *layout) dependenciesOffset() (offset int64) {
 		return 0
 	}
 	l.parse("asset registry data", int64(s.RegistryOffset), func(a *wire.Archive) {
-		if a.I64(&offset); offset > int64(s.HeaderSize) || offset > 0 && offset < a.Offset() {
+		a.I64(&offset)
+		if offset > int64(s.HeaderSize) || offset > 0 && offset < a.Offset() {
 			a.Failf("offset %d is outside it", offset)
 		}
 	})
@@ -244,7 +246,8 @@ func (l *layout) moveResource(r *table.DataResource, number int) {
 	case atEndOfFile | noOffsetFixUp:
 		r.Offset += bulkShift
 	case atEndOfFile | inSeparateFile:
-		if r.Offset -= bulkShift; r.BulkFlags&hasDuplicate != 0 {
+		r.Offset -= bulkShift
+		if r.BulkFlags&hasDuplicate != 0 {
 			r.DuplicateOffset -= bulkShift
 		}
 	}

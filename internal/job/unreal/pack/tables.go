@@ -93,7 +93,8 @@ func (e *editor) readImport(i int, j jsonedit.Value) error {
 	e.result.Imports++
 	e.useNames(m.Serialize)
 	a := wire.Save(&e.ctx, 0)
-	if m.Serialize(a); !a.OK() {
+	m.Serialize(a)
+	if !a.OK() {
 		return j.Errorf("%w", errors.Unwrap(a.Err()))
 	}
 	return nil

@@ -145,7 +145,8 @@ func (p *jsonPrinter) contents(i int) error {
 func (p *jsonPrinter) property(field *prop.Property) {
 	p.text(`{"name":`, field.Name.Text)
 	p.text(`,"type":`, field.Type.Text)
-	if p.scratch = field.Type.AppendParams(p.scratch[:0]); len(p.scratch) > 0 {
+	p.scratch = field.Type.AppendParams(p.scratch[:0])
+	if len(p.scratch) > 0 {
 		p.put(`,"of":`)
 		p.B = textfmt.AppendJSONString(p.B, p.scratch)
 	}
@@ -205,7 +206,8 @@ func (p *jsonPrinter) value(v *prop.Value) {
 	case prop.String, prop.Name:
 		p.string(v.Text)
 	case prop.Object:
-		if p.number("", int64(v.Index())); v.Index() != 0 {
+		p.number("", int64(v.Index()))
+		if v.Index() != 0 {
 			p.references = append(p.references, v.Index())
 		}
 	case prop.Bytes:

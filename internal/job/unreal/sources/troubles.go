@@ -58,7 +58,8 @@ func (t *Troubles) Decode(d *object.Decoder, export int) *object.Object {
 		t.noSidecar = true
 	case t.file.Unversioned() && len(o.Tail) > 0:
 		// With no tags, damage looks just like mappings that do not suit.
-		if t.unmapped++; t.firstLoss == nil {
+		t.unmapped++
+		if t.firstLoss == nil {
 			t.firstLoss = o.Err
 		}
 	default:

@@ -18,7 +18,8 @@ func main() {
 	flag.BoolVar(&game.Patched, "patched", false, "change one bundle in a hundred")
 	flag.BoolVar(&game.Stripped, "stripped", false, "leave out the type trees")
 	log.SetFlags(0)
-	if flag.Parse(); flag.NArg() != 1 {
+	flag.Parse()
+	if flag.NArg() != 1 {
 		log.Fatal("usage: genbuild [-bundles N] [-scale N] [-patched] [-stripped] FOLDER")
 	}
 	if err := game.Write(flag.Arg(0)); err != nil {

@@ -34,7 +34,7 @@ func setupDiff(flags *pflag.FlagSet) cli.Run {
 		if err != nil {
 			return err
 		}
-		options := diff.Options{Options: reading, JSON: *asJSON, All: *all, Color: bool(c.Colour)}
+		options := diff.Options{Options: reading, JSON: *asJSON, All: *all, Colour: c.Colour}
 		result, err := diff.Compare(c.Stdout, c.Args[0], c.Args[1], options)
 		if err != nil {
 			return err

@@ -6,6 +6,7 @@ import (
 	"iter"
 	"strings"
 
+	"github.com/assetlens/assetlens/internal/base/status"
 	"github.com/assetlens/assetlens/internal/base/textfmt"
 	"github.com/assetlens/assetlens/internal/cli"
 	"github.com/assetlens/assetlens/internal/files/input"
@@ -49,7 +50,7 @@ func readInputs(c *cli.Context, paths []string, types *typeFlags, selection dump
 	r.summarise(types)
 	switch {
 	case files == 0 && r.unreadable > 0:
-		return cli.ErrReported
+		return status.ErrReported
 	case files == 0:
 		return fmt.Errorf("%s: holds no Unity serialized file", strings.Join(paths, ", "))
 	case r.objects == 0 && !selection.IsEmpty():
@@ -64,7 +65,7 @@ const damageShown = 10
 // readReport is the [dump.Observer] of a command.
 type readReport struct {
 	c        *cli.Context
-	progress *cli.Progress
+	progress *status.Progress
 
 	objects, unreadable int
 

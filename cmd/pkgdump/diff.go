@@ -29,7 +29,7 @@ decoded is shown as @undecoded. The exit code is 1 if anything differs.`,
 				if err != nil {
 					return err
 				}
-				style := fielddiff.Style{JSON: *asJSON, Color: bool(c.Colour), MaxFields: fielddiff.DefaultMaxFields}
+				style := fielddiff.Style{JSON: *asJSON, Colour: c.Colour, MaxFields: fielddiff.DefaultMaxFields}
 				if *all {
 					style.MaxFields = 0
 				}

@@ -26,6 +26,7 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"github.com/assetlens/assetlens/internal/base/status"
 	"github.com/assetlens/assetlens/internal/base/suggest"
 	"github.com/assetlens/assetlens/internal/files/input"
 	"github.com/assetlens/assetlens/internal/files/output"
@@ -168,7 +169,7 @@ func (a App) hint(command Command, c *Context, err error) string {
 	if line := a.meant(command, c.Args); line != "" && err != nil {
 		return fmt.Sprintf("Did you mean '%s'?", line)
 	}
-	if !errors.As(err, new(usageError)) {
+	if !errors.As(err, new(status.UsageError)) {
 		return ""
 	}
 	hint := fmt.Sprintf("Usage: %s\nRun '%s --help' for flags and examples.", a.usage(command), a.title(command))
@@ -208,8 +209,6 @@ func exists(path string) bool {
 	return err == nil
 }
 
-type usageError struct{ error }
-
 // Usagef returns an error for a wrong command line. Its message is followed by
 // the usage line and a pointer to --help.
-func Usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
+func Usagef(format string, args ...any) error { return status.Usagef(format, args...) }

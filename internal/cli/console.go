@@ -7,18 +7,20 @@ import (
 	"sync"
 
 	"golang.org/x/term"
+
+	"github.com/assetlens/assetlens/internal/base/textfmt"
 )
 
 // console shares the screen between results, messages and the progress line.
 type console struct {
 	program        string
 	stdout, stderr io.Writer
-	colour         Colour // of stderr
-	sharesScreen   bool   // stdout is a terminal too
-	pause          bool   // --pause
+	colour         textfmt.Colour // of stderr
+	sharesScreen   bool           // stdout is a terminal too
+	pause          bool           // --pause
 
 	mu       sync.Mutex
-	progress *Progress
+	progress *progressBar
 	drawn    int  // columns of the progress line now on screen
 	midLine  bool // results have stopped within a line, which progress would erase
 	spoke    bool // a message has been printed

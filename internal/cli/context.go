@@ -1,25 +1,30 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
 	"strings"
 	"sync/atomic"
 
+	"github.com/assetlens/assetlens/internal/base/status"
 	"github.com/assetlens/assetlens/internal/base/textfmt"
 	"github.com/assetlens/assetlens/internal/files/output"
 )
 
-// Context is one run of a command. Its methods are safe for concurrent use.
+// Context is one run of a command. A job gets it as its [context.Context] and as
+// its [status.Reporter], and knows nothing else of it. Its methods are safe for concurrent use.
 // Messages go to standard error with control codes escaped, so they may quote
 // names from files as they are.
 type Context struct {
-	Args   []string     // the arguments that are not flags
-	Jobs   int          // at least 1; also GOMAXPROCS
-	Quiet  bool         // --quiet
-	Stdout *output.File // buffered; it is flushed and checked when the command returns
-	Colour Colour       // for Stdout
+	context.Context
+
+	Args   []string       // the arguments that are not flags
+	Jobs   int            // at least 1; also GOMAXPROCS
+	Quiet  bool           // --quiet
+	Stdout *output.File   // buffered; it is flushed and checked when the command returns
+	Colour textfmt.Colour // for Stdout
 
 	console    *console
 	code       atomic.Int32
@@ -29,6 +34,7 @@ type Context struct {
 
 func newContext(console *console) *Context {
 	return &Context{
+		Context: context.Background(), // A signal ends the process itself; see handleSignals.
 		Stdout:  output.NewStream("standard output", console),
 		Colour:  colourOf(console.stdout),
 		console: console,
@@ -65,9 +71,6 @@ func (c *Context) Fail(err error) {
 	c.report(err)
 }
 
-// ErrReported may be returned to end with exit code 2 when all has been said.
-var ErrReported = errors.New("already reported")
-
 func (c *Context) report(err error) {
 	if failed, ok := errors.AsType[*output.Error](err); ok {
 		c.code.Store(exitNotDone)
@@ -79,7 +82,7 @@ func (c *Context) report(err error) {
 			return // A writer repeats its first error.
 		}
 	}
-	if !errors.Is(err, ErrReported) {
+	if !errors.Is(err, status.ErrReported) {
 		c.message("", explain(err))
 	}
 }

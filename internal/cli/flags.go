@@ -135,7 +135,7 @@ func parse(flags *pflag.FlagSet, args []string) error {
 		return err
 	}
 	if err := flags.ParseAll(args, func(flag *pflag.Flag, value string) error { return set(flags, flag, value) }); err != nil {
-		return usageError{err}
+		return Usagef("%w", err)
 	}
 	return nil
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/assetlens/assetlens/internal/base/profile"
 	"github.com/assetlens/assetlens/internal/files/input"
 	"github.com/assetlens/assetlens/internal/files/output"
+	"github.com/assetlens/assetlens/internal/job/table"
 )
 
 // cpuProfileVariable names a file for "go tool pprof", for those who tune the code.
@@ -72,16 +73,16 @@ func createTrace(path string) (*output.File, error) {
 }
 
 func phaseTable(report *profile.Report) string {
-	table := NewTable("PHASE", ">SHARE", ">MS", ">CALLS", ">US/CALL")
+	phases := table.New("PHASE", ">SHARE", ">MS", ">CALLS", ">US/CALL")
 	for _, row := range report.Rows {
-		table.Add(row.Phase.String(),
+		phases.Add(row.Phase.String(),
 			fmt.Sprintf("%.1f%%", 100*float64(row.Time)/float64(max(report.Total, 1))),
 			milliseconds(row.Time),
 			strconv.Itoa(row.Calls),
 			fmt.Sprintf("%.1f", row.Time.Seconds()*1e6/float64(row.Calls)))
 	}
 	var text strings.Builder
-	_ = table.Write(&text) // A Builder does not fail.
+	_ = phases.Write(&text) // A Builder does not fail.
 	fmt.Fprintf(&text, "%s ms over all threads, in %s ms elapsed; %s ms of timer cost deducted\n",
 		milliseconds(report.Total), milliseconds(report.Wall), milliseconds(report.Overhead))
 	return text.String()

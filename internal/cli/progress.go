@@ -4,12 +4,12 @@ import (
 	"fmt"
 	"os"
 	"strings"
-	"sync/atomic"
 	"time"
 
 	"github.com/clipperhouse/displaywidth"
 	"golang.org/x/term"
 
+	"github.com/assetlens/assetlens/internal/base/status"
 	"github.com/assetlens/assetlens/internal/base/textfmt"
 )
 
@@ -19,47 +19,33 @@ const (
 	barWidth      = 24
 )
 
-// Progress counts work done. A nil one is valid and shows nothing.
-type Progress struct {
-	console     *console
-	label       string
-	started     time.Time
-	done, total atomic.Int64
+// progressBar is the line that shows a count of work.
+type progressBar struct {
+	console *console
+	label   string
+	started time.Time
+	count   status.Progress
 }
 
 // Progress shows how far the work is, once it has lasted half a second, if standard
 // error is a terminal. The total is in any unit, or 0 if unknown. The line goes
 // away at the next call, or when the command returns.
-func (c *Context) Progress(label string, total int64) *Progress {
+func (c *Context) Progress(label string, total int64) *status.Progress {
 	if c.Quiet || !isTerminal(c.console.stderr) {
 		return nil
 	}
-	p := &Progress{console: c.console, label: textfmt.Safe(label), started: time.Now()}
-	p.total.Store(total)
+	p := &progressBar{console: c.console, label: textfmt.Safe(label), started: time.Now()}
+	p.count.Grow(total)
 	c.console.setProgress(p)
 	time.AfterFunc(progressDelay, func() {
 		for _ = c.Stdout.Flush(); p.draw(); _ = c.Stdout.Flush() {
 			time.Sleep(progressEvery)
 		}
 	})
-	return p
+	return &p.count
 }
 
-// Add records n more units as done.
-func (p *Progress) Add(n int64) {
-	if p != nil {
-		p.done.Add(n)
-	}
-}
-
-// Grow adds n units to the total, for work that is found on the way.
-func (p *Progress) Grow(n int64) {
-	if p != nil {
-		p.total.Add(n)
-	}
-}
-
-func (c *console) setProgress(p *Progress) {
+func (c *console) setProgress(p *progressBar) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.erase()
@@ -68,7 +54,7 @@ func (c *console) setProgress(p *Progress) {
 
 // draw reports whether p is still the one to show. It uses no library because
 // the line has to give way to results and messages, under the console's lock.
-func (p *Progress) draw() bool {
+func (p *progressBar) draw() bool {
 	c := p.console
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -78,7 +64,8 @@ func (p *Progress) draw() bool {
 	if c.midLine {
 		return true
 	}
-	line := progressLine(p.label, p.done.Load(), p.total.Load(), time.Since(p.started))
+	done, total := p.count.Count()
+	line := progressLine(p.label, done, total, time.Since(p.started))
 	if columns, _, err := term.GetSize(int(c.stderr.(*os.File).Fd())); err == nil && columns > 1 {
 		line = displaywidth.TruncateString(line, columns-1, "")
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/assetlens/assetlens/internal/cli"
+	"github.com/assetlens/assetlens/internal/job/table"
 )
 
 func main() { app().Main() }
@@ -53,7 +54,7 @@ func compare(c *cli.Context, p plan) error {
 
 // report takes samples by command, then by round.
 func report(w io.Writer, commands []string, samples [][]sample) error {
-	table := cli.NewTable("#", ">WALL MS", ">RATIO", "MIDDLE HALF", ">CPU MS", ">RATIO", ">PEAK MB", ">RATIO")
+	rows := table.New("#", ">WALL MS", ">RATIO", "MIDDLE HALF", ">CPU MS", ">RATIO", ">PEAK MB", ">RATIO")
 	for i, command := range commands {
 		fmt.Fprintf(w, "%d: %s\n", i+1, command)
 		row := []string{strconv.Itoa(i + 1)}
@@ -64,10 +65,10 @@ func report(w io.Writer, commands []string, samples [][]sample) error {
 				row = append(row, quantile(ratios, 0.25, 2)+" to "+quantile(ratios, 0.75, 2))
 			}
 		}
-		table.Add(row...)
+		rows.Add(row...)
 	}
 	fmt.Fprintln(w)
-	return table.Write(w)
+	return rows.Write(w)
 }
 
 func column(own, first []sample, m metric) (values, ratios []float64) {

@@ -11,7 +11,7 @@ import (
 	"time"
 	"unicode"
 
-	"github.com/assetlens/assetlens/internal/cli"
+	"github.com/assetlens/assetlens/internal/base/status"
 )
 
 type metric int
@@ -30,7 +30,7 @@ type plan struct {
 	exitCodes []int
 }
 
-func (p plan) measure(commands []string, progress *cli.Progress) ([][]sample, error) {
+func (p plan) measure(commands []string, progress *status.Progress) ([][]sample, error) {
 	samples := make([][]sample, len(commands))
 	for round := range p.rounds + 1 {
 		// Each takes its turn to go first, since a run leaves the disk busy for the next.

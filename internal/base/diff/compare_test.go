@@ -70,7 +70,7 @@ func TestStyles(t *testing.T) {
 		{Style{JSON: true}, List(), List(item("a", 1)), `"change":"added","id":-1,"field":"f[0]","new":{"name":"a","cost":1}}`},
 		{Style{JSON: true}, Bytes(data), Bytes(other), `"detail":"1 of 64 bytes changed, first at 9"`},
 		{Style{MaxFields: 1}, ints(), ints(1, 2, 3), "~ T\n    + f[0]: 1\n      ... and 2 more\n"},
-		{Style{Color: true}, Int(1), Int(2), "f: \x1b[31m1\x1b[0m -> \x1b[32m2\x1b[0m\n"},
+		{Style{Colour: true}, Int(1), Int(2), "f: \x1b[31m1\x1b[0m -> \x1b[32m2\x1b[0m\n"},
 		{Style{}, Null(), ints(make([]int64, 1000)...), "0, ... 967 more]"},
 	}
 	for _, test := range tests {

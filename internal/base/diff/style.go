@@ -17,7 +17,7 @@ const valueWidth = 100
 // render side by side and be written in order.
 type Style struct {
 	JSON      bool // one record a line, with nothing left out
-	Color     bool
+	Colour    textfmt.Colour
 	MaxFields int // lines of text for one subject; zero means all
 	Indent    int // levels by which text is indented
 }
@@ -35,7 +35,7 @@ func (s Style) Append(dst []byte, op Op, subject Subject) []byte {
 	if s.JSON {
 		return append(appendRecord(dst, op, subject), "}\n"...)
 	}
-	dst = s.paint(s.indent(dst, 0), op.color(), op.sign()+textfmt.Safe(subject.Title))
+	dst = append(s.indent(dst, 0), s.paint(op, op.sign()+textfmt.Safe(subject.Title))...)
 	return append(s.appendNote(dst, subject.Note), '\n')
 }
 
@@ -66,7 +66,7 @@ func (s Style) AppendHeading(dst []byte, title, note string) []byte {
 	if s.JSON {
 		return dst
 	}
-	return append(s.appendNote(s.paint(s.indent(dst, 0), bold, textfmt.Safe(title)), note), '\n')
+	return append(s.appendNote(append(s.indent(dst, 0), s.Colour.Bold(textfmt.Safe(title))...), note), '\n')
 }
 
 // AppendRemark renders a line that is neither a subject nor a change. JSON has none.
@@ -74,7 +74,7 @@ func (s Style) AppendRemark(dst []byte, words string) []byte {
 	if s.JSON {
 		return dst
 	}
-	return append(s.paint(s.indent(dst, 1), faint, textfmt.Safe(words)), '\n')
+	return append(append(s.indent(dst, 1), s.Colour.Dim(textfmt.Safe(words))...), '\n')
 }
 
 // SizeNote describes a change of size, such as "1.0 KiB -> 1.5 KiB, +512 B",
@@ -110,16 +110,16 @@ func (c Change) appendJSON(dst []byte) []byte {
 
 func (s Style) appendChange(dst []byte, c Change) []byte {
 	op := c.Op()
-	dst = s.paint(s.indent(dst, 2), op.color(), op.sign())
+	dst = append(s.indent(dst, 2), s.paint(op, op.sign())...)
 	dst = append(append(dst, textfmt.Safe(c.Field)...), ": "...)
 	if op != Added {
-		dst = s.paint(dst, red, shown(c.Old, c.New))
+		dst = append(dst, s.Colour.Red(shown(c.Old, c.New))...)
 	}
 	if op == Changed {
 		dst = append(dst, " -> "...)
 	}
 	if op != Removed {
-		dst = s.paint(dst, green, shown(c.New, c.Old))
+		dst = append(dst, s.Colour.Green(shown(c.New, c.Old))...)
 	}
 	return append(s.appendNote(dst, c.detail()), '\n')
 }
@@ -139,7 +139,7 @@ func (s Style) appendNote(dst []byte, note string) []byte {
 	if note == "" {
 		return dst
 	}
-	return s.paint(append(dst, "  "...), faint, "("+textfmt.Safe(note)+")")
+	return append(append(dst, "  "...), s.Colour.Dim("("+textfmt.Safe(note)+")")...)
 }
 
 func (s Style) indent(dst []byte, extra int) []byte {
@@ -149,30 +149,15 @@ func (s Style) indent(dst []byte, extra int) []byte {
 	return dst
 }
 
-const (
-	bold   = "\x1b[1m"
-	faint  = "\x1b[2m"
-	red    = "\x1b[31m"
-	green  = "\x1b[32m"
-	yellow = "\x1b[33m"
-	plain  = "\x1b[0m"
-)
-
-func (s Style) paint(dst []byte, color, words string) []byte {
-	if !s.Color {
-		return append(dst, words...)
-	}
-	return append(append(append(dst, color...), words...), plain...)
-}
-
-func (op Op) color() string {
+// paint colours words by what happened.
+func (s Style) paint(op Op, words string) string {
 	switch op {
 	case Added:
-		return green
+		return s.Colour.Green(words)
 	case Removed:
-		return red
+		return s.Colour.Red(words)
 	default:
-		return yellow
+		return s.Colour.Yellow(words)
 	}
 }
 

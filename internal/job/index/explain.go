@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/assetlens/assetlens/internal/base/textfmt"
-	"github.com/assetlens/assetlens/internal/cli"
 	"github.com/assetlens/assetlens/internal/job/unity/scan"
 )
 
@@ -19,7 +18,7 @@ const shown = 10
 type Question struct {
 	Name, Type string // see find
 	All, JSON  bool
-	Colour     cli.Colour
+	Colour     textfmt.Colour
 }
 
 // Explain writes the chains of references to each object that a question names.
@@ -64,7 +63,7 @@ func writeChainsJSON(w io.Writer, target Object, chains []Chain) error {
 	return nil
 }
 
-func chainsText(colour cli.Colour, target Object, chains []Chain, more bool) string {
+func chainsText(colour textfmt.Colour, target Object, chains []Chain, more bool) string {
 	var text strings.Builder
 	fmt.Fprintf(&text, "%s, %s, in %s\n", colour.Bold(target.label()), textfmt.Size(target.Size), textfmt.Safe(target.Container))
 	for _, chain := range chains {

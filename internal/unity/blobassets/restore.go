@@ -62,7 +62,8 @@ func (r restorer) structure(f *typetree.Field, v blobfmt.Value) {
 		return
 	}
 	data, err := r.plan.Managed(managedType(v.Field(last)))
-	switch r.managed++; {
+	r.managed++
+	switch {
 	case err != nil:
 		r.fail(v, "%w", err)
 	case r.managed > limits.Depth:

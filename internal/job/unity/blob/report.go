@@ -6,7 +6,7 @@ import (
 	"strconv"
 
 	"github.com/assetlens/assetlens/internal/base/textfmt"
-	"github.com/assetlens/assetlens/internal/cli"
+	"github.com/assetlens/assetlens/internal/job/table"
 )
 
 // WriteJSON writes one record a class.
@@ -23,14 +23,14 @@ func (r *Result) WriteJSON(w io.Writer) error {
 
 // WriteTable writes one row a class, and their total if there are several.
 func (r *Result) WriteTable(w io.Writer) error {
-	table := cli.NewTable("Class", ">Objects", ">Plain", ">Reduced", ">Saved")
+	rows := table.New("Class", ">Objects", ">Plain", ">Reduced", ">Saved")
 	for _, class := range r.Classes {
-		table.Add(class.cells()...)
+		rows.Add(class.cells()...)
 	}
 	if len(r.Classes) > 1 {
-		table.Add(r.Total().cells()...)
+		rows.Add(r.Total().cells()...)
 	}
-	return table.Write(w)
+	return rows.Write(w)
 }
 
 func (c Class) cells() []string {

@@ -8,7 +8,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/assetlens/assetlens/internal/base/textfmt"
-	"github.com/assetlens/assetlens/internal/cli"
+	"github.com/assetlens/assetlens/internal/job/table"
 )
 
 const (
@@ -31,7 +31,7 @@ func (r *Report) Shown(all bool) []*Problem {
 
 // WriteText writes the report for a person: for each problem the cause, the two
 // layouts, the objects and the remedy; then one line that sums up.
-func (r *Report) WriteText(w io.Writer, all bool, colour cli.Colour) {
+func (r *Report) WriteText(w io.Writer, all bool, colour textfmt.Colour) {
 	t := textWriter{Writer: w, all: all, colour: colour, root: r.root}
 	var previous Problem
 	for _, p := range r.listed(all) {
@@ -91,7 +91,7 @@ func (r *Report) coverage() string {
 type textWriter struct {
 	io.Writer
 	all    bool
-	colour cli.Colour
+	colour textfmt.Colour
 	root   string
 }
 
@@ -190,22 +190,22 @@ func (t textWriter) objects(p *Problem) {
 	if !t.all && len(shown) > objectsShown {
 		shown = shown[:objectsShown]
 	}
-	table := cli.NewTable("file", ">id", "object")
+	rows := table.New("file", ">id", "object")
 	if shown[0].Misread {
-		table = cli.NewTable("file", ">id", "object", ">read", ">expected", "wrong from")
+		rows = table.New("file", ">id", "object", ">read", ">expected", "wrong from")
 	}
 	for _, v := range shown {
 		cells := []string{t.short(v.Place), fmt.Sprint(v.ID), v.Owner}
 		if shown[0].Misread && v.Misread {
 			cells = append(cells, v.readText(), fmt.Sprint(v.Expected), v.fieldText())
 		}
-		table.Add(cells...)
+		rows.Add(cells...)
 	}
-	t.table(table, p.Count-len(shown))
+	t.table(rows, p.Count-len(shown))
 }
 
 func (t textWriter) members(members []*Problem) {
-	table := cli.NewTable("missing", "needed by")
+	rows := table.New("missing", "needed by")
 	shown := members[:min(len(members), membersShown)]
 	for _, p := range shown {
 		files := make([]string, len(p.Files))
@@ -216,14 +216,14 @@ func (t textWriter) members(members []*Problem) {
 		if p.Count > 0 {
 			users = textfmt.Count(p.Count, "object") + " in " + users
 		}
-		table.Add(p.missing, users)
+		rows.Add(p.missing, users)
 	}
-	t.table(table, len(members)-len(shown))
+	t.table(rows, len(members)-len(shown))
 }
 
-func (t textWriter) table(table *cli.Table, leftOut int) {
+func (t textWriter) table(rows *table.Table, leftOut int) {
 	var text strings.Builder
-	_ = table.Write(&text) // a Builder cannot fail
+	_ = rows.Write(&text) // a Builder cannot fail
 	for line := range strings.Lines(text.String()) {
 		fmt.Fprint(t, indent+line)
 	}

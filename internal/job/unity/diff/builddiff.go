@@ -14,14 +14,16 @@ import (
 
 	"github.com/assetlens/assetlens/internal/base/diff"
 	"github.com/assetlens/assetlens/internal/base/parallel"
+	"github.com/assetlens/assetlens/internal/base/textfmt"
 	"github.com/assetlens/assetlens/internal/job/unity/scan"
 )
 
 // Options say how builds are read and how their differences are shown.
 type Options struct {
 	scan.Options
-	JSON, Color bool
-	All         bool // leave nothing out of the text
+	JSON   bool
+	Colour textfmt.Colour
+	All    bool // leave nothing out of the text
 }
 
 // Result is what a comparison found besides what it wrote.
@@ -85,7 +87,7 @@ func list(root string) ([]scan.Input, error) {
 }
 
 func (o Options) style() diff.Style {
-	style := diff.Style{JSON: o.JSON, Color: o.Color, MaxFields: diff.DefaultMaxFields}
+	style := diff.Style{JSON: o.JSON, Colour: o.Colour, MaxFields: diff.DefaultMaxFields}
 	if o.All {
 		style.MaxFields = 0
 	}

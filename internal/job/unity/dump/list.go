@@ -7,7 +7,7 @@ import (
 	"strconv"
 
 	"github.com/assetlens/assetlens/internal/base/textfmt"
-	"github.com/assetlens/assetlens/internal/cli"
+	"github.com/assetlens/assetlens/internal/job/table"
 	"github.com/assetlens/assetlens/pkg/assets"
 )
 
@@ -22,13 +22,13 @@ func List(w io.Writer, files iter.Seq2[*assets.File, error], selection Selection
 		if err := file.Check(); err != nil {
 			observer.Damaged(err)
 		}
-		table := objectTable(file, selection)
-		observer.Wrote(table.Len())
-		if table.Len() == 0 && !selection.IsEmpty() {
+		rows := objectTable(file, selection)
+		observer.Wrote(rows.Len())
+		if rows.Len() == 0 && !selection.IsEmpty() {
 			continue
 		}
 		fmt.Fprintf(w, "%s%s\n%s\n", separator, textfmt.Safe(file.String()), textfmt.Safe(summary(file)))
-		if err := table.Write(w); err != nil {
+		if err := rows.Write(w); err != nil {
 			return err
 		}
 		separator = "\n"
@@ -36,14 +36,14 @@ func List(w io.Writer, files iter.Seq2[*assets.File, error], selection Selection
 	return nil
 }
 
-func objectTable(f *assets.File, selection Selection) *cli.Table {
-	table := cli.NewTable(">ID", ">CLASS", "TYPE", ">SIZE", "NAME")
+func objectTable(f *assets.File, selection Selection) *table.Table {
+	rows := table.New(">ID", ">CLASS", "TYPE", ">SIZE", "NAME")
 	for o := range f.Objects() {
 		if selection.Has(o) {
-			table.Add(strconv.FormatInt(o.ID, 10), strconv.Itoa(int(o.Class)), o.TypeName(), strconv.FormatInt(o.Size, 10), o.Name())
+			rows.Add(strconv.FormatInt(o.ID, 10), strconv.Itoa(int(o.Class)), o.TypeName(), strconv.FormatInt(o.Size, 10), o.Name())
 		}
 	}
-	return table
+	return rows
 }
 
 func summary(f *assets.File) string {

@@ -6,6 +6,7 @@ import (
 	"io"
 	"path/filepath"
 
+	"github.com/assetlens/assetlens/internal/base/status"
 	"github.com/assetlens/assetlens/internal/base/textfmt"
 	"github.com/assetlens/assetlens/internal/cli"
 	"github.com/assetlens/assetlens/internal/files/input"
@@ -45,7 +46,7 @@ type extraction struct {
 	source   *source
 	target   target
 	out      *outcome
-	progress *cli.Progress
+	progress *status.Progress
 	written  int
 }
 
@@ -139,7 +140,7 @@ func (x *extraction) writeTranscript() {
 
 type countingWriter struct {
 	w        io.Writer
-	progress *cli.Progress
+	progress *status.Progress
 }
 
 func (c countingWriter) Write(p []byte) (int, error) {

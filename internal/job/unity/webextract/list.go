@@ -8,6 +8,7 @@ import (
 	"github.com/assetlens/assetlens/internal/base/textfmt"
 	"github.com/assetlens/assetlens/internal/cli"
 	"github.com/assetlens/assetlens/internal/files/input"
+	"github.com/assetlens/assetlens/internal/job/table"
 	"github.com/assetlens/assetlens/pkg/bundle"
 )
 
@@ -37,16 +38,16 @@ func listRecords(s *source, o Options, out *outcome) {
 }
 
 func listTable(c *cli.Context, s *source, o Options, out *outcome) error {
-	table := cli.NewTable(">Size", "Name", "Flags")
+	rows := table.New(">Size", "Name", "Flags")
 	for e, err := range o.selected(s) {
 		out.count(err)
-		table.Add(strconv.FormatInt(e.Size(), 10), e.Path(), describeFlags(e.Flags()))
+		rows.Add(strconv.FormatInt(e.Size(), 10), e.Path(), describeFlags(e.Flags()))
 	}
-	if table.Len() == 0 && len(o.Filters) > 0 {
+	if rows.Len() == 0 && len(o.Filters) > 0 {
 		return nil
 	}
 	fmt.Fprintf(&out.text, "%s: %s\n", c.Colour.Bold(textfmt.Safe(s.file.Name())), textfmt.Safe(describe(s)))
-	return table.Write(&out.text)
+	return rows.Write(&out.text)
 }
 
 func describe(s *source) string {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/assetlens/assetlens/internal/base/parallel"
+	"github.com/assetlens/assetlens/internal/base/status"
 	"github.com/assetlens/assetlens/internal/cli"
 	"github.com/assetlens/assetlens/internal/files/input"
 )
@@ -33,7 +34,7 @@ func (out *outcome) count(err error) {
 // run calls work for each container among the inputs, and reports the
 // outcomes. It returns whether all went well.
 func run(c *cli.Context, inputs []input.Path, o Options, work func(index int, s *source, out *outcome) error) (ok bool, err error) {
-	var progress *cli.Progress
+	var progress *status.Progress
 	if len(inputs) > 1 {
 		progress = c.Progress("files", int64(len(inputs)))
 	}
@@ -95,7 +96,7 @@ func (t *totals) report(c *cli.Context, out *outcome) {
 func (t *totals) verdict(c *cli.Context, o Options) error {
 	switch {
 	case t.done == 0 && t.failed > 0:
-		return cli.ErrReported
+		return status.ErrReported
 	case t.done == 0:
 		return fmt.Errorf("%s: holds no Unity bundle", strings.Join(c.Args, ", "))
 	case t.selected == 0 && len(o.Filters) > 0:

@@ -7,6 +7,7 @@ import (
 	"os"
 
 	"github.com/assetlens/assetlens/internal/base/cursor"
+	"github.com/assetlens/assetlens/internal/base/status"
 	"github.com/assetlens/assetlens/internal/base/textfmt"
 	"github.com/assetlens/assetlens/internal/cli"
 	"github.com/assetlens/assetlens/internal/files/output"
@@ -92,7 +93,7 @@ func (p *contents) readBundle(c *cli.Context, path string) error {
 type watchedContent struct {
 	bundle.Content
 	name     string
-	progress *cli.Progress
+	progress *status.Progress
 }
 
 func (w watchedContent) ReadAt(p []byte, off int64) (int, error) {

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/assetlens/assetlens/internal/base/parallel"
-	"github.com/assetlens/assetlens/internal/cli"
+	"github.com/assetlens/assetlens/internal/base/status"
 	"github.com/assetlens/assetlens/internal/unreal/search"
 	"github.com/assetlens/assetlens/internal/unreal/upk"
 )
@@ -59,7 +59,7 @@ type graph struct {
 
 	options  Options
 	path     search.Path
-	progress *cli.Progress
+	progress *status.Progress
 	byFile   map[*search.File]*Package
 	byName   map[string]*Package
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/assetlens/assetlens/internal/base/textfmt"
 	"github.com/assetlens/assetlens/internal/cli"
+	"github.com/assetlens/assetlens/internal/job/table"
 	"github.com/assetlens/assetlens/internal/job/unreal/sources"
 	"github.com/assetlens/assetlens/internal/unreal/search"
 )
@@ -140,12 +141,12 @@ func (g *graph) report(c *cli.Context) error {
 		c.Found()
 	}
 	if !g.options.JSON && !g.options.Dot && len(g.Unresolved) > 0 {
-		table := cli.NewTable("Package", "Class", "Import", "Why")
+		rows := table.New("Package", "Class", "Import", "Why")
 		for _, u := range g.Unresolved {
-			table.Add(u.Importer.Name, u.Class, u.Path, u.Reason)
+			rows.Add(u.Importer.Name, u.Class, u.Path, u.Reason)
 		}
 		fmt.Fprintf(c.Stdout, "\n%s\n", c.Colour.Red(textfmt.Count(len(g.Unresolved), "unresolved import")+":"))
-		if err := table.Write(c.Stdout); err != nil {
+		if err := rows.Write(c.Stdout); err != nil {
 			return err
 		}
 	}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/assetlens/assetlens/internal/base/glob"
 	"github.com/assetlens/assetlens/internal/base/parallel"
+	"github.com/assetlens/assetlens/internal/base/status"
 	"github.com/assetlens/assetlens/internal/base/textfmt"
 	"github.com/assetlens/assetlens/internal/cli"
 	"github.com/assetlens/assetlens/internal/files/input"
@@ -108,7 +109,7 @@ func Extract(c *cli.Context, name string, o Options) error {
 	}
 	written, size := report(c, name, tasks)
 	if written == 0 && len(tasks) > 0 {
-		return cli.ErrReported
+		return status.ErrReported
 	}
 	if err := folder.Commit(); err != nil {
 		return err

@@ -11,6 +11,7 @@ import (
 	"github.com/assetlens/assetlens/internal/base/cursor"
 	"github.com/assetlens/assetlens/internal/base/textfmt"
 	"github.com/assetlens/assetlens/internal/cli"
+	"github.com/assetlens/assetlens/internal/job/table"
 )
 
 // List prints the files that [Extract] would write.
@@ -27,16 +28,16 @@ func List(c *cli.Context, name string, o Options) error {
 		}
 		return writeRecords(c.Stdout, name, "", tasks)
 	}
-	table := cli.NewTable(">Size", "Name", "Stored as")
+	rows := table.New(">Size", "Name", "Stored as")
 	for _, i := range s.items {
 		how := cmp.Or(i.Class, i.Method)
 		if i.Encrypted {
 			how = strings.TrimPrefix(how+", encrypted", ", ")
 		}
-		table.Add(strconv.FormatInt(i.Size, 10), i.Name, how)
+		rows.Add(strconv.FormatInt(i.Size, 10), i.Name, how)
 	}
 	fmt.Fprintf(c.Stdout, "%s: %s\n", c.Colour.Bold(textfmt.Safe(name)), textfmt.Safe(s.title))
-	return table.Write(c.Stdout)
+	return rows.Write(c.Stdout)
 }
 
 type record struct {

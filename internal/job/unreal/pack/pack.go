@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/assetlens/assetlens/internal/base/jsonedit"
+	"github.com/assetlens/assetlens/internal/base/status"
 	"github.com/assetlens/assetlens/internal/base/textfmt"
 	"github.com/assetlens/assetlens/internal/cli"
 	"github.com/assetlens/assetlens/internal/files/input"
@@ -81,7 +82,7 @@ func stage(base *upk.File, result *Result, to upk.Place) (files []*output.File, 
 	parts := []part{{to.Path, editedOr(result.File, base.Stored)}}
 	if base.Sidecar != nil {
 		if to.Path == "-" || strings.EqualFold(filepath.Ext(to.Path), ".uexp") {
-			return nil, cli.Usagef("this package is two files; name the .uasset or .umap to write, and its .uexp goes beside it")
+			return nil, status.Usagef("this package is two files; name the .uasset or .umap to write, and its .uexp goes beside it")
 		}
 		parts = append(parts, part{to.Sibling(".uexp").Path, editedOr(result.Sidecar, base.Sidecar)})
 	}

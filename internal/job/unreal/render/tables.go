@@ -7,19 +7,19 @@ import (
 
 	"github.com/assetlens/assetlens/internal/base/parallel"
 	"github.com/assetlens/assetlens/internal/base/textfmt"
-	"github.com/assetlens/assetlens/internal/cli"
+	"github.com/assetlens/assetlens/internal/job/table"
 	"github.com/assetlens/assetlens/internal/unreal/upk"
 	"github.com/assetlens/assetlens/internal/unreal/wire"
 )
 
 type textPrinter struct {
 	printer
-	colour cli.Colour
+	colour textfmt.Colour
 }
 
 // Text writes a package for people to read. Properties alone come without the
 // summary, whose numbers change with every save. The error is the output's.
-func Text(out *parallel.Buffer, pkg Package, show Sections, colour cli.Colour) error {
+func Text(out *parallel.Buffer, pkg Package, show Sections, colour textfmt.Colour) error {
 	p := textPrinter{newPrinter(out, pkg), colour}
 	tables := show.Names || show.Imports || show.Exports
 	if pkg.Label != "" {
@@ -110,7 +110,7 @@ func (p *textPrinter) table(title string, n int, columns []string, row func(i in
 	const piece = 32 << 20
 	p.put("\n" + p.colour.Bold(title) + "\n")
 	for i := 0; i < n && p.err == nil; {
-		t := cli.NewTable(columns...)
+		t := table.New(columns...)
 		for size := 0; i < n && size < piece; i++ {
 			cells := row(i)
 			t.Add(cells...)

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io/fs"
 
+	"github.com/assetlens/assetlens/internal/base/status"
 	"github.com/assetlens/assetlens/internal/base/textfmt"
 	"github.com/assetlens/assetlens/internal/cli"
 	"github.com/assetlens/assetlens/internal/files/input"
@@ -52,7 +53,7 @@ func (o *Outcome) Finish(sets ...*Set) error {
 		o.c.Warnf("passed over %s (.utoc), which are not supported", textfmt.Count(stores, "IoStore container"))
 	}
 	if !o.done {
-		return cli.ErrReported
+		return status.ErrReported
 	}
 	return nil
 }

@@ -1,4 +1,4 @@
-package cli
+package table
 
 import (
 	"bufio"
@@ -10,7 +10,7 @@ import (
 
 func sampleTable(rows int) *Table {
 	names := []string{"Crate", "", "  indented", "木箱", "a\x1b[31mb\n", "naïve", strings.Repeat("long name ", 30)}
-	table := NewTable(">ID", "NAME", "m_Type", ">SIZE")
+	table := New(">ID", "NAME", "m_Type", ">SIZE")
 	for i := range rows {
 		table.Add(strconv.Itoa(i*37-40), names[i%len(names)], "Mesh", strconv.Itoa(i*i))
 	}
@@ -38,7 +38,7 @@ func TestTable(t *testing.T) {
 }
 
 func TestLongTablesLookLikeShortOnes(t *testing.T) {
-	allEmpty := NewTable("A", "", "B")
+	allEmpty := New("A", "", "B")
 	allEmpty.Add("x", "", "y")
 	for _, table := range []*Table{sampleTable(0), sampleTable(30), allEmpty} {
 		var short, long strings.Builder

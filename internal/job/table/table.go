@@ -1,4 +1,5 @@
-package cli
+// Package table lays out rows for people to read.
+package table
 
 import (
 	"bufio"
@@ -27,9 +28,9 @@ type Table struct {
 	right []bool
 }
 
-// NewTable returns a table with these column titles. A title that starts with
+// New returns a table with these column titles. A title that starts with
 // ">" marks a column of numbers, which is aligned right.
-func NewTable(titles ...string) *Table {
+func New(titles ...string) *Table {
 	t := &Table{right: make([]bool, len(titles))}
 	header := make([]string, len(titles))
 	for i, title := range titles {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/assetlens/assetlens/internal/cli"
 	"github.com/assetlens/assetlens/internal/job/unreal/dump"
+	"github.com/assetlens/assetlens/internal/job/unreal/render/tables"
 )
 
 func dumpCommand() cli.Command {
@@ -22,7 +23,7 @@ git's textconv. With --json it adds to the tables.`,
 			"pkgdump Game.pak --properties --engine 5.4 --usmap Game.usmap",
 		},
 		Setup: func(flags *pflag.FlagSet) cli.Run {
-			var o dump.Options
+			o := dump.Options{WriteTable: tables.Write}
 			flags.BoolVar(&o.Names, "names", false, "show the name table")
 			flags.BoolVar(&o.Imports, "imports", false, "show the import table")
 			flags.BoolVar(&o.Exports, "exports", false, "show the export table")

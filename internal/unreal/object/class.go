@@ -2,19 +2,15 @@ package object
 
 import "github.com/assetlens/assetlens/internal/unreal/wire"
 
-// loadScriptDefaults finds the defaults at the end of a UE1 or UE2 class, or of a UE3 struct.
-func (r *reading) loadScriptDefaults() {
-	switch {
-	case r.export.Class == 0 && !r.c.Has(wire.Engine3):
-		r.loadClassDefaults()
-	case r.class == "ScriptStruct" && r.c.Has(wire.StructFlags):
-		// Super, next, children, script size and flags; then four that consoles leave out.
-		words := choose(r.c.Has(wire.StoredScriptSize), 6, 5)
-		_ = r.loadDefaults(func() { r.c.Take(4 * (words + 4)) }) || r.loadDefaults(func() { r.c.Take(4 * words) })
-	}
+// loadScriptStructDefaults finds the defaults at the end of a UE3 struct.
+func (r *reading) loadScriptStructDefaults() {
+	// Super, next, children, script size and flags; then four that consoles leave out.
+	words := choose(r.c.Has(wire.StoredScriptSize), 6, 5)
+	_ = r.loadDefaults(func() { r.c.Take(4 * (words + 4)) }) || r.loadDefaults(func() { r.c.Take(4 * words) })
 }
 
-// loadClassDefaults tries the fields on which branches of UE2 differ, with the same version numbers.
+// loadClassDefaults finds the defaults at the end of a UE1 or UE2 class. Branches of
+// UE2 differ in two fields under the same version numbers, so it tries each layout.
 func (r *reading) loadClassDefaults() {
 	for _, flagBytes := range []int{0, 4} {
 		for _, cppText := range []bool{r.c.Has(wire.CppText), !r.c.Has(wire.CppText)} {

@@ -2,7 +2,6 @@ package object
 
 import (
 	"errors"
-	"strings"
 
 	"github.com/assetlens/assetlens/internal/base/cursor"
 	"github.com/assetlens/assetlens/internal/base/limits"
@@ -22,8 +21,9 @@ type Decoder struct {
 	// SoftPathsEnd is the offset just past the package's list of soft paths.
 	SoftPathsEnd int64
 
-	declared map[wire.Index][]wire.Index // property exports by outer
-	err      error                       // from that list, without which values would be misread
+	softPathsErr error                       // without that list, values would be misread
+	declared     map[wire.Index][]wire.Index // property exports by outer
+	nativeRows   map[string][]nativeClass    // by class
 }
 
 // NewDecoder returns a decoder. The mappings may be nil.
@@ -35,10 +35,10 @@ func NewDecoder(f *upk.File, mappings *usmap.Mappings) *Decoder {
 }
 
 func newDecoder(f *upk.File, s *schema) *Decoder {
-	d := &Decoder{File: f, Env: prop.Env{Schema: s, ObjectName: f.ObjectName}}
+	d := &Decoder{File: f, Env: prop.Env{Schema: s, ObjectName: f.ObjectName}, nativeRows: map[string][]nativeClass{}}
 	if paths := f.Summary.SoftPaths; paths.Count > 0 {
 		var list []prop.Value
-		d.SoftPathsEnd, d.err = f.Parse(int64(paths.Offset), 64*int64(paths.Count), limits.UnrealTable, func(a *wire.Archive) {
+		d.SoftPathsEnd, d.softPathsErr = f.Parse(int64(paths.Offset), 64*int64(paths.Count), limits.UnrealTable, func(a *wire.Archive) {
 			prop.NewCoder(a, nil).SoftPathList(&list, paths.Count)
 		})
 		d.Env.SoftPaths = list
@@ -54,7 +54,9 @@ func (d *Decoder) Decode(i int) *Object {
 		r.loadProperties()
 	}
 	if r.Err == nil && len(r.data) > 0 {
-		r.loadClassData()
+		if row := r.nativeClass(); row != nil && row.parts != nil {
+			row.parts(r)
+		}
 	}
 	if r.Err != nil {
 		r.Err = r.locate(r.Err)
@@ -67,7 +69,6 @@ func (d *Decoder) Decode(i int) *Object {
 type reading struct {
 	*Object
 	*Decoder
-	index  wire.Index
 	export *table.Export
 	data   []byte
 	done   int // bytes that the Object accounts for
@@ -76,21 +77,22 @@ type reading struct {
 
 func (d *Decoder) read(i int) *reading {
 	index := wire.Index(i + 1)
-	r := &reading{Object: &Object{class: d.File.ClassName(index)}, Decoder: d, index: index, export: &d.File.Exports[i]}
+	r := &reading{Object: &Object{class: d.File.ClassName(index), decoder: d, index: index}, Decoder: d, export: &d.File.Exports[i]}
 	r.data, r.Err = d.File.ExportData(i)
 	if r.Err == nil {
-		r.c, r.Err = prop.NewCoder(wire.Load(&d.File.Context, r.data, r.export.Offset), &d.Env), d.err
+		r.c, r.Err = prop.NewCoder(wire.Load(&d.File.Context, r.data, r.export.Offset), &d.Env), d.softPathsErr
 	}
 	return r
 }
 
-func (r *reading) locate(err error) error {
+// locate adds the object's path to an error.
+func (o *Object) locate(err error) error {
 	var format *cursor.Error
 	if !errors.As(err, &format) {
 		return err
 	}
 	located := *format
-	located.Path = r.File.Path(r.index)
+	located.Path = o.decoder.File.Path(o.index)
 	return &located
 }
 
@@ -154,26 +156,28 @@ func (r *reading) loadIdentity() {
 	}
 }
 
-func (r *reading) loadClassData() {
-	rowStruct := prop.Find(r.Properties.Fields, "RowStruct")
-	switch {
-	case !r.c.Has(wire.Engine4):
-		r.loadScriptDefaults()
-	case r.export.IsDefaultObject(&r.c.Version):
-	case r.class == "StringTable":
-		r.loadPart(r.strings)
-	case r.class == "UserDefinedStruct" && r.c.Uses(wire.StructDefaults):
-		r.loadDefaults(func() {
-			r.fieldDeclarations()
-			r.c.Take(4) // the size of no bytecode in memory
-			r.c.Take(r.c.Count(0, 1))
-			r.c.Take(4) // struct flags
-		})
-	case strings.HasSuffix(r.class, "CurveTable"):
-		r.curveTable = true
-		r.loadPart(r.rows)
-	case rowStruct != nil && rowStruct.Value.Kind == prop.Object && strings.Contains(r.class, "Table"):
-		r.rowStruct = r.File.ObjectName(rowStruct.Value.Index())
+func (r *reading) loadStrings() { r.loadPart(r.strings) }
+
+func (r *reading) loadStructDefaults() {
+	if !r.c.Uses(wire.StructDefaults) {
+		return
+	}
+	r.loadDefaults(func() {
+		r.fieldDeclarations()
+		r.c.Take(4) // the size of no bytecode in memory
+		r.c.Take(r.c.Count(0, 1))
+		r.c.Take(4) // struct flags
+	})
+}
+
+func (r *reading) loadCurves() {
+	r.curveTable = true
+	r.loadPart(r.rows)
+}
+
+func (r *reading) loadRows() {
+	if rowStruct := &prop.Find(r.Properties.Fields, "RowStruct").Value; rowStruct.Kind == prop.Object {
+		r.rowStruct = r.File.ObjectName(rowStruct.Index())
 		r.loadPart(r.rows)
 	}
 }

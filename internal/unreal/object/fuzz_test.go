@@ -9,6 +9,7 @@ import (
 
 	"github.com/assetlens/assetlens/internal/base/parallel"
 	"github.com/assetlens/assetlens/internal/job/unreal/render"
+	"github.com/assetlens/assetlens/internal/job/unreal/render/tables"
 	"github.com/assetlens/assetlens/internal/testkit/upktest"
 	"github.com/assetlens/assetlens/internal/unreal/object"
 	"github.com/assetlens/assetlens/internal/unreal/prop"
@@ -56,7 +57,7 @@ func fuzzPackages(f *testing.F) {
 		}
 		_, _ = file.SoftPackages()
 		d := object.NewDecoder(file, mappings)
-		rendersValidly(t, render.Package{File: d.File, Decode: func(i int) *object.Object { return savesBack(t, d, i) }})
+		rendersValidly(t, render.Package{File: d.File, WriteTable: tables.Write, Decode: func(i int) *object.Object { return savesBack(t, d, i) }})
 	})
 }
 

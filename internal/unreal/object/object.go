@@ -28,6 +28,10 @@ type Object struct {
 	// Irregular is set when saving would give other bytes with the same meaning.
 	Irregular bool
 
+	decoder *Decoder
+	index   wire.Index
+	native  *nativeData // nil until Data is called
+
 	class, defaultsOf, rowStruct string
 	curveTable                   bool
 	curveMode                    uint8

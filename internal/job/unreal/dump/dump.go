@@ -17,6 +17,8 @@ type Options struct {
 	render.Sections
 	sources.Hints
 	JSON bool
+
+	WriteTable render.TableWriter // for the tables as text
 }
 
 type run struct {
@@ -53,7 +55,7 @@ func (r *run) dump(p sources.Package, out *parallel.Buffer) error {
 	}
 	defer f.Close()
 	troubles := sources.CheckTables(p.Label(), f, r.Hints)
-	shown := render.Package{Label: p.Label(), File: f}
+	shown := render.Package{Label: p.Label(), File: f, WriteTable: r.WriteTable}
 	if r.Properties {
 		types := profile.Begin(profile.Types)
 		d := object.NewDecoder(f, r.Mappings)

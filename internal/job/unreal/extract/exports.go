@@ -2,8 +2,6 @@ package extract
 
 import (
 	"bytes"
-	"cmp"
-	"errors"
 	"fmt"
 	"io"
 	"strings"
@@ -56,42 +54,25 @@ func (i item) stem() string { return strings.TrimPrefix(strings.ReplaceAll(i.Obj
 
 // ordinaryFile returns the file that an export holds, or else raw.
 func ordinaryFile(d *object.Decoder, i int, raw item) item {
+	if raw.Class != "TextBuffer" && raw.Class != "Sound" && raw.Class != "Music" {
+		return raw
+	}
+	native, err := d.Decode(i).WholeData()
 	var data []byte
-	var err error
 	it := raw
-	switch raw.Class {
-	case "TextBuffer":
-		var text media.Text
-		err = loadNative(d, i, text.Serialize)
-		data, it.Name = []byte(text.Text.Text), raw.stem()+".txt"
+	switch native := native.(type) {
+	case *media.Text:
+		data, it.Name = []byte(native.Text.Text), raw.stem()+".txt"
 		if class, ok := strings.CutSuffix(raw.Object, ".ScriptText"); ok {
 			it.Name = "Classes/" + class + ".uc"
 		}
-	case "Sound", "Music":
-		var audio media.Audio
-		err = loadNative(d, i, audio.Serialize)
-		data, it.Name = audio.Data, raw.stem()+"."+audio.Extension()
+	case *media.Audio:
+		data, it.Name = native.Data, raw.stem()+"."+native.Extension()
 	default:
-		return raw
-	}
-	if err != nil {
 		raw.doubt = func() error { return cursor.InFile(d.File.Place.Path, err) }
 		return raw
 	}
 	it.Size = int64(len(data))
 	it.open = func() (io.Reader, error) { return bytes.NewReader(data), nil }
 	return it
-}
-
-func loadNative(d *object.Decoder, i int, serialize func(*wire.Archive)) error {
-	o := d.Decode(i)
-	a := d.Native(i, o)
-	serialize(a)
-	if a.Len() > 0 {
-		a.Failf("%d bytes follow the contents", a.Len())
-	}
-	if format, ok := errors.AsType[*cursor.Error](a.Err()); ok {
-		format.Path = d.File.Path(wire.Index(i + 1))
-	}
-	return cmp.Or(o.Err, a.Err())
 }

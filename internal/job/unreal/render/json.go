@@ -1,7 +1,6 @@
 package render
 
 import (
-	"encoding/base64"
 	"slices"
 	"strconv"
 
@@ -14,113 +13,99 @@ import (
 
 type jsonPrinter struct {
 	printer
+	json       textfmt.Encoder // owns the output's buffer between spills
 	scratch    []byte
 	references []wire.Index // in the values being written, innermost property last
 }
 
 // JSON writes a package as one line. Its error is the output's.
 func JSON(out *parallel.Buffer, pkg Package, show Sections) error {
-	p := jsonPrinter{printer: newPrinter(out, pkg)}
+	p := jsonPrinter{printer: newPrinter(out, pkg), json: textfmt.Encoder{Buf: out.B, QuoteLargeInts: pkg.QuoteLargeInts}}
 	f := pkg.File
+	p.json.Object()
 	p.summary()
 	if show.Names {
-		p.list(`,"names":`, len(f.Names.Entries), func(i int) { p.string(f.Names.Entries[i].Text) })
+		p.json.Key("names")
+		p.list(len(f.Names.Entries), func(i int) { p.json.String(f.Names.Entries[i].Text) })
 	}
 	if show.Imports {
-		p.list(`,"imports":`, len(f.Imports), p.importRow)
+		p.json.Key("imports")
+		p.list(len(f.Imports), p.importRow)
 	}
 	if show.Exports || show.Properties {
-		p.list(`,"exports":`, len(f.Exports), func(i int) { p.exportRow(i, show.Properties) })
+		p.json.Key("exports")
+		p.list(len(f.Exports), func(i int) { p.exportRow(i, show.Properties) })
 	}
-	p.put("}\n")
+	p.json.EndRecord()
+	out.B = p.json.Buf
 	return p.err
 }
 
-func (p *jsonPrinter) string(s string) { p.B = textfmt.AppendJSONString(p.B, s) }
-
-func (p *jsonPrinter) text(key, s string) {
-	p.put(key)
-	p.string(s)
+func (p *jsonPrinter) spill() {
+	p.B = p.json.Buf
+	p.printer.spill()
+	p.json.Buf = p.B
 }
 
-func (p *jsonPrinter) number(key string, n int64) {
-	p.put(key)
-	p.B = strconv.AppendInt(p.B, n, 10)
-}
-
-func (p *jsonPrinter) list(key string, n int, item func(i int)) {
-	p.put(key)
-	p.put("[")
+func (p *jsonPrinter) list(n int, item func(i int)) {
+	p.json.Array()
 	for i := 0; i < n && p.err == nil; i++ {
-		if i > 0 {
-			p.put(",")
-		}
 		item(i)
 		p.spill()
 	}
-	p.put("]")
+	p.json.EndArray()
 }
 
 func (p *jsonPrinter) summary() {
-	f := p.File
+	f, e := p.File, &p.json
 	stored := &f.Summary.Version
-	p.text(`{"input":`, p.Label)
-	p.text(`,"package":`, f.Name)
-	p.number(`,"generation":`, int64(f.Generation()))
-	p.number(`,"version":`, int64(stored.Number()))
+	e.Key("input").String(p.Label).Key("package").String(f.Name)
+	e.Key("generation").Int(int64(f.Generation())).Key("version").Int(int64(stored.Number()))
 	if f.Has(wire.Engine4) {
-		p.number(`,"versionUE5":`, int64(stored.UE5))
-		p.number(`,"legacyVersion":`, int64(stored.Legacy))
+		e.Key("versionUE5").Int(int64(stored.UE5)).Key("legacyVersion").Int(int64(stored.Legacy))
 	}
-	p.number(`,"licensee":`, int64(stored.Licensee))
+	e.Key("licensee").Int(int64(stored.Licensee))
 	if engine := f.Engine(); engine != "" {
-		p.text(`,"engine":`, engine)
+		e.Key("engine").String(engine)
 	}
 	if f.Fits != nil {
-		p.put(`,"inferred":true`)
+		e.Key("inferred").Bool(true)
 	}
-	p.number(`,"flags":`, int64(f.Summary.Flags))
+	e.Key("flags").Int(int64(f.Summary.Flags))
 	if guid := f.Summary.GUID; guid != (wire.GUID{}) {
-		p.text(`,"guid":`, guid.String())
+		e.Key("guid").String(guid.String())
 	}
 	if f.BigEndian {
-		p.put(`,"bigEndian":true`)
+		e.Key("bigEndian").Bool(true)
 	}
 	if f.Compression != "" {
-		p.text(`,"compression":`, f.Compression)
+		e.Key("compression").String(f.Compression)
 	}
 }
 
 func (p *jsonPrinter) importRow(i int) {
-	m := &p.File.Imports[i]
-	p.text(`{"classPackage":`, m.ClassPackage.Text)
-	p.text(`,"className":`, m.ClassName.Text)
-	p.number(`,"outer":`, int64(m.Outer))
-	p.text(`,"name":`, m.Name.Text)
-	p.text(`,"path":`, p.path(wire.Index(-i-1)))
-	p.put("}")
+	m, e := &p.File.Imports[i], &p.json
+	e.Object().Key("classPackage").String(m.ClassPackage.Text).Key("className").String(m.ClassName.Text)
+	e.Key("outer").Int(int64(m.Outer)).Key("name").String(m.Name.Text).Key("path").String(p.path(wire.Index(-i - 1)))
+	e.EndObject()
 }
 
 func (p *jsonPrinter) exportRow(i int, decode bool) {
-	e, index := &p.File.Exports[i], wire.Index(i+1)
-	p.text(`{"name":`, e.Name.Text)
-	p.text(`,"class":`, p.File.ClassName(index))
-	p.number(`,"outer":`, int64(e.Outer))
-	p.text(`,"path":`, p.path(index))
-	if e.Super != 0 {
-		p.text(`,"super":`, p.path(e.Super))
+	row, index, e := &p.File.Exports[i], wire.Index(i+1), &p.json
+	e.Object().Key("name").String(row.Name.Text).Key("class").String(p.File.ClassName(index))
+	e.Key("outer").Int(int64(row.Outer)).Key("path").String(p.path(index))
+	if row.Super != 0 {
+		e.Key("super").String(p.path(row.Super))
 	}
-	p.number(`,"size":`, e.Size)
-	p.number(`,"offset":`, e.Offset)
-	p.number(`,"flags":`, int64(e.Flags))
+	e.Key("size").Int(row.Size).Key("offset").Int(row.Offset).Key("flags").Int(int64(row.Flags))
 	err := p.File.CheckExport(i)
 	if decode {
 		err = p.contents(i)
 	}
 	if err != nil {
-		p.text(`,"error":`, cursor.Cause(err).Error())
+		e.Key("error").String(cursor.Cause(err).Error())
 	}
-	p.put("}")
+	e.EndObject()
 }
 
 func (p *jsonPrinter) contents(i int) error {
@@ -128,47 +113,43 @@ func (p *jsonPrinter) contents(i int) error {
 	for _, part := range o.Parts() {
 		switch {
 		case part.Value.Kind != prop.None:
-			p.put(`,"`)
-			p.put(part.Name)
-			p.put(`":`)
+			p.json.Key(part.Name)
 			p.value(part.Value)
 		case part.Value == &o.Properties:
-			p.put(`,"properties":[]`)
+			p.json.Key(part.Name).Array().EndArray()
 		}
 	}
 	if n := o.Undecoded(); n > 0 {
-		p.number(`,"undecoded":`, int64(n))
+		p.json.Key("undecoded").Int(int64(n))
 	}
 	return o.Err
 }
 
 func (p *jsonPrinter) property(field *prop.Property) {
-	p.text(`{"name":`, field.Name.Text)
-	p.text(`,"type":`, field.Type.Text)
+	e := &p.json
+	e.Object().Key("name").String(field.Name.Text).Key("type").String(field.Type.Text)
 	p.scratch = field.Type.AppendParams(p.scratch[:0])
 	if len(p.scratch) > 0 {
-		p.put(`,"of":`)
-		p.B = textfmt.AppendJSONString(p.B, p.scratch)
+		e.Key("of").Next()
+		e.Buf = textfmt.AppendJSONString(e.Buf, p.scratch)
 	}
 	if field.Type.AnyGuessed() {
-		p.put(`,"guessed":true`)
+		e.Key("guessed").Bool(true)
 	}
-	p.number(`,"index":`, int64(field.Index))
+	e.Key("index").Int(int64(field.Index))
 	outer := len(p.references)
 	switch v := &field.Value; {
 	case v.Kind == prop.Raw:
-		p.put(`,"raw":`)
-		p.base64(v.Text)
+		e.Key("raw").Base64([]byte(v.Text))
 	case v.Kind == prop.Object && v.Index() != 0:
-		p.number(`,"value":`, int64(v.Index()))
-		p.text(`,"target":`, p.path(v.Index()))
+		e.Key("value").Int(int64(v.Index())).Key("target").String(p.path(v.Index()))
 	default:
-		p.put(`,"value":`)
+		e.Key("value")
 		p.value(v)
 		p.targets(p.references[outer:])
 	}
 	p.references = p.references[:outer]
-	p.put("}")
+	e.EndObject()
 }
 
 // targets resolves the references inside a value, which are bare numbers there.
@@ -177,65 +158,51 @@ func (p *jsonPrinter) targets(references []wire.Index) {
 		return
 	}
 	slices.Sort(references)
-	opening := `,"targets":{"`
+	p.json.Key("targets").Object()
 	for _, i := range slices.Compact(references) {
-		p.number(opening, int64(i))
-		p.text(`":`, p.path(i))
+		p.json.Key(strconv.Itoa(int(i))).String(p.path(i))
 		p.spill()
-		opening = `,"`
 	}
-	p.put("}")
-}
-
-func (p *jsonPrinter) base64(data string) {
-	p.put(`"`)
-	p.B = base64.StdEncoding.AppendEncode(p.B, []byte(data))
-	p.put(`"`)
+	p.json.EndObject()
 }
 
 func (p *jsonPrinter) value(v *prop.Value) {
-	switch v.Kind {
+	switch e := &p.json; v.Kind {
 	case prop.Bool:
-		p.B = strconv.AppendBool(p.B, v.Bits != 0)
+		e.Bool(v.Bits != 0)
 	case prop.Int:
-		p.number("", int64(v.Bits))
+		e.Int(int64(v.Bits))
 	case prop.Uint:
-		p.B = strconv.AppendUint(p.B, v.Bits, 10)
+		e.Uint(v.Bits)
 	case prop.Float32, prop.Float64:
-		p.B = textfmt.AppendJSONFloat(p.B, v.Float(), v.FloatBits())
+		e.Float(v.Float(), v.FloatBits())
 	case prop.String, prop.Name:
-		p.string(v.Text)
+		e.String(v.Text)
 	case prop.Object:
-		p.number("", int64(v.Index()))
+		e.Int(int64(v.Index()))
 		if v.Index() != 0 {
 			p.references = append(p.references, v.Index())
 		}
 	case prop.Bytes:
-		p.base64(v.Text)
+		e.Base64([]byte(v.Text))
 	case prop.Raw:
-		p.put(`{"raw":`)
-		p.base64(v.Text)
-		p.put("}")
+		e.Object().Key("raw").Base64([]byte(v.Text)).EndObject()
 	case prop.List:
-		p.list("", len(v.Items), func(i int) { p.value(&v.Items[i]) })
+		p.list(len(v.Items), func(i int) { p.value(&v.Items[i]) })
 	case prop.Record:
 		p.record(v)
 	case prop.Struct:
-		p.list("", len(v.Fields), func(i int) { p.property(&v.Fields[i]) })
+		p.list(len(v.Fields), func(i int) { p.property(&v.Fields[i]) })
 	default:
-		p.put("null")
+		e.Null()
 	}
 }
 
 func (p *jsonPrinter) record(v *prop.Value) {
-	p.put("{")
+	p.json.Object()
 	for i := range v.Items {
-		if i > 0 {
-			p.put(",")
-		}
-		p.string(v.Items[i].Label)
-		p.put(":")
+		p.json.Key(v.Items[i].Label)
 		p.value(&v.Items[i])
 	}
-	p.put("}")
+	p.json.EndObject()
 }

@@ -2,6 +2,8 @@
 package render
 
 import (
+	"io"
+
 	"github.com/assetlens/assetlens/internal/base/parallel"
 	"github.com/assetlens/assetlens/internal/unreal/object"
 	"github.com/assetlens/assetlens/internal/unreal/upk"
@@ -19,7 +21,16 @@ type Package struct {
 	// Decode returns an export, counted from zero. It is called only for
 	// Properties, and the result is not used after the next call.
 	Decode func(export int) *object.Object
+
+	// WriteTable is needed for the names, imports and exports as text.
+	WriteTable TableWriter
+
+	// QuoteLargeInts makes JSON give integers that a double would round as strings.
+	QuoteLargeInts bool
 }
+
+// TableWriter lays out rows under column titles. A title that starts with ">" marks a column of numbers.
+type TableWriter func(w io.Writer, columns []string, rows [][]string) error
 
 // printer appends to a buffer that it spills between lines.
 type printer struct {

@@ -7,7 +7,6 @@ import (
 
 	"github.com/assetlens/assetlens/internal/base/parallel"
 	"github.com/assetlens/assetlens/internal/base/textfmt"
-	"github.com/assetlens/assetlens/internal/job/table"
 	"github.com/assetlens/assetlens/internal/unreal/upk"
 	"github.com/assetlens/assetlens/internal/unreal/wire"
 )
@@ -110,15 +109,15 @@ func (p *textPrinter) table(title string, n int, columns []string, row func(i in
 	const piece = 32 << 20
 	p.put("\n" + p.colour.Bold(title) + "\n")
 	for i := 0; i < n && p.err == nil; {
-		t := table.New(columns...)
+		var rows [][]string
 		for size := 0; i < n && size < piece; i++ {
 			cells := row(i)
-			t.Add(cells...)
+			rows = append(rows, cells)
 			for _, cell := range cells {
 				size += len(cell)
 			}
 		}
-		p.err = t.Write(p.Buffer)
+		p.err = p.WriteTable(p.Buffer, columns, rows)
 	}
 	if n == 0 {
 		p.put("none\n")

@@ -9,7 +9,9 @@ import "github.com/assetlens/assetlens/internal/unity/typesource"
 // With or without one, a [Build] also uses the assemblies of the player that a
 // file belongs to, the sources that the environment variable ASSETLENS_TYPES
 // lists, and those in assetlens/types under [os.UserConfigDir].
-type Types typesource.Set
+type Types struct{ handle }
+
+type handle = typesource.Handle
 
 // TypeSources says where type trees come from. Every field may be empty.
 type TypeSources struct {
@@ -28,10 +30,12 @@ func (s TypeSources) Load() (*Types, error) {
 	if err != nil {
 		return nil, err
 	}
-	return (*Types)(set), nil
+	types := new(Types)
+	typesource.Attach(types, set)
+	return types, nil
 }
 
 // WithTypes supplies the trees that files lack.
 func WithTypes(types *Types) Option { return func(b *Build) { b.types = types } }
 
-func (f *File) typeSources() *typesource.Set { return (*typesource.Set)(f.member.source.build.types) }
+func (f *File) typeSources() *typesource.Set { return typesource.Of(f.member.source.build.types) }

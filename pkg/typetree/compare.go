@@ -82,7 +82,26 @@ func (c *comparison) elements(path string, before, after *Node) {
 
 // sameType goes by name, as the engine does: UInt64 is not FileSize.
 func sameType(a, b *Node) bool {
-	return a.Type == b.Type && (a.element() == nil) == (b.element() == nil)
+	return usualName(a.Type) == usualName(b.Type) && (a.element() == nil) == (b.element() == nil)
+}
+
+// usualName gives one name to the integers that Unity has spelled in two ways.
+func usualName(typeName string) string {
+	switch typeName {
+	case "short":
+		return "SInt16"
+	case "unsigned short":
+		return "UInt16"
+	case "SInt32":
+		return "int"
+	case "UInt32":
+		return "unsigned int"
+	case "long long":
+		return "SInt64"
+	case "unsigned long long":
+		return "UInt64"
+	}
+	return typeName
 }
 
 func (c *comparison) contents(path string, before, after *Node) {

@@ -24,7 +24,8 @@ type Path struct {
 // order of their names. A split file is listed once, by its first part, and so
 // is a path that is given twice. Links to files are followed; links to folders
 // inside a folder are not, and version control folders are left out. A dead link
-// is listed, with an error, only if it is named like an asset.
+// is listed, with an error, only if it is named like an asset. A split file
+// without its first part is listed with an error.
 func Expand(paths []string) []Path {
 	e := expansion{seen: map[string]bool{}}
 	for _, path := range paths {
@@ -57,14 +58,18 @@ func (e *expansion) addFolder(folder, prefix string) {
 	if err != nil {
 		e.add(Path{Path: folder, Rel: strings.TrimSuffix(prefix, "/"), Err: named(folder, err)})
 	}
+	splitFiles := map[string]bool{} // those that have been listed
 	for _, entry := range entries {
 		path, rel := filepath.Join(folder, entry.Name()), prefix+entry.Name()
-		_, index, _ := SplitPart(rel)
+		whole, index, _ := SplitPart(path)
 		switch {
 		case entry.IsDir() && entry.Name() != ".git" && entry.Name() != ".svn":
 			e.addFolder(path, rel+"/")
 		case index == 0 && (entry.Type().IsRegular() || isRegular(path)):
 			e.add(Path{Path: path, Rel: rel})
+		case index > 0 && !splitFiles[whole] && !exists(PartName(whole, 0)):
+			splitFiles[whole] = true
+			e.add(Path{Path: path, Rel: rel, Err: named(path, errFirstPartMissing(whole))})
 		case (UnityNames.claimedBy(path) || UnrealNames.claimedBy(path)) && !exists(path):
 			e.add(Path{Path: path, Rel: rel, Err: named(path, errDeadLink)})
 		}

@@ -37,6 +37,9 @@ func BaseName(path string) string {
 // partPaths returns the files that make up the input at path, in order.
 func partPaths(path string) ([]string, error) {
 	whole, index, isPart := SplitPart(path)
+	if index > 0 && exists(path) && !exists(PartName(whole, 0)) {
+		return nil, cursor.InFile(path, errFirstPartMissing(whole))
+	}
 	if !isPart && exists(path) || !exists(PartName(whole, 0)) {
 		return []string{path}, nil
 	}
@@ -51,6 +54,10 @@ func partPaths(path string) ([]string, error) {
 		return nil, cursor.InFile(path, fmt.Errorf("its part %s is missing", PartName(filepath.Base(whole), len(paths))))
 	}
 	return paths, nil
+}
+
+func errFirstPartMissing(whole string) error {
+	return fmt.Errorf("its part %s is missing", PartName(filepath.Base(whole), 0))
 }
 
 func exists(path string) bool {

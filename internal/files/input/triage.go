@@ -13,12 +13,12 @@ type Extensions []string
 
 // The extensions that no other common kind of file has.
 var (
-	UnityNames  = Extensions{".bundle", ".unity3d", ".assets", ".assetbundle", ".ab"}
+	UnityNames  = Extensions{".bundle", ".unity3d", ".tj3d", ".assets", ".assetbundle", ".ab"}
 	UnrealNames = Extensions{".uasset", ".umap", ".upk", ".udk", ".u", ".unr", ".utx", ".uax", ".umx", ".usx", ".ukx"}
 )
 
 func (e Extensions) claimedBy(path string) bool {
-	return slices.Contains(e, strings.ToLower(filepath.Ext(BaseName(path))))
+	return slices.Contains(e, strings.ToLower(filepath.Ext(BaseName(path)))) || slices.Equal(e, UnityNames) && isPlayerFileAt(path)
 }
 
 // Triage returns what to report of err, which came from opening p. A file of

@@ -59,7 +59,7 @@ type lent struct {
 // Load reads the sources at paths. The folder of assemblies and the engine
 // version may be empty; if given, they hold for every file.
 func Load(paths []string, managed, version string) (*Set, error) {
-	s := &Set{version: unityver.Parse(version)}
+	s := &Set{version: unityver.Find(version)}
 	if version != "" && s.version == 0 {
 		return nil, fmt.Errorf("%q is not a Unity version such as 2022.3.10f1", version)
 	}

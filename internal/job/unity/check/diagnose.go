@@ -90,7 +90,7 @@ func Check(options Options) (*Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	c.sources = (*typesource.Set)(playerTypes)
+	c.sources = typesource.Of(playerTypes)
 	if c.player, err = openPlayer(cmp.Or(c.Player, c.Content), playerTypes, c.Player == "", c.Jobs); err != nil {
 		return nil, err
 	}

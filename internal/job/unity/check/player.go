@@ -64,7 +64,7 @@ func originOf(f *assets.File) *origin {
 func (p *player) isAlone() bool { return p.self && p.main == nil && p.library == nil }
 
 func openPlayer(path string, types *assets.Types, self bool, jobs int) (*player, error) {
-	sources := (*typesource.Set)(types)
+	sources := typesource.Of(types)
 	p := &player{
 		path: path, self: self, library: sources.Managed(),
 		classes: map[int32][]known{}, scripts: map[typetree.Hash][]known{}, names: map[typetree.Hash]typetree.ManagedType{},

@@ -1,6 +1,8 @@
 package tpk
 
 import (
+	"maps"
+	"slices"
 	"sort"
 	"sync"
 
@@ -22,6 +24,8 @@ const (
 type Database struct {
 	// Newest is the last engine version that it describes.
 	Newest unityver.Version
+	// Versions lists the engine versions that it was made from, oldest first.
+	Versions []unityver.Version
 
 	content cursor.Cursor // copied for each read
 	classes map[int32][]Revision
@@ -49,9 +53,12 @@ type built struct {
 func (d *Database) index(c *cursor.Cursor, format uint8) {
 	d.content = *c
 	c.U64() // when it was made
-	for range c.Count(8) {
-		d.Newest = max(d.Newest, unityver.Version(c.U64()))
+	d.Versions = make([]unityver.Version, c.Count(8))
+	for i := range d.Versions {
+		d.Versions[i] = unityver.Version(c.U64())
+		d.Newest = max(d.Newest, d.Versions[i])
 	}
+	slices.Sort(d.Versions)
 	d.classes = map[int32][]Revision{}
 	for n := c.Count(8); n > 0 && c.OK(); n-- {
 		id := c.I32()
@@ -103,6 +110,19 @@ func skipCommonStrings(c *cursor.Cursor, format uint8) {
 		c.U64()
 		c.Bytes(4 * c.Count(4))
 	}
+}
+
+// Classes returns the IDs of the classes that it describes, in order.
+func (d *Database) Classes() []int32 { return slices.Sorted(maps.Keys(d.classes)) }
+
+// At returns the layout that a class has in a version, if the class exists there.
+func (d *Database) At(class int32, version unityver.Version) (r Revision, ok bool) {
+	for _, next := range d.classes[class] {
+		if next.Since <= version {
+			r, ok = next, next.exists()
+		}
+	}
+	return r, ok
 }
 
 // Revisions returns every layout of a class, nearest to a version first: the

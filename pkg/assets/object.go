@@ -32,10 +32,11 @@ func (o *Object) TypeName() string {
 }
 
 // Name returns the object's m_Name. It is empty if there is none, or if it cannot be read.
+// An object that starts with its name needs no type tree for it.
 func (o *Object) Name() string {
 	plan, err := o.Plan()
 	if err != nil {
-		return ""
+		return o.leadingName()
 	}
 	root := plan.Root.Node
 	if root.Child("m_Name") == nil {

@@ -1,123 +1,112 @@
 package enginetype
 
 import (
-	"slices"
+	"iter"
 
 	"github.com/assetlens/assetlens/internal/unity/classid"
-	"github.com/assetlens/assetlens/pkg/typetree"
+	"github.com/assetlens/assetlens/internal/unity/unityver"
 )
 
-// Class returns the tree of a class, or nil if it is not one of the few known
-// here. Only the head of a MonoBehaviour is known for the editor.
+// Checked is the last release that the descriptions have been compared with.
+// A later one is read with them too, as far as its stored hashes agree.
+const Checked = "6000.5"
+
+// description is a class, and the versions for which we know it.
+type description struct {
+	id       int32
+	versions gate
+	build    func(Engine) *Node
+}
+
+const always gate = "0.0"
+
+func descriptions() []description {
+	return []description{
+		{classid.GameObject, always, Engine.gameObject},
+		{classid.Transform, always, Engine.transform},
+		{classid.Material, unity5, Engine.material},
+		{classid.Texture2D, unity5, Engine.texture2D},
+		{classid.MeshFilter, always, Engine.meshFilter},
+		{classid.Mesh, unity5, Engine.mesh},
+		{classid.TextAsset, always, Engine.textAsset},
+		{classid.AudioClip, unity5, Engine.audioClip},
+		{classid.Cubemap, unity5, Engine.cubemap},
+		{classid.MonoScript, always, Engine.monoScript},
+		{classid.Font, unity5, Engine.font},
+		{classid.BuildSettings, unity5, Engine.buildSettings},
+		{classid.AssetBundle, unity5, Engine.assetBundle},
+		{classid.ResourceManager, always, Engine.resourceManager},
+		{classid.PreloadData, always, Engine.preloadData},
+		{classid.Sprite, unity5, Engine.sprite},
+		{classid.RectTransform, always, Engine.rectTransform},
+		{classid.VideoClip, videoClips, Engine.videoClip},
+		{classid.SpriteAtlas, spriteAtlases, Engine.spriteAtlas},
+	}
+}
+
+// Classes returns the IDs of the classes that are described in full.
+func Classes() []int32 {
+	var ids []int32
+	for _, d := range descriptions() {
+		ids = append(ids, d.id)
+	}
+	return ids
+}
+
+// Class returns the tree of a class, or nil if it is not described here. For
+// the editor, only the head of a MonoBehaviour is.
 func (e Engine) Class(id int32) *Node {
-	switch {
-	case id == classid.MonoBehaviour:
+	if id == classid.MonoBehaviour {
 		return e.Script()
-	case e.Editor:
-		return nil
-	case id == classid.GameObject:
-		return e.gameObject()
-	case id == classid.MonoScript:
-		return e.monoScript()
+	}
+	for _, d := range descriptions() {
+		if d.id == id && !e.Editor && e.has(d.versions) {
+			return d.build(e)
+		}
 	}
 	return nil
 }
 
-// Script returns the tree of a script with the given fields of its own.
-func (e Engine) Script(fields ...*Node) *Node {
-	return Struct("MonoBehaviour", "Base", slices.Concat(
-		when(e.Editor, e.editorHead()...),
-		[]*Node{e.Pointer("GameObject", "m_GameObject"), Aligned(byteOf("m_Enabled"))},
-		when(e.Editor, unsigned("m_EditorHideFlags")),
-		[]*Node{e.Pointer("MonoScript", "m_Script"), String("m_Name")},
-		when(e.Editor && e.Version.Since(4, 2), String("m_EditorClassIdentifier")),
-		fields,
-	)...)
-}
-
-// editorHead returns the fields that start every object in the editor.
-func (e Engine) editorHead() []*Node {
-	source := "m_PrefabParentObject"
-	if e.Version.Since(2018, 2) {
-		source = "m_CorrespondingSourceObject"
-	}
-	head := []*Node{unsigned("m_ObjectHideFlags"), e.Pointer("EditorExtension", source)}
-	if !e.Version.Since(2018, 3) {
-		return append(head, e.Pointer("Prefab", "m_PrefabInternal"))
-	}
-	return append(head, e.Pointer("PrefabInstance", "m_PrefabInstance"), e.Pointer("Prefab", "m_PrefabAsset"))
-}
-
-// step is a value that holds from a release on.
-type step struct {
-	major, minor uint16
-	value        int32
-}
-
-// latest returns the value of the last step that the engine has reached.
-func (e Engine) latest(first int32, steps ...step) int32 {
-	for _, s := range steps {
-		if e.Version.Since(s.major, s.minor) {
-			first = s.value
+// Revisions yields every layout that a class has had in players, oldest first.
+// The same one may come twice.
+func Revisions(id int32) iter.Seq[*Node] {
+	return func(yield func(*Node) bool) {
+		for version := unityver.At(1, 0, 0); version != 0; {
+			var next unityver.Version
+			tree := Engine{Version: version, nextChange: &next}.Class(id)
+			if tree != nil && !yield(tree) {
+				return
+			}
+			version = next
 		}
 	}
-	return first
 }
 
 func (e Engine) gameObject() *Node {
-	component := Struct("pair", "", integer("first"), e.Pointer("Component", "second"))
-	if e.Version.Since(5, 5) {
-		component = Struct("ComponentPair", "", e.Pointer("Component", "component"))
-	}
-	return versioned(e.latest(4, step{5, 5, 5}, step{2018, 2, 6}), Struct("GameObject", "Base",
-		e.Vector("m_Component", component), unsigned("m_Layer"), String("m_Name"),
-		Leaf("UInt16", "m_Tag", 2), boolean("m_IsActive")))
+	component := either(e, componentPairs,
+		pair("", integer(""), e.Pointer("Component", "")),
+		Struct("ComponentPair", "", e.Pointer("Component", "component")))
+	return e.revised(class("GameObject",
+		e.Vector("m_Component", component),
+		unsigned("m_Layer"), String("m_Name"), ushort("m_Tag"), boolean("m_IsActive"),
+	), 4, componentPairs, gameObjectV6)
 }
 
-func (e Engine) monoScript() *Node {
-	hash := unsigned("m_PropertiesHash")
-	if e.Version.Since(5, 0) {
-		hash = hash128("m_PropertiesHash")
-	}
-	return versioned(e.latest(4, step{2018, 2, 5}, step{2022, 2, 7}), Struct("MonoScript", "Base", slices.Concat(
-		[]*Node{String("m_Name"), integer("m_ExecutionOrder"), hash},
-		each(String, "m_ClassName,m_Namespace,m_AssemblyName"),
-		when(!e.Version.Since(2018, 2), boolean("m_IsEditorScript")),
-	)...))
+func (e Engine) transform() *Node { return e.transformWith("Transform") }
+
+func (e Engine) rectTransform() *Node {
+	return e.transformWith("RectTransform", each(vector2, "m_AnchorMin,m_AnchorMax,m_AnchoredPosition,m_SizeDelta,m_Pivot"))
 }
 
-// HashTables returns how a player's MonoManager starts from 2020.2 on: with the
-// layout hashes of its scripts and of its engine classes.
-func HashTables() *Node {
-	table := func(name string, key *Node) *Node {
-		return List("map", name, Struct("pair", "", key, hash128("second")))
-	}
-	return Struct("MonoManager", "Base",
-		table("m_ScriptHashes", hash128("first")), table("m_RuntimeClassHashes", Leaf("Type*", "first", 4)))
+func (e Engine) transformWith(name string, fields ...*Node) *Node {
+	return e.revised(class(name,
+		e.Pointer("GameObject", "m_GameObject"),
+		quaternion("m_LocalRotation"), each(vector3, "m_LocalPosition,m_LocalScale"), e.with(paddedScale, align()),
+		e.pointers("Transform", "m_Children"), e.Pointer("Transform", "m_Father"),
+		group(fields...),
+	), 1, transformV2)
 }
 
-// Reference returns a [SerializeReference] field or element. Version 1 of the
-// registry numbers its entries, and version 2 gives them 64-bit IDs.
-func Reference(typeName, name string, registryVersion int) *Node {
-	id := integer("id")
-	if registryVersion >= 2 {
-		id = Leaf("SInt64", "rid", 8)
-	}
-	n := Struct(typeName, name, id)
-	n.TypeFlags = typetree.IsManagedReference
-	return n
-}
-
-// Registry returns the field that holds a script's managed references.
-func (e Engine) Registry(version int) *Node {
-	entry := Struct("ReferencedObject", "00000000", append(
-		when(version >= 2, Leaf("SInt64", "rid", 8)),
-		Struct("ReferencedManagedType", "type", each(String, "class,ns,asm")...),
-		Struct("ReferencedObjectData", "data"))...)
-	if version >= 2 {
-		entry = e.Vector("RefIds", entry)
-	}
-	n := Struct("ManagedReferencesRegistry", "references", integer("version"), entry)
-	n.TypeFlags = typetree.IsManagedReferenceRegistry
-	return n
+func (e Engine) meshFilter() *Node {
+	return class("MeshFilter", e.Pointer("GameObject", "m_GameObject"), e.Pointer("Mesh", "m_Mesh"))
 }

@@ -26,7 +26,7 @@ type SourceError string
 
 func (e SourceError) Error() string { return string(e) }
 
-// BuiltIn is the source of the few trees that need no class database.
+// BuiltIn is the source of the trees that need no class database.
 const BuiltIn = "built-in layouts"
 
 // Found is a tree and where it came from. Its Tree is nil if there is none.
@@ -130,6 +130,9 @@ func (s *Set) ByHash(class int32, hash typetree.Hash, versions []unityver.Versio
 		return Found{}
 	}
 	return once(&s.classes, classKey{class, hash, versions[0]}, func() Found {
+		if tree := builtInByHash(class, hash, versions[0]); tree != nil {
+			return Found{Tree: tree, Source: BuiltIn, Confirmed: true}
+		}
 		if found := s.Borrow(class, hash); found.Tree != nil {
 			return found
 		}
@@ -145,6 +148,20 @@ func (s *Set) ByHash(class int32, hash typetree.Hash, versions []unityver.Versio
 	})
 }
 
+// builtInByHash tries every version after the likely one, as a file's may have
+// been stripped, and a patch release may have a later one's layout.
+func builtInByHash(class int32, hash typetree.Hash, likely unityver.Version) *typetree.Node {
+	if tree := (enginetype.Engine{Version: likely}).Class(class); tree != nil && tree.Hash() == hash {
+		return tree
+	}
+	for tree := range enginetype.Revisions(class) {
+		if tree.Hash() == hash {
+			return tree
+		}
+	}
+	return nil
+}
+
 // Guess is for a stored hash that no tree has, or a zero one. It returns the
 // nearest layout of an engine class that fits. If none does, it is the nearest
 // of a class database, which will show where it stops fitting.
@@ -152,6 +169,9 @@ func (s *Set) Guess(class int32, hash typetree.Hash, versions []unityver.Version
 	var nearest Found
 	for found := range s.Layouts(class, versions, false) {
 		if fits(found.Tree) {
+			if found.Source == BuiltIn && !hash.IsZero() {
+				found.Lacking = s.whyNot(class, versions[0])
+			}
 			return found, nil
 		}
 		if nearest.Tree == nil && found.Source != BuiltIn {

@@ -295,7 +295,7 @@ func TestWithoutTypeTrees(t *testing.T) {
 		f.Add(4, gen.MonoBehaviour{Name: pick(isNew, "x", "y"), Sound: gen.Local(pick[int64](isNew, 1, 2))})
 		check(t, f.WriteLoose(folder))
 	})
-	expect(t, got, "changed object level0 Mesh @bytes", "changed object level0 MonoBehaviour y m_Name",
+	expect(t, got, "changed object level0 Mesh b @bytes", "changed object level0 MonoBehaviour y m_Name",
 		"changed object level0 MonoBehaviour y @bytes", "changed stream level0 @bytes")
 	if result.WithoutTrees != 2 {
 		t.Errorf("%d objects lack trees", result.WithoutTrees)

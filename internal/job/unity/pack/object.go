@@ -81,7 +81,9 @@ func checkLabels(record jsonedit.Value, o *assets.Object) error {
 	}
 	label, name, was := record.Get("name"), record.Get("data").Get("m_Name"), o.Name()
 	relabelled := label.Kind() == jsonedit.String && label.Literal() != string([]rune(was))
-	if relabelled && (!name.Exists() || name.Literal() == was) {
+	// Earlier releases gave no name to an object without a type tree.
+	unnamed := label.Literal() == "" && record.Get("data").Kind() == jsonedit.Null
+	if relabelled && !unnamed && (!name.Exists() || name.Literal() == was) {
 		return label.Errorf("this is only a label: to rename the object, change data.m_Name")
 	}
 	return nil

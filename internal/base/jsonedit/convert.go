@@ -22,7 +22,7 @@ func (v Value) Bool() (bool, error) {
 }
 
 // Int returns a whole number that fits a signed integer of that many bits.
-// It is exact, and takes 1.0 and 1e3 too.
+// It is exact, and takes 1.0, 1e3 and the string "1" too.
 func (v Value) Int(bits int) (int64, error) {
 	digits, err := v.whole()
 	if err != nil {
@@ -50,16 +50,21 @@ func (v Value) Uint(bits int) (uint64, error) {
 
 // whole returns the number with neither point nor exponent.
 func (v Value) whole() ([]byte, error) {
+	text := v.text()
+	if isInteger(text) {
+		return text, nil
+	}
 	if v.Kind() == Number {
-		text := v.text()
-		if rest, _ := cutDigits(text[1:]); len(rest) == 0 {
-			return text, nil
-		}
 		if digits, ok := multiplyOut(string(text)); ok {
 			return []byte(digits), nil
 		}
 	}
 	return nil, v.mismatch("a whole number")
+}
+
+func isInteger(text []byte) bool {
+	rest, found := cutDigits(bytes.TrimPrefix(text, []byte("-")))
+	return found && len(rest) == 0
 }
 
 func multiplyOut(number string) (digits string, whole bool) {

@@ -23,6 +23,8 @@ import (
 
 	"github.com/klauspost/compress/zstd"
 	"golang.org/x/text/encoding/unicode"
+
+	"github.com/assetlens/assetlens/internal/base/textfmt"
 )
 
 // Error is a fault at a place in the text.
@@ -79,14 +81,13 @@ func Records(name string, r io.Reader) iter.Seq2[Value, error] {
 	}
 }
 
-// asUTF8 relies on JSON starting with an ASCII character, if not with a mark.
+// asUTF8 also takes UTF-16 that has no byte-order mark, as the manual has always
+// promised. JSON starts with an ASCII character, so one of its bytes is zero.
 func asUTF8(r *bufio.Reader) io.Reader {
 	head, _ := r.Peek(2)
-	switch {
-	case string(head) == "\xff\xfe" || bytes.IndexByte(head, 0) == 1:
-		return unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM).NewDecoder().Reader(r)
-	case string(head) == "\xfe\xff" || bytes.IndexByte(head, 0) == 0:
-		return unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM).NewDecoder().Reader(r)
+	if zero := bytes.IndexByte(head, 0); zero >= 0 {
+		order := [2]unicode.Endianness{unicode.BigEndian, unicode.LittleEndian}[zero]
+		return unicode.UTF16(order, unicode.IgnoreBOM).NewDecoder().Reader(r)
 	}
-	return r
+	return textfmt.Decode(r)
 }

@@ -141,7 +141,7 @@ func TestAccessors(t *testing.T) {
 	}{
 		{int8s, "-128", "-128"},
 		{int8s, "128", "128 is out of range: want -128 to 127"},
-		{int8s, `"1"`, `want a whole number, not "1"`},
+		{int8s, `"1x"`, `want a whole number, not "1x"`},
 		{int8s, "1.20e1", "12"},
 		{int8s, "1200E-2", "12"},
 		{int8s, "0.05e2", "5"},

@@ -1,10 +1,14 @@
 package main
 
 import (
+	"errors"
+	"fmt"
+
 	"github.com/spf13/pflag"
 
 	"github.com/assetlens/assetlens/internal/cli"
 	"github.com/assetlens/assetlens/internal/job/unreal/deps"
+	"github.com/assetlens/assetlens/internal/job/unreal/render/tables"
 )
 
 func depsCommand() cli.Command {
@@ -25,16 +29,17 @@ package, such as /Game/Maps/Entry. A folder or pak means every package in it.`,
 		},
 		Setup: func(flags *pflag.FlagSet) cli.Run {
 			var o deps.Options
+			style := deps.Style{WriteTable: tables.Write}
 			flags.StringArrayVar(&o.Path, "path", nil, "look for packages in this `DIR` or pak, or /MOUNT=DIR; may be repeated")
 			flags.BoolVar(&o.Reverse, "reverse", false, "show who uses the package")
 			flags.BoolVar(&o.HardOnly, "hard", false, "leave out soft references")
 			flags.IntVar(&o.Depth, "depth", 0, "follow only `N` levels")
-			flags.BoolVar(&o.JSON, "json", false, "write one JSON record a line")
-			flags.BoolVar(&o.Dot, "dot", false, "write a Graphviz graph")
+			flags.BoolVar(&style.JSON, "json", false, "write one JSON record a line")
+			flags.BoolVar(&style.Dot, "dot", false, "write a Graphviz graph")
 			readHints := hintFlags(flags)
 			return func(c *cli.Context) (err error) {
 				switch {
-				case o.JSON && o.Dot:
+				case style.JSON && style.Dot:
 					return cli.Usagef("give either --json or --dot")
 				case flags.Changed("depth") && o.Depth < 1:
 					return cli.Usagef("--depth must be at least 1")
@@ -42,7 +47,12 @@ package, such as /Game/Maps/Entry. A folder or pak means every package in it.`,
 				if o.Hints, err = readHints(); err != nil {
 					return err
 				}
-				return deps.Run(c, o)
+				o.Jobs, style.Colour = c.Jobs, c.Colour
+				err = deps.Run(c, c.Stdout, c.Args, o, style, c)
+				if path, ok := errors.AsType[*deps.PathError](err); ok {
+					return fmt.Errorf("--path: %w", path.Err)
+				}
+				return withExtractHint(err)
 			}
 		},
 	}

@@ -33,7 +33,7 @@ decoded is shown as @undecoded. The exit code is 1 if anything differs.`,
 				if *all {
 					style.MaxFields = 0
 				}
-				return diff.Run(c, hints, style)
+				return diff.Run(c, c.Stdout, c.Args[0], c.Args[1], diff.Options{Hints: hints, Jobs: c.Jobs}, style, c)
 			}
 		},
 	}

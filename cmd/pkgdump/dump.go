@@ -1,11 +1,15 @@
 package main
 
 import (
+	"errors"
+	"fmt"
+
 	"github.com/spf13/pflag"
 
 	"github.com/assetlens/assetlens/internal/cli"
 	"github.com/assetlens/assetlens/internal/job/unreal/dump"
 	"github.com/assetlens/assetlens/internal/job/unreal/render/tables"
+	"github.com/assetlens/assetlens/internal/job/unreal/sources"
 )
 
 func dumpCommand() cli.Command {
@@ -29,6 +33,7 @@ git's textconv. With --json it adds to the tables.`,
 			flags.BoolVar(&o.Exports, "exports", false, "show the export table")
 			flags.BoolVar(&o.Properties, "properties", false, "show properties, class defaults, table rows and strings")
 			flags.BoolVar(&o.JSON, "json", false, "write one JSON record a package")
+			flags.BoolVar(&o.QuoteLargeInts, "quote-large-ints", false, "in JSON, write integers that jq or JavaScript would round as strings")
 			hints := hintFlags(flags)
 			return func(c *cli.Context) (err error) {
 				if !o.Names && !o.Imports && !o.Exports && (o.JSON || !o.Properties) {
@@ -37,8 +42,17 @@ git's textconv. With --json it adds to the tables.`,
 				if o.Hints, err = hints(); err != nil {
 					return err
 				}
-				return dump.Run(c, o)
+				o.Jobs, o.Colour = c.Jobs, c.Colour
+				return withExtractHint(dump.Run(c, c.Stdout, c.Args, o, c))
 			}
 		},
 	}
+}
+
+// withExtractHint points from a container that holds no packages to its other files.
+func withExtractHint(err error) error {
+	if empty, ok := errors.AsType[*sources.EmptyError](err); ok && empty.Containers {
+		return fmt.Errorf(`%w; "pkgdump extract" writes out a pak's other files`, err)
+	}
+	return err
 }

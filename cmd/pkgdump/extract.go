@@ -6,6 +6,7 @@ import (
 	"github.com/assetlens/assetlens/internal/base/glob"
 	"github.com/assetlens/assetlens/internal/cli"
 	"github.com/assetlens/assetlens/internal/job/unreal/extract"
+	"github.com/assetlens/assetlens/internal/job/unreal/render/tables"
 )
 
 func extractCommand() cli.Command {
@@ -23,7 +24,7 @@ UE2 become ordinary files: Classes/Name.uc, Name.wav, Name.it and the like.`,
 			"pkgdump extract Botpack.u -o Botpack --filter '*.uc'  # the source code",
 		},
 		Setup: func(flags *pflag.FlagSet) cli.Run {
-			var o extract.Options
+			o := extract.Options{WriteTable: tables.Write}
 			flags.StringVarP(&o.Output, "output", "o", "", "extract into `DIR`")
 			list := flags.BoolP("list", "l", false, "list the files, and write nothing")
 			flags.BoolVar(&o.JSON, "json", false, "print one JSON record a file")
@@ -37,13 +38,14 @@ UE2 become ordinary files: Classes/Name.uc, Name.wav, Name.it and the like.`,
 				if o.Filters, err = glob.CompileAll(*filters); err != nil {
 					return cli.Usagef("--filter: %v", err)
 				}
+				o.Jobs, o.Colour = c.Jobs, c.Colour
 				switch {
 				case *list == (o.Output != ""):
 					return cli.Usagef("give either -o DIR or --list")
 				case *list:
-					return extract.List(c, c.Args[0], o)
+					return extract.List(c, c.Stdout, c.Args[0], o, c)
 				}
-				return extract.Extract(c, c.Args[0], o)
+				return extract.Extract(c, c.Stdout, c.Args[0], o, c)
 			}
 		},
 	}

@@ -38,13 +38,13 @@ properties, and the files that hold their text, sounds, music or raw data:
 					return cli.Usagef("--engine and --usmap describe a --base; without one, pack builds a UE1 package")
 				}
 				if *base == "" {
-					return build.Pack(c, c.Args[0], *out)
+					return build.Pack(c, c.Args[0], *out, c)
 				}
 				hints, err := readHints()
 				if err != nil {
 					return err
 				}
-				return pack.Pack(c, c.Args[0], *base, *out, hints)
+				return pack.Pack(c, c.Args[0], *base, *out, hints, c)
 			}
 		},
 	}

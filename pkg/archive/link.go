@@ -67,7 +67,7 @@ func (l *Loader) open(name string) (*linkedPackage, error) {
 func (p *linkedPackage) resolve(i wire.Index, hops int) (Object, error) {
 	switch {
 	case hops > 2*limits.UnrealOuters:
-		return nil, p.source.Blame(errors.New("outers or redirectors go round in a circle"))
+		return nil, p.source.Wrap(errors.New("outers or redirectors go round in a circle"))
 	case i > 0:
 		return p.export(int(i-1), hops)
 	case i < 0:
@@ -82,7 +82,7 @@ func (p *linkedPackage) export(i, hops int) (Object, error) {
 	}
 	f := p.reader.File
 	if err := f.CheckExport(i); err != nil {
-		return nil, p.source.Blame(err)
+		return nil, p.source.Wrap(err)
 	}
 	class := f.ClassName(wire.Index(i + 1))
 	if class == "ObjectRedirector" {
@@ -126,7 +126,7 @@ func (p *linkedPackage) redirect(i, hops int) (Object, error) {
 		a.Failf("redirector %s leads nowhere", p.reader.File.Path(wire.Index(i+1)))
 	}
 	if err := cmp.Or(decoded.Err, a.Err()); err != nil {
-		return nil, p.source.Blame(err)
+		return nil, p.source.Wrap(err)
 	}
 	return p.resolve(to, hops+1)
 }
@@ -134,7 +134,7 @@ func (p *linkedPackage) redirect(i, hops int) (Object, error) {
 func (p *linkedPackage) imported(i, hops int) (Object, error) {
 	f := p.reader.File
 	if err := f.CheckImport(i); err != nil {
-		return nil, p.source.Blame(err)
+		return nil, p.source.Wrap(err)
 	}
 	m, index := &f.Imports[i], wire.Index(-i-1)
 	name, inside := f.Origin(i)
@@ -156,7 +156,7 @@ func (p *linkedPackage) imported(i, hops int) (Object, error) {
 	if errors.Is(err, ErrNotFound) && upk.IsNativeClass(name, f.OwningClass(index), directory) {
 		return p.native(index), nil
 	}
-	return nil, p.source.Blame(fmt.Errorf("importing %s %s: %w", m.ClassName.Text, f.Path(index), err))
+	return nil, p.source.Wrap(fmt.Errorf("importing %s %s: %w", m.ClassName.Text, f.Path(index), err))
 }
 
 // native returns an object that lives in the engine's code, and in no file.
@@ -194,7 +194,7 @@ func (p pending) fill() error {
 	f, d := &filling{pending: p}, p.in.reader
 	decoded := d.Decode(p.export)
 	if decoded.Err != nil {
-		return p.in.source.Blame(decoded.Err)
+		return p.in.source.Wrap(decoded.Err)
 	}
 	values := govalue.Decoder{Types: p.in.loader.types, Package: &d.File.Context, Env: &d.Env, Refer: f.refer, Mismatch: f.mismatch}
 	err := values.Fill(p.as, reflect.ValueOf(o).Elem(), &decoded.Properties)
@@ -217,7 +217,7 @@ func (f *filling) locate(field string, err error) error {
 		located = *format
 	}
 	located.Path = strings.TrimSuffix(file.Path(wire.Index(f.export+1))+"."+field, ".")
-	return f.in.source.Blame(&located)
+	return f.in.source.Wrap(&located)
 }
 
 func (f *filling) mismatch(field string, err error) {

@@ -56,8 +56,8 @@ func NewLoader(options ...Option) *Loader {
 func (l *Loader) AddPath(name string) error {
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
-	_, err := l.path.Add(name, "")
-	return err
+	skipped, err := l.path.Add(name, "")
+	return errors.Join(append(skipped, err)...)
 }
 
 // AddFS is [Loader.AddPath] for a file system, such as a pak that was opened
@@ -176,7 +176,7 @@ func (l *Loader) find(objectPath string, classes []string) (Object, error) {
 			return p.export(export, 0)
 		}
 	}
-	return nil, p.source.Blame(fmt.Errorf("object %s was %w", inside, ErrNotFound))
+	return nil, p.source.Wrap(fmt.Errorf("object %s was %w", inside, ErrNotFound))
 }
 
 func wrongType(o Object, want reflect.Type) error {
@@ -202,6 +202,6 @@ func (l *Loader) Close() (err error) {
 		err = errors.Join(err, p.Close())
 	}
 	err = errors.Join(err, l.path.Close())
-	l.path, l.packages = search.Path{}, map[string]*linkedPackage{}
+	l.packages = map[string]*linkedPackage{}
 	return err
 }

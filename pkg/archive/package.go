@@ -9,6 +9,7 @@ import (
 	"github.com/assetlens/assetlens/internal/files/input"
 	"github.com/assetlens/assetlens/internal/unreal/object"
 	"github.com/assetlens/assetlens/internal/unreal/prop"
+	"github.com/assetlens/assetlens/internal/unreal/search"
 	"github.com/assetlens/assetlens/internal/unreal/upk"
 	"github.com/assetlens/assetlens/internal/unreal/usmap"
 	"github.com/assetlens/assetlens/internal/unreal/wire"
@@ -100,7 +101,7 @@ func open(at upk.Place, options []Option) (*Package, error) {
 	if err != nil {
 		return nil, err
 	}
-	f, err := upk.Open(at, s.release)
+	f, err := search.Open(at, s.release)
 	if err != nil {
 		return nil, err
 	}

@@ -36,10 +36,10 @@ func TestCorpusSavesBack(t *testing.T) {
 	defer set.Close()
 	var n tally
 	for _, p := range set.Packages {
-		if p.Err != nil || p.Pak != "" {
+		if p.Err != nil || p.Container() != "" {
 			continue
 		}
-		f, err := p.Open(sources.Hints{})
+		f, err := p.Open(0)
 		if err != nil {
 			t.Fatal(err)
 		}

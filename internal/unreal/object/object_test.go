@@ -8,6 +8,7 @@ import (
 	"github.com/assetlens/assetlens/internal/testkit/upktest"
 	"github.com/assetlens/assetlens/internal/unreal/object"
 	"github.com/assetlens/assetlens/internal/unreal/prop"
+	"github.com/assetlens/assetlens/internal/unreal/search"
 	"github.com/assetlens/assetlens/internal/unreal/upk"
 	"github.com/assetlens/assetlens/internal/unreal/wire"
 )
@@ -103,7 +104,7 @@ func TestBlueprintGivesItsOwnLayout(t *testing.T) {
 		return p.Import("BlueprintGeneratedClass", "/Game/Beacon.Beacon_C")
 	})
 	decode := func(path string) *object.Object {
-		f, err := upk.Open(upk.Place{Path: path}, 0)
+		f, err := search.Open(upk.Place{Path: path}, 0)
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -1,16 +1,12 @@
 package object
 
 import (
-	"io/fs"
 	"maps"
-	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/assetlens/assetlens/internal/base/limits"
 	"github.com/assetlens/assetlens/internal/unreal/prop"
-	"github.com/assetlens/assetlens/internal/unreal/upk"
 	"github.com/assetlens/assetlens/internal/unreal/usmap"
 	"github.com/assetlens/assetlens/internal/unreal/wire"
 )
@@ -137,42 +133,22 @@ func mappedType(m *usmap.Type) prop.Type {
 	return t
 }
 
-// withImported opens the package that declares a name, if it is near the home package, for as long as use runs.
+// withImported opens the package that declares a name, if it can be found, for as long as use runs.
 func (s *schema) withImported(key string, use func(*reading)) {
-	home := s.home.File
+	open := s.home.File.OpenPackage
 	pkg, imported := s.imported[key]
-	if !imported || home.Place.Path == "" || s.opened >= limits.UnrealNeighbours {
+	if !imported || open == nil || s.opened >= limits.UnrealNeighbours {
 		return
 	}
 	s.opened++
-	for _, place := range neighbours(home.Place, pkg) {
-		f, err := upk.Open(place, home.Assumed)
-		if err != nil {
-			continue
-		}
-		d := newDecoder(f, s)
-		if at := s.exports[key]; at.in == d {
-			use(d.read(at.export))
-		}
-		maps.DeleteFunc(s.exports, func(_ string, at declaration) bool { return at.in == d })
-		_ = f.Close() // it was only read
-		return
+	f, err := open(pkg)
+	if err != nil {
+		return // the caller reports the class as unknown
 	}
-}
-
-// neighbours returns where a package such as /Game/Items/Sword may be: below a
-// folder above the home package, or beside it.
-func neighbours(home upk.Place, pkg string) (places []upk.Place) {
-	_, below, _ := strings.Cut(strings.TrimPrefix(pkg, "/"), "/")
-	if !fs.ValidPath(below) || !filepath.IsLocal(below) {
-		return nil
+	defer f.Close()
+	d := newDecoder(f, s)
+	if at := s.exports[key]; at.in == d {
+		use(d.read(at.export))
 	}
-	folder := path.Dir(filepath.ToSlash(home.Path))
-	if absolute, err := filepath.Abs(folder); err == nil && home.FS == nil {
-		folder = filepath.ToSlash(absolute)
-	}
-	for dir, last := folder, ""; dir != last; dir, last = path.Dir(dir), dir {
-		places = append(places, upk.Place{FS: home.FS, Path: path.Join(dir, below+".uasset")})
-	}
-	return append(places, upk.Place{FS: home.FS, Path: path.Join(folder, path.Base(below)+".uasset")})
+	maps.DeleteFunc(s.exports, func(_ string, at declaration) bool { return at.in == d })
 }

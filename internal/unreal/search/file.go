@@ -1,7 +1,9 @@
 package search
 
 import (
+	"errors"
 	"io"
+	"io/fs"
 	"path"
 	"path/filepath"
 	"strings"
@@ -15,45 +17,135 @@ import (
 
 // File is a file on a search path. A file on disk has one File, however often it was added.
 type File struct {
+	// Place is where the file is. Its siblings are those that the engine would
+	// read with it, which may lie in another container.
 	upk.Place
 
-	container string // the pak that it lies in
-	full      string // its path from the top, with slashes
-	mounted   string // its UE4 name, if a mount was given
-	deleted   bool   // a patch's record that hides the files after it
+	path    *Path    // nil for a file that was opened by itself
+	ref     entryRef // zero outside a container
+	onDisk  string   // outside a container, its path from the top, with slashes
+	mounted string   // its UE4 name, if a mount was given
 
-	sniff     sync.Once
-	isPackage bool
+	sniff sync.Once
+	kind  input.Kind
 }
 
-// String returns the path to show.
-func (f *File) String() string {
-	return path.Join(filepath.ToSlash(f.container), filepath.ToSlash(f.Path))
+// Container returns the name of the container that holds the file, or "".
+func (f *File) Container() string {
+	if f.ref.in == nil {
+		return ""
+	}
+	return f.ref.in.name
 }
 
-// Open reads the package's tables.
+// GamePath returns the path of a container's entry from the top of the game, such
+// as /MyGame/Content/Maps/Entry.umap, or "" for a file outside a container.
+func (f *File) GamePath() string {
+	if f.ref.in == nil {
+		return ""
+	}
+	return path.Join(f.ref.in.root, f.Path)
+}
+
+func (f *File) fullPath() string {
+	if f.ref.in == nil {
+		return f.onDisk
+	}
+	return f.GamePath()
+}
+
+// Label returns the file's path as the user would type it, through its container.
+func (f *File) Label() string {
+	if container := f.Container(); container != "" {
+		return container + "/" + f.Path
+	}
+	return f.Path
+}
+
+// String is [File.Label], cleaned and with slashes.
+func (f *File) String() string { return path.Clean(filepath.ToSlash(f.Label())) }
+
+// Wrap names the file in an error about its contents.
+func (f *File) Wrap(err error) error { return cursor.InFile(f.String(), err) }
+
+// Open reads the package's tables. Errors name the file. Close the result.
 func (f *File) Open(release wire.Release) (*upk.File, error) {
-	opened, err := upk.Open(f.Place, release)
-	return opened, cursor.InFile(f.container, err)
+	opened, err := f.read(release)
+	if err != nil {
+		return nil, cursor.InFile(f.Container(), err)
+	}
+	opened.Place = f.Place
+	opened.OpenPackage = func(name string) (*upk.File, error) { return f.openImported(name, opened.Assumed) }
+	return opened, nil
 }
 
-// Blame names the file in an error from its contents.
-func (f *File) Blame(err error) error { return cursor.InFile(f.String(), err) }
+func (f *File) read(release wire.Release) (*upk.File, error) {
+	if f.ref.in != nil {
+		if reader, ok := f.ref.in.Container.(PackageReader); ok {
+			return reader.ReadPackage(f.ref.index, release)
+		}
+	}
+	return upk.Open(f.Place, release)
+}
+
+// entryNamed returns the entry for a name that counts from the mount point of the file's container.
+func (f *File) entryNamed(name string) (e entryRef, ok bool) {
+	switch {
+	case f.ref.in == nil:
+		return e, false
+	case name == f.Path:
+		return f.ref, true
+	}
+	return f.ref.in.stack.find(path.Join(f.ref.in.root, name))
+}
+
+// entryBeside returns the file's own entry for an empty extension, and otherwise its sibling's.
+func (f *File) entryBeside(extension string) (entryRef, bool) {
+	if extension == "" {
+		return f.entryNamed(f.Path)
+	}
+	return f.entryNamed(f.Sibling(extension).Path)
+}
+
+// Verify compares the file, and its siblings with the given extensions, with
+// the hashes that their containers have. Files that are absent or loose pass.
+func (f *File) Verify(siblings ...string) (err error) {
+	for _, extension := range append([]string{""}, siblings...) {
+		if e, ok := f.entryBeside(extension); ok {
+			err = errors.Join(err, cursor.InFile(e.in.name, e.in.Verify(e.index)))
+		}
+	}
+	return err
+}
+
+// Hash is [Container.Hash] for the file, or with an extension for its sibling.
+func (f *File) Hash(extension string) []byte {
+	if e, ok := f.entryBeside(extension); ok {
+		return e.in.Hash(e.index)
+	}
+	return nil
+}
 
 // IsPackage reports whether the file is meant as a package. Before UE4 each game
-// chose its own extensions, and Name.int or Name.dll lies beside Name.u.
+// chose its own extensions, and Name.int or Name.dll lies beside Name.u. The entries
+// of a container go by their names, since looking inside would decompress them all.
 func (f *File) IsPackage() bool {
-	f.sniff.Do(func() {
-		f.isPackage = hasModernExtension(f.Path) || f.kind() == input.UnrealPackage
-	})
-	return f.isPackage
+	return hasModernExtension(f.Path) || f.ref.in == nil && f.identify() == input.UnrealPackage
 }
 
-func (f *File) kind() input.Kind {
-	if f.FS == nil {
-		return input.KindAt(f.Path)
-	}
-	file, err := f.FS.Open(f.Path)
+func (f *File) identify() input.Kind {
+	f.sniff.Do(func() {
+		if f.FS == nil {
+			f.kind = input.KindAt(f.Path)
+			return
+		}
+		f.kind = kindIn(f.FS, f.Path)
+	})
+	return f.kind
+}
+
+func kindIn(fsys fs.FS, name string) input.Kind {
+	file, err := fsys.Open(name)
 	if err != nil {
 		return input.Unknown
 	}

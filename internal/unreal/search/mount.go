@@ -84,19 +84,19 @@ func (p *Path) Name(f *File) string {
 	if f.mounted != "" {
 		return f.mounted
 	}
-	if owner, below, ok := splitAtContent(f.full); ok {
+	if owner, below, ok := splitAtContent(f.fullPath()); ok {
 		return path.Join("/", p.mountOf(owner), withoutExtension(below))
 	}
 	return f.PackageName()
 }
 
-// answers reports whether the file is the package with a UE4 name.
-func (p *Path) answers(f *File, name string) bool {
+// hasName reports whether the file is the package with a UE4 name.
+func (p *Path) hasName(f *File, name string) bool {
 	if f.mounted != "" {
 		return strings.EqualFold(f.mounted, name)
 	}
 	mount, tail, _ := strings.Cut(name[1:], "/")
-	full := withoutExtension(f.full)
+	full := withoutExtension(f.fullPath())
 	cut := len(full) - len("/"+tail)
 	if cut < 0 || !strings.EqualFold(full[cut:], "/"+tail) {
 		return false

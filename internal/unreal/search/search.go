@@ -1,5 +1,6 @@
-// Package search finds the file of an Unreal package by its name, in folders,
-// paks and other file systems.
+// Package search is the one place where Unreal's files are found: the packages
+// among the files, folders and containers that a user names, the file of a package
+// by its name, and the packages whose classes another one needs.
 package search
 
 import (
@@ -11,8 +12,8 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/assetlens/assetlens/internal/files/input"
 	"github.com/assetlens/assetlens/internal/unreal/upk"
@@ -22,95 +23,110 @@ import (
 // Path is a search path; what was added first is found first. Its zero value is
 // empty. Once filled it is safe for concurrent use.
 type Path struct {
-	PakOptions []pak.Option
+	Keys []pak.Key // tried on each encrypted container
 
-	files   []*File
+	files      []*File
+	onDisk     map[string]*File    // by absolute path
+	containers map[string]*mounted // by absolute path
+	plugins    map[string]string   // plugin names by lower-case folder
+
+	mutex   sync.Mutex
 	byBase  map[string][]*File // by lower-case name without folder and extension
-	onDisk  map[string]*File   // by absolute path
-	plugins map[string]string  // plugin names by lower-case folder
-	paks    map[string]*listedPak
+	indexed int                // how many of the files byBase has
 }
 
-type listedPak struct {
-	*pak.Pak
-	files []*File
-}
-
-// Close releases the paks.
+// Close releases the containers and empties the path.
 func (p *Path) Close() (err error) {
-	for _, opened := range p.paks {
-		err = errors.Join(err, opened.Close())
+	for _, c := range p.containers {
+		err = errors.Join(err, c.Close())
 	}
+	p.files, p.onDisk, p.containers, p.plugins, p.byBase, p.indexed = nil, nil, nil, nil, nil, 0
 	return err
 }
 
-// Add adds a folder with all below it, a pak or a single file, and returns the
-// files in it that may be packages. A mount such as /Game says what a folder or
-// pak stands for in UE4 and UE5; without one, folder names decide. After an
-// error, what could be listed has still been added.
-func (p *Path) Add(name, mount string) ([]*File, error) {
-	info, err := os.Stat(name)
-	if err != nil {
+// Add adds a folder with all below it, a container or a single file. A mount such
+// as /Game says what a folder or container stands for in UE4 and UE5; without one,
+// folder names decide. It returns the reasons for what it had to leave out of a
+// folder, and an error if name itself cannot be read.
+func (p *Path) Add(name, mount string) (skipped []error, err error) {
+	if _, err := os.Stat(name); err != nil {
 		return nil, err
 	}
-	if !info.IsDir() {
-		if input.KindAt(name) == input.Pak {
-			return p.addPak(name, mount)
-		}
-		return []*File{p.addLoose(name, filepath.Base(name), mount)}, nil
+	all := p.add(name, mount)
+	if len(all) == 1 && all[0].Path.Path == name {
+		return nil, all[0].Err
 	}
-	var files []*File
-	var paks []string
-	var failures []error
-	listing := input.Expand([]string{name})
-	slices.SortStableFunc(listing, func(a, b input.Path) int { return cmp.Compare(searchOrder(a.Path), searchOrder(b.Path)) })
-	for _, found := range listing {
+	return errorsOf(all), nil
+}
+
+func errorsOf(all []*stored) (errs []error) {
+	for _, s := range all {
+		if s.Err != nil {
+			errs = append(errs, s.Err)
+		}
+	}
+	return errs
+}
+
+// stored is a file on disk that has been added. Unless it has an error, it is loose or a container.
+type stored struct {
+	input.Path
+	loose     *File
+	container *mounted
+}
+
+// add returns the files at or below name, in the order of their names.
+func (p *Path) add(name, mount string) []*stored {
+	var all, loose, containers []*stored
+	for _, found := range input.Expand([]string{name}) {
+		s := &stored{Path: found}
+		all = append(all, s)
+		var container bool
+		if s.Err == nil && (s.Named || hasContainerExtension(s.Rel)) {
+			container, s.Err = holdsContainer(found.Path)
+		}
 		switch {
-		case found.Err != nil:
-			failures = append(failures, found.Err)
-		case strings.EqualFold(filepath.Ext(found.Path), ".pak") && input.KindAt(found.Path) == input.Pak:
-			paks = append(paks, found.Path)
+		case s.Err != nil:
+		case container:
+			containers = append(containers, s)
 		default:
-			files = append(files, p.addLoose(found.Path, found.Rel, mount))
+			loose = append(loose, s)
 		}
 	}
-	slices.SortStableFunc(paks, func(a, b string) int { return cmp.Compare(patchLevel(b), patchLevel(a)) })
-	for _, name := range paks {
-		inside, err := p.addPak(name, mount)
-		files, failures = append(files, inside...), append(failures, err)
+	slices.SortStableFunc(loose, func(a, b *stored) int { return cmp.Compare(searchOrder(a.Rel), searchOrder(b.Rel)) })
+	top := absolute(name)
+	for _, s := range loose {
+		full := top
+		if !s.Named {
+			full = path.Join(top, s.Rel)
+		}
+		s.loose = p.addLoose(s.Path.Path, full)
+		s.loose.mountAt(mount, s.Rel)
 	}
-	return files, errors.Join(failures...)
+	p.addContainers(containers, mount)
+	return all
 }
 
-// AddNeighbours adds what a file is likely to use when nobody has said where to
-// look: the Content folder that it lies in, or else the files beside it.
-func (p *Path) AddNeighbours(name string) error {
-	folder := filepath.Dir(name)
-	if up := levelsBelowContent(absolute(folder)); up >= 0 && hasModernExtension(name) {
-		_, err := p.Add(filepath.Join(folder, strings.Repeat("../", up)), "")
-		return err
+// holdsContainer also knows a pak that has lost its end, and with it its magic number, by the
+// zero offset that starts its first record. Chromium's .pak files, which games ship too, start otherwise.
+func holdsContainer(name string) (bool, error) {
+	file, err := input.Open(name)
+	if err != nil {
+		return false, err
 	}
-	entries, err := os.ReadDir(folder)
-	for _, e := range entries {
-		if !e.IsDir() {
-			p.addLoose(filepath.Join(folder, e.Name()), e.Name(), "")
-		}
+	defer file.Close()
+	kind := input.Identify(file, file.Size())
+	if kind != input.Unknown && kind != input.Empty || !hasContainerExtension(name) {
+		return isContainer(kind), nil
 	}
-	return err
+	var start [8]byte
+	_, _ = file.ReadAt(start[:], 0) // a shorter file leaves zeros
+	return start == [8]byte{} || hasExtension(name, ".utoc"), nil
 }
 
-// AddFS adds every file of a file system.
-func (p *Path) AddFS(fsys fs.FS, mount string) error {
-	if archive, ok := fsys.(*pak.Pak); ok {
-		p.listPak(archive, "", mount)
-		return nil
-	}
-	return fs.WalkDir(fsys, ".", func(name string, entry fs.DirEntry, err error) error {
-		if err == nil && !entry.IsDir() {
-			p.insert(&File{Place: upk.Place{FS: fsys, Path: name}, full: "/" + name}, name, mount)
-		}
-		return err
-	})
+// searchOrder ranks files as the default settings of UE1 do, where Credits.utx hides Credits.umx.
+func searchOrder(name string) int {
+	return slices.Index([]string{".unr", ".utx", ".uax", ".umx"}, strings.ToLower(filepath.Ext(name)))
 }
 
 func absolute(name string) string {
@@ -120,119 +136,147 @@ func absolute(name string) string {
 	return filepath.ToSlash(name)
 }
 
-func (p *Path) addLoose(name, rel, mount string) *File {
-	full := absolute(name)
-	f := p.onDisk[full]
-	if f != nil {
-		f.mountAt(mount, rel)
-		return f
+func (p *Path) prepare() {
+	if p.onDisk == nil {
+		p.onDisk, p.containers, p.plugins = map[string]*File{}, map[string]*mounted{}, map[string]string{}
 	}
-	f = &File{Place: upk.Place{Path: name}, full: full}
-	p.insert(f, rel, mount)
-	p.onDisk[full] = f
-	p.findPluginOnDisk(full)
+}
+
+func (p *Path) addLoose(name, full string) *File {
+	p.prepare()
+	if p.onDisk[full] == nil {
+		p.onDisk[full] = &File{Place: upk.Place{Path: name}, path: p, onDisk: full}
+		p.insert(p.onDisk[full])
+		p.findPluginOnDisk(full)
+	}
+	return p.onDisk[full]
+}
+
+// addContainers opens containers, and stacks those that one game would mount together.
+func (p *Path) addContainers(found []*stored, mount string) {
+	p.prepare()
+	slices.SortFunc(found, func(a, b *stored) int { return byPrecedence(a.Rel, b.Rel) })
+	folders, stacks := map[string]bool{}, map[string]*stack{}
+	for _, s := range found {
+		folders[filepath.Dir(s.Rel)] = true
+	}
+	for _, s := range found {
+		name := s.Path.Path
+		s.container = p.containers[absolute(name)]
+		if s.container != nil {
+			continue
+		}
+		opened, err := p.OpenContainer(name)
+		if err != nil {
+			s.Err = err
+			continue
+		}
+		game := gameFolder(filepath.Dir(s.Rel), folders)
+		stacks[game] = cmp.Or(stacks[game], &stack{})
+		s.container = p.mount(opened, name, mount, stacks[game])
+		p.containers[absolute(name)] = s.container
+	}
+}
+
+// mount puts a container at the bottom of a stack, and its packages on the path.
+func (p *Path) mount(c Container, name, mount string, s *stack) *mounted {
+	m := &mounted{Container: c, name: name, root: path.Join("/", strings.ReplaceAll(c.MountPoint(), `\`, "/")), stack: s}
+	s.containers = append(s.containers, m)
+	for i := range c.Len() {
+		e := c.Entry(i)
+		isPackage := hasModernExtension(e.Name)
+		if !isPackage && !hasExtension(e.Name, pluginExtension) {
+			continue
+		}
+		f := p.fileOf(entryRef{m, i})
+		f.mountAt(mount, e.Name)
+		p.insert(f)
+		if isPackage && !e.Deleted {
+			m.packages = append(m.packages, f)
+		}
+	}
+	return m
+}
+
+func (p *Path) fileOf(e entryRef) *File {
+	f := &File{path: p, ref: e}
+	f.Place = upk.Place{FS: (*entryFS)(f), Path: e.entry().Name}
 	return f
 }
 
-func (p *Path) addPak(name, mount string) ([]*File, error) {
-	if known := p.paks[absolute(name)]; known != nil {
-		return known.files, nil
-	}
-	opened, err := pak.Open(name, p.PakOptions...)
-	if err != nil {
-		return nil, err
-	}
-	files := p.listPak(opened, name, mount)
-	p.paks[absolute(name)] = &listedPak{opened, files}
-	return files, nil
-}
-
-func (p *Path) listPak(archive *pak.Pak, container, mount string) (files []*File) {
+// AddFS adds every file of a file system.
+func (p *Path) AddFS(fsys fs.FS, mount string) error {
 	p.prepare()
-	add := func(name string, deleted bool) *File {
-		f := &File{Place: upk.Place{FS: archive, Path: name}, container: container, deleted: deleted}
-		f.full = path.Join("/", archive.MountPoint, name)
-		p.insert(f, name, mount)
-		return f
+	if archive, ok := fsys.(*pak.Pak); ok {
+		p.mount(&Pak{Archive: archive}, "", mount, &stack{})
+		return nil
 	}
-	for _, name := range archive.Deleted() {
-		add(name, true)
-	}
-	for _, e := range archive.Entries() {
-		// Going by content would mean expanding every entry.
-		if hasModernExtension(e.Name) {
-			files = append(files, add(e.Name, false))
-		} else if hasExtension(e.Name, pluginExtension) {
-			add(e.Name, false)
+	return fs.WalkDir(fsys, ".", func(name string, entry fs.DirEntry, err error) error {
+		if err == nil && !entry.IsDir() {
+			f := &File{Place: upk.Place{FS: fsys, Path: name}, path: p, onDisk: "/" + name}
+			f.mountAt(mount, name)
+			p.insert(f)
 		}
-	}
-	return files
-}
-
-// searchOrder ranks files as the default settings of UE1 do, where Credits.utx hides Credits.umx.
-func searchOrder(name string) int {
-	return slices.Index([]string{".unr", ".utx", ".uax", ".umx"}, strings.ToLower(filepath.Ext(name)))
-}
-
-// patchLevel ranks a pak as the engine does: Name_P.pak overrides the others,
-// and Name_2_P.pak overrides that.
-func patchLevel(name string) int {
-	base, patch := strings.CutSuffix(strings.ToLower(name), "_p.pak")
-	if !patch {
-		return 0
-	}
-	n, _ := strconv.ParseUint(base[strings.LastIndexByte(base, '_')+1:], 10, 16)
-	return 1 + int(n)
-}
-
-func (p *Path) prepare() {
-	if p.byBase == nil {
-		p.byBase, p.onDisk = map[string][]*File{}, map[string]*File{}
-		p.plugins, p.paks = map[string]string{}, map[string]*listedPak{}
-	}
-}
-
-func (p *Path) insert(f *File, rel, mount string) {
-	p.prepare()
-	if hasExtension(f.full, pluginExtension) {
-		p.plugins[strings.ToLower(path.Dir(f.full))] = f.PackageName()
-	}
-	f.mountAt(mount, rel)
-	base := strings.ToLower(f.PackageName())
-	p.byBase[base] = append(p.byBase[base], f)
-	if !f.deleted {
-		p.files = append(p.files, f)
-	}
-}
-
-// Files returns the packages on the path, as [Path.InEffect] picks them.
-func (p *Path) Files() []*File { return p.InEffect(p.files) }
-
-// InEffect returns the packages among files, less the entries of paks that a patch or a loose file hides.
-func (p *Path) InEffect(files []*File) []*File {
-	return slices.DeleteFunc(slices.Clone(files), func(f *File) bool {
-		if name := p.Name(f); f.container != "" && strings.HasPrefix(name, "/") {
-			first, _ := p.Find(name)
-			return first != f
-		}
-		return !f.IsPackage()
+		return err
 	})
 }
 
+func (p *Path) insert(f *File) {
+	if hasExtension(f.Path, pluginExtension) {
+		p.plugins[strings.ToLower(path.Dir(f.fullPath()))] = f.PackageName()
+	}
+	p.files = append(p.files, f)
+}
+
+// Files returns the packages on the path, less the entries of containers that a patch or a loose file hides.
+func (p *Path) Files() []*File {
+	return slices.DeleteFunc(slices.Clone(p.files), func(f *File) bool {
+		if f.ref.in == nil || !hasModernExtension(f.Path) {
+			return !f.IsPackage()
+		}
+		if name := p.Name(f); strings.HasPrefix(name, "/") {
+			first, _ := p.Find(name)
+			return first != f
+		}
+		return f.deleted() || f.ref.overridden()
+	})
+}
+
+func (f *File) deleted() bool { return f.ref.in != nil && f.ref.entry().Deleted }
+
 // ErrNotFound is the cause when no file on the path has a package's name.
 var ErrNotFound = errors.New("not found")
+
+func notFound(name string) error {
+	return fmt.Errorf("package %s was %w on the search path", name, ErrNotFound)
+}
 
 // Find returns the file of a package: a bare name before UE4, a path such as
 // /Game/Maps/Entry since. Case does not count.
 func (p *Path) Find(name string) (*File, error) {
 	long := strings.HasPrefix(name, "/")
-	for _, f := range p.byBase[strings.ToLower(path.Base(name))] {
-		if long && hasModernExtension(f.Path) && p.answers(f, name) || !long && f.IsPackage() {
-			if f.deleted {
+	for _, f := range p.withBase(path.Base(name)) {
+		if long && hasModernExtension(f.Path) && p.hasName(f, name) || !long && f.IsPackage() {
+			if f.deleted() {
 				break
 			}
 			return f, nil
 		}
 	}
-	return nil, fmt.Errorf("package %s was %w on the search path", name, ErrNotFound)
+	return nil, notFound(name)
+}
+
+// withBase indexes the files on first use, since a dump seldom looks one up.
+func (p *Path) withBase(base string) []*File {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	if p.byBase == nil {
+		p.byBase = map[string][]*File{}
+	}
+	for _, f := range p.files[p.indexed:] {
+		key := strings.ToLower(f.PackageName())
+		p.byBase[key] = append(p.byBase[key], f)
+	}
+	p.indexed = len(p.files)
+	return p.byBase[strings.ToLower(base)]
 }

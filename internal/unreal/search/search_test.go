@@ -68,8 +68,8 @@ func TestFolderNamesDecideMounts(t *testing.T) {
 	expect(t, &inFolder, want)
 
 	var near Path
-	if err := near.AddNeighbours(filepath.FromSlash("Store/a1b2/Content/UI/Logo.uasset")); err != nil {
-		t.Fatal(err)
+	if skipped := near.AddNeighbours(near.List(filepath.FromSlash("Store/a1b2/Content/UI/Logo.uasset"))); skipped != nil {
+		t.Fatal(skipped)
 	}
 	expect(t, &near, map[string]string{"/Bought/UI/Logo": want["/Bought/UI/Logo"], "/Game/UI/Logo": ""})
 }

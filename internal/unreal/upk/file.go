@@ -1,16 +1,18 @@
-// Package upk reads the header of an Unreal package of any generation, finds
-// its exports' bytes, and writes new packages from tables.
+// Package upk is the model of an Unreal package of any generation: its summary,
+// names, imports and exports, as the engine's FLinkerLoad holds them.
+//
+// [Read] fills a [File] from the classic format (FPackageFileSummary), and a
+// [Draft] writes that format. A parser of another format fills a File itself and
+// calls [File.Complete].
 package upk
 
 import (
 	"errors"
 	"fmt"
 	"io"
-	"math/bits"
 
 	"github.com/assetlens/assetlens/internal/base/cursor"
 	"github.com/assetlens/assetlens/internal/base/limits"
-	"github.com/assetlens/assetlens/internal/base/profile"
 	"github.com/assetlens/assetlens/internal/files/input"
 	"github.com/assetlens/assetlens/internal/unreal/table"
 	"github.com/assetlens/assetlens/internal/unreal/wire"
@@ -23,17 +25,16 @@ var ErrNoExportData = errors.New("the export data is in a .uexp file, which is n
 type File struct {
 	wire.Context
 
-	Name    string // of the package; packages do not store it
-	Place   Place  // set by Open
+	Name  string // of the package; classic packages do not store it
+	Place Place  // empty for a package that was read from memory
+
+	// Summary is as stored. A Zen package fills only Version, Flags and HeaderSize.
 	Summary table.Summary
 	Imports []table.Import
 	Exports []table.Export
 
-	// Data is what offsets refer to: the file expanded, or followed by its .uexp.
+	// Data is what the exports' offsets refer to: the file expanded, or followed by its .uexp.
 	Data input.Sized
-
-	// Stored and Sidecar are the file and its .uexp as given. Sidecar may be nil.
-	Stored, Sidecar input.Sized
 
 	// Compression names the codec of a compressed package.
 	Compression string
@@ -42,123 +43,46 @@ type File struct {
 	// version and was given none. Assumed is one of them.
 	Fits []wire.Release
 
-	// Foreign is set when a licensee has changed the end of the summary, which is then not read.
-	Foreign bool
+	// Zen is set for a package in the format of IoStore. Classic is then zero.
+	Zen bool
+	Classic
 
-	// Ends holds the offset just past the summary and each table.
-	Ends struct{ Summary, Names, Imports, Exports int64 }
+	// BulkMap is a Zen package's table of bulk data. See [File.DataResources].
+	BulkMap []table.DataResource
+
+	// OpenPackage opens another package by its name, such as /Game/Items/Sword.
+	// The finder that opened this package sets it; otherwise it is nil.
+	OpenPackage func(name string) (*File, error)
 
 	handles     []io.Closer
 	overclaimed int // the first export whose bytes others have claimed several times over
+	paths       *pathIndex
 }
 
-// Source is the bytes of a package and what the caller knows about them.
-type Source struct {
-	Name    string
-	File    input.Sized
-	Sidecar input.Sized  // the .uexp, or nil
-	Release wire.Release // for a package that stores no version; zero infers it
-}
-
-// Read reads the summary and the tables.
-func Read(src Source) (*File, error) {
-	defer profile.Begin(profile.Open).End()
-	f := &File{Name: src.Name, Data: src.File, Stored: src.File, Sidecar: src.Sidecar}
-	if err := f.readVersion(); err != nil {
-		return nil, err
-	}
-	if f.Summary.Unversioned() {
-		return f.infer(src.Release)
-	}
-	if err := f.readHeader(); err != nil {
-		return nil, f.blameVersion(err)
-	}
-	return f, nil
-}
-
-func (f *File) readVersion() error {
-	c := cursor.Load(f.Data, f.Data.Size(), 0, 8, "the start of a package")
-	f.BigEndian = c.U32() == bits.ReverseBytes32(table.Magic)
-	c.BigEndian = f.BigEndian
-	// A package that is compressed whole has a block size where its version would be.
-	if second := c.U32(); second != 0 && second&0xFFFF == 0 && f.Compression == "" {
-		if err := f.expandWhole(); err != nil {
-			return err
-		}
-	}
-	_, err := f.Parse(0, 24, 24, f.Summary.SerializeVersion)
-	return err
-}
-
-func (f *File) blameVersion(err error) error {
-	switch {
-	case f.Has(wire.Unreleased):
-		return fmt.Errorf("%w; version %d is newer than any known", err, f.UE5)
-	case f.Licensee != 0:
-		return fmt.Errorf("%w; the game (licensee version %d) may have changed the format", err, f.Licensee)
-	}
-	return err
-}
-
-func (f *File) readHeader() error {
-	if err := f.readSummary(); err != nil {
-		return err
-	}
-	s := &f.Summary
-	if len(s.Chunks) > 0 {
-		if err := f.expandChunks(); err != nil {
-			return err
-		}
-	}
-	f.Names = &wire.Names{}
-	if err := readTable(f, "name table", s.Names, &f.Names.Entries, &f.Ends.Names); err != nil {
-		return err
-	}
-	const wideImport = 40
-	f.WideImports = f.Has(wire.ImportHierarchies) && !f.Editor() && s.Exports.Offset-s.Imports.Offset == wideImport*s.Imports.Count
-	f.ImportCount, f.ExportCount = int(s.Imports.Count), int(s.Exports.Count)
-	if err := readTable(f, "import table", s.Imports, &f.Imports, &f.Ends.Imports); err != nil {
-		return err
-	}
-	if err := readTable(f, "export table", s.Exports, &f.Exports, &f.Ends.Exports); err != nil {
-		return err
-	}
-	if f.Split() && f.Sidecar != nil {
-		f.Data = input.Join(f.Stored, f.Sidecar)
-	} else {
-		f.Sidecar = nil
-	}
+// Complete is a parser's last step, once the tables and Data are set.
+// [File.Close] will close the handles.
+func (f *File) Complete(handles ...io.Closer) {
+	f.ImportCount, f.ExportCount = len(f.Imports), len(f.Exports)
+	f.handles, f.paths = handles, &pathIndex{}
 	f.findOverclaim()
-	return nil
 }
 
-func (f *File) readSummary() (err error) {
-	f.Ends.Summary, err = f.Parse(0, 2048, limits.UnrealSummary, f.Summary.Serialize)
-	if err != nil && f.Licensee != 0 {
-		f.Summary, f.Foreign = table.Summary{}, true
-		f.Ends.Summary, err = f.Parse(0, 2048, limits.UnrealSummary, f.Summary.SerializeStart)
-	}
-	return within("summary", err)
+// WithImports returns a view of the package with another import table.
+func (f *File) WithImports(imports []table.Import) *File {
+	edited := *f
+	edited.Imports, edited.ImportCount, edited.paths = imports, len(imports), &pathIndex{}
+	return &edited
 }
 
-func readTable[T any, P table.Row[T]](f *File, what string, at table.Section, rows *[]T, end *int64) (err error) {
-	if at.Count == 0 {
-		*end = int64(at.Offset)
-		return nil
+// DataResources returns the table of bulk data that packages have from UE5.2 on.
+// Where it has rows, an export stores a row's number in place of a payload's header.
+func (f *File) DataResources() ([]table.DataResource, error) {
+	if f.Summary.DataResourcesOffset <= 0 {
+		return f.BulkMap, nil
 	}
-	const generousRow = 128
-	guess, most := int64(at.Count)*generousRow, int64(limits.UnrealTable)
-	// What follows the header is not needed, and may be a damaged block.
-	if header := int64(f.Summary.HeaderSize) - int64(at.Offset); header > 0 {
-		guess = min(guess, header)
-		if f.Summary.Unversioned() {
-			most = min(most, header)
-		}
-	}
-	*end, err = f.Parse(int64(at.Offset), guess, most, func(a *wire.Archive) {
-		table.Rows[T, P](a, rows, at.Count)
-	})
-	return within(what, err)
+	var resources table.DataResources
+	_, err := f.Parse(int64(f.Summary.DataResourcesOffset), 4096, limits.UnrealTable, resources.Serialize)
+	return resources.Rows, within("data resource table", err)
 }
 
 // within says which part of the file a format error is about.
@@ -216,13 +140,7 @@ func (f *File) Cooked() bool {
 	return f.Has(wire.Engine3) && f.Flags&wire.Cooked3 != 0
 }
 
-// Split reports whether the exports' bytes are in a .uexp file.
-func (f *File) Split() bool {
-	return f.Has(wire.Engine4) && len(f.Exports) > 0 && f.Compression == "" &&
-		int64(f.Summary.HeaderSize) == f.Stored.Size()
-}
-
-// findOverclaim keeps a small file from naming its bytes over and over.
+// findOverclaim bounds the work on a small file whose exports all claim the same bytes.
 func (f *File) findOverclaim() {
 	room := 4 * f.Data.Size()
 	for i := range f.Exports {
@@ -249,7 +167,7 @@ func (f *File) CheckExport(i int) error {
 	case !f.Holds(e.Class) || !f.Holds(e.Super) || !f.Holds(e.Template):
 		cause = errors.New("its class, super or template is in neither table")
 	case cause != nil:
-	case f.Split() && f.Sidecar == nil:
+	case f.LacksExportData():
 		return nil
 	case !f.inFile(e):
 		cause = fmt.Errorf("its %d bytes do not fit in a file of %d: %w", e.Size, f.Data.Size(), io.ErrUnexpectedEOF)
@@ -272,7 +190,7 @@ func (f *File) CheckImport(i int) error {
 
 // ExportData returns a copy of the bytes of an export, counted from zero.
 func (f *File) ExportData(i int) ([]byte, error) {
-	if f.Split() && f.Sidecar == nil {
+	if f.LacksExportData() {
 		return nil, ErrNoExportData
 	}
 	if err := f.CheckExport(i); err != nil || f.Exports[i].Size == 0 {

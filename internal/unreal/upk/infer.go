@@ -15,7 +15,7 @@ func (f *File) infer(given wire.Release) (*File, error) {
 	var givenErr error
 	if given != 0 {
 		asGiven, givenErr = f.readAs(given)
-		if givenErr == nil && asGiven.snug() {
+		if givenErr == nil && asGiven.partsAdjoin() {
 			return asGiven, nil
 		}
 	}
@@ -46,7 +46,7 @@ func (f *File) bestFit() *File {
 		if v.UE4 != tried.UE4 || v.UE5 != tried.UE5 || v.Has(wire.ImportHierarchies) {
 			tried, suits = v, best != nil && sameTables(&v, &best.Version)
 			if best == nil {
-				best = f.readIfSnug(r)
+				best = f.readIfAdjoining(r)
 				suits = best != nil
 			}
 		}
@@ -95,8 +95,8 @@ func (f *File) readAs(r wire.Release) (*File, error) {
 	return &candidate, nil
 }
 
-func (f *File) readIfSnug(r wire.Release) *File {
-	if candidate, err := f.readAs(r); err == nil && candidate.snug() {
+func (f *File) readIfAdjoining(r wire.Release) *File {
+	if candidate, err := f.readAs(r); err == nil && candidate.partsAdjoin() {
 		return candidate
 	}
 	return nil
@@ -109,7 +109,8 @@ func (f *File) As(r wire.Release) *File {
 	return &other
 }
 
-func (f *File) snug() bool {
+// partsAdjoin reports whether the summary and each table end where another part starts.
+func (f *File) partsAdjoin() bool {
 	s := &f.Summary
 	startsPart := func(end int64) bool {
 		for _, offset := range s.Offsets() {

@@ -19,16 +19,17 @@ type Place struct {
 	Path string
 }
 
-// Open reads the package at a place, with the .uexp beside it. The package is
-// named after its file, and errors name the file. Close the result.
+// Open reads the classic package at a place, with the .uexp beside it. The package
+// is named after its file, and errors name the file. Close the result. To decode
+// properties, open through package search, which also finds imported classes.
 func Open(at Place, release wire.Release) (*File, error) {
-	file, err := at.open()
+	file, err := at.Open()
 	if err != nil {
 		return nil, err
 	}
 	handles := []io.Closer{file}
 	src := Source{Name: at.PackageName(), File: file, Release: release}
-	sidecar, err := at.Sibling(".uexp").open()
+	sidecar, err := at.Sibling(".uexp").Open()
 	if err == nil {
 		src.Sidecar, handles = sidecar, append(handles, sidecar)
 	}
@@ -70,6 +71,9 @@ func (p Place) PackageName() string {
 	return strings.TrimSuffix(base, filepath.Ext(base))
 }
 
+// BulkExtensions are those of the files beside a package that hold its bulk data.
+func BulkExtensions() []string { return []string{".ubulk", ".uptnl", ".m.ubulk", ".upayload"} }
+
 // Sibling returns the place of the same name with another extension, in capitals if this one's is.
 func (p Place) Sibling(extension string) Place {
 	own := filepath.Ext(p.Path)
@@ -80,12 +84,14 @@ func (p Place) Sibling(extension string) Place {
 	return p
 }
 
-type handle interface {
+// Handle is an open file.
+type Handle interface {
 	input.Sized
 	io.Closer
 }
 
-func (p Place) open() (handle, error) {
+// Open opens the file at the place, whatever it holds.
+func (p Place) Open() (Handle, error) {
 	if p.FS == nil {
 		return input.Open(p.Path)
 	}
@@ -105,18 +111,22 @@ func (p Place) open() (handle, error) {
 }
 
 func randomAccess(file fs.File) (input.Sized, error) {
-	info, err := file.Stat()
-	if err != nil {
-		return nil, err
-	}
 	r, ok := file.(io.ReaderAt)
 	if !ok {
 		data, err := io.ReadAll(file)
 		return bytes.NewReader(data), err
 	}
-	// An entry that cannot be decrypted or decompressed should say so, not pass for an unknown file.
-	if info.Size() > 0 {
-		err = cursor.ReadFull(r, make([]byte, 1), 0)
+	data, ok := file.(input.Sized)
+	if !ok {
+		info, err := file.Stat()
+		if err != nil {
+			return nil, err
+		}
+		data = io.NewSectionReader(r, 0, info.Size())
 	}
-	return io.NewSectionReader(r, 0, info.Size()), err
+	if data.Size() == 0 {
+		return data, nil
+	}
+	// An entry that cannot be decrypted or decompressed should say so, not pass for an unknown file.
+	return data, cursor.ReadFull(data, make([]byte, 1), 0)
 }

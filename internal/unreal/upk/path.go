@@ -3,9 +3,11 @@ package upk
 import (
 	"errors"
 	"fmt"
+	"hash/maphash"
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/assetlens/assetlens/internal/base/limits"
 	"github.com/assetlens/assetlens/internal/unreal/wire"
@@ -113,21 +115,34 @@ func (f *File) Resolve(reference string) (wire.Index, error) {
 	return 0, fmt.Errorf("%d objects have that path; say which, as in %s", len(found), f.Reference(found[0]))
 }
 
+// pathIndex lists the objects by a hash of their lower-case path. Paths can be
+// far longer than the file, so it does not keep them.
+type pathIndex struct {
+	once    sync.Once
+	seed    maphash.Seed
+	objects map[uint64][]wire.Index
+}
+
+func (x *pathIndex) key(path string) uint64 { return maphash.String(x.seed, strings.ToLower(path)) }
+
+func (x *pathIndex) fill(f *File) {
+	x.seed, x.objects = maphash.MakeSeed(), make(map[uint64][]wire.Index, len(f.Exports)+len(f.Imports))
+	add := func(i wire.Index) {
+		key := x.key(f.Path(i))
+		x.objects[key] = append(x.objects[key], i)
+	}
+	for i := range f.Exports {
+		add(wire.Index(i + 1))
+	}
+	for i := range f.Imports {
+		add(wire.Index(-i - 1))
+	}
+}
+
 // Find returns the objects that have a path, ignoring case, exports first.
 // There can be several, of different classes.
 func (f *File) Find(path string) []wire.Index {
-	var found []wire.Index
-	match := func(i wire.Index) {
-		name := f.ObjectName(i)
-		if len(name) <= len(path) && strings.EqualFold(name, path[len(path)-len(name):]) && strings.EqualFold(f.Path(i), path) {
-			found = append(found, i)
-		}
-	}
-	for i := range f.Exports {
-		match(wire.Index(i + 1))
-	}
-	for i := range f.Imports {
-		match(wire.Index(-i - 1))
-	}
-	return found
+	x := f.paths
+	x.once.Do(func() { x.fill(f) })
+	return slices.DeleteFunc(slices.Clone(x.objects[x.key(path)]), func(i wire.Index) bool { return !strings.EqualFold(f.Path(i), path) })
 }

@@ -3,12 +3,14 @@
 package build
 
 import (
+	"cmp"
+	"context"
 	"io"
 	"path/filepath"
 
 	"github.com/assetlens/assetlens/internal/base/jsonedit"
+	"github.com/assetlens/assetlens/internal/base/status"
 	"github.com/assetlens/assetlens/internal/base/textfmt"
-	"github.com/assetlens/assetlens/internal/cli"
 	"github.com/assetlens/assetlens/internal/files/output"
 	"github.com/assetlens/assetlens/internal/job/unreal/pack"
 	"github.com/assetlens/assetlens/internal/unreal/assemble"
@@ -19,13 +21,13 @@ import (
 const format = 1
 
 // Pack builds the description in the named file, and writes the package.
-func Pack(c *cli.Context, name, outName string) error {
+func Pack(ctx context.Context, name, outName string, r status.Reporter) error {
 	description, err := pack.OnlyRecord(name)
 	if err != nil {
 		return err
 	}
 	data, err := Package(description, filepath.Dir(name))
-	if err != nil {
+	if err = cmp.Or(err, ctx.Err()); err != nil {
 		return err
 	}
 	err = output.Write(outName, func(w io.Writer) error {
@@ -34,7 +36,7 @@ func Pack(c *cli.Context, name, outName string) error {
 	})
 	if err == nil {
 		objects := textfmt.Count(description.Get("exports").Len(), "object")
-		c.Notef("%s: built from %s, %s", outName, objects, textfmt.Size(int64(len(data))))
+		r.Notef("%s: built from %s, %s", outName, objects, textfmt.Size(int64(len(data))))
 	}
 	return err
 }

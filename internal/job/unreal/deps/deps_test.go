@@ -7,9 +7,8 @@ import (
 	"testing"
 	"testing/fstest"
 
-	"github.com/spf13/pflag"
-
-	"github.com/assetlens/assetlens/internal/cli"
+	"github.com/assetlens/assetlens/internal/base/status"
+	"github.com/assetlens/assetlens/internal/job/unreal/render/tables"
 	"github.com/assetlens/assetlens/internal/testkit/paktest"
 	"github.com/assetlens/assetlens/internal/unreal/prop"
 	"github.com/assetlens/assetlens/internal/unreal/table"
@@ -61,12 +60,11 @@ func project(t *testing.T) {
 
 func expect(t *testing.T, o Options, arg string, wantCode int, want string) {
 	t.Helper()
-	app := cli.App{Name: "deps", Default: cli.Command{Args: "FILE", Setup: func(*pflag.FlagSet) cli.Run {
-		return func(c *cli.Context) error { return Run(c, o) }
-	}}}
 	var out bytes.Buffer
-	if code := app.Run([]string{arg}, &out, &out); code != wantCode || "\n"+out.String() != want {
-		t.Errorf("exit code %d:\n%s", code, &out)
+	var log status.Log
+	err := Run(t.Context(), &out, []string{arg}, o, Style{WriteTable: tables.Write}, &log)
+	if err != nil || log.Err() != nil || log.Clean() != (wantCode == 0) || "\n"+out.String() != want {
+		t.Errorf("%v, %v, clean %t:\n%s", err, log.Err(), log.Clean(), &out)
 	}
 }
 

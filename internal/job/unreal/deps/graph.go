@@ -1,12 +1,13 @@
 // Package deps works out which Unreal packages need which, and prints the graph.
+// [Build] gives the graph as data.
 package deps
 
 import (
+	"context"
 	"slices"
 	"strings"
 
 	"github.com/assetlens/assetlens/internal/base/parallel"
-	"github.com/assetlens/assetlens/internal/base/status"
 	"github.com/assetlens/assetlens/internal/unreal/search"
 	"github.com/assetlens/assetlens/internal/unreal/upk"
 )
@@ -31,6 +32,7 @@ type Package struct {
 
 	scan    *scan
 	users   []Link
+	named   bool // the user named its file
 	reached bool
 	parent  *Package // through which it is nearest to a root
 }
@@ -49,101 +51,99 @@ type Unresolved struct {
 	Reason      string
 }
 
-// A graph is what can be reached from some roots.
-type graph struct {
+// Graph is what can be reached from some roots. Its files are closed.
+type Graph struct {
 	Roots      []*Package
 	Packages   []*Package // nearest first
 	Unresolved []Unresolved
-	Problems   []error // damage in the files that were read
-	Partial    int     // cooked packages whose soft references are not all known
-
-	options  Options
-	path     search.Path
-	progress *status.Progress
-	byFile   map[*search.File]*Package
-	byName   map[string]*Package
+	Reverse    bool // links lead to users
+	Partial    int  // cooked packages whose soft references are not all known
 }
 
-func (g *graph) addRoot(p *Package) {
+func (b *builder) addRoot(p *Package) {
 	if !p.reached {
 		p.reached = true
-		g.Roots = append(g.Roots, p)
+		b.Roots = append(b.Roots, p)
 	}
 }
 
-func (g *graph) inFile(file *search.File) *Package {
-	if g.byFile[file] == nil {
-		g.byFile[file] = &Package{Name: g.path.Name(file), File: file, Status: Found}
+func (b *builder) inFile(file *search.File) *Package {
+	if b.byFile[file] == nil {
+		b.byFile[file] = &Package{Name: b.path.Name(file), File: file, Status: Found}
 	}
-	return g.byFile[file]
+	return b.byFile[file]
 }
 
-func (g *graph) named(name string) *Package {
+func (b *builder) named(name string) *Package {
 	key := strings.ToLower(name)
-	if known := g.byName[key]; known != nil {
+	if known := b.byName[key]; known != nil {
 		return known
 	}
 	p := &Package{Name: name, Status: NotFound}
 	if upk.IsNativePackage(name) {
 		p.Status = Native
-	} else if file, err := g.path.Find(name); err == nil {
-		p = g.inFile(file)
+	} else if file, err := b.path.Find(name); err == nil {
+		p = b.inFile(file)
 		if strings.HasPrefix(name, "/") {
 			p.Name = name // outside a project, only its users know a file's whole name
 		}
 	}
-	g.byName[key] = p
+	b.byName[key] = p
 	return p
 }
 
 // follow finds all that the roots lead to, a level at a time.
-func (g *graph) follow() {
-	if g.options.Reverse {
-		g.findUsers()
+func (b *builder) follow(ctx context.Context) error {
+	if b.Reverse {
+		b.findUsers(ctx)
 	}
-	level := g.Roots
-	g.read(level)
-	for depth := 0; len(level) > 0; depth++ {
-		g.Packages = append(g.Packages, level...)
-		if depth > 0 && depth == g.options.Depth {
-			return
+	level := b.Roots
+	b.read(ctx, level)
+	for depth := 0; len(level) > 0 && ctx.Err() == nil; depth++ {
+		b.Packages = append(b.Packages, level...)
+		if depth > 0 && depth == b.options.Depth {
+			break
 		}
-		next := g.link(level)
-		g.read(next)
-		if g.options.checks() {
-			g.check(level)
+		next := b.link(level)
+		b.read(ctx, next)
+		if b.options.checks() && ctx.Err() == nil {
+			b.check(level)
 		}
 		level = next
 	}
+	return ctx.Err()
 }
 
-// read scans the packages that have a file and have not been scanned.
-func (g *graph) read(packages []*Package) {
+// read scans the packages that have a file and have not been scanned. It stops early if ctx ends.
+func (b *builder) read(ctx context.Context, packages []*Package) {
 	unread := slices.DeleteFunc(slices.Clone(packages), func(p *Package) bool { return p.File == nil || p.scan != nil })
 	work := func(p *Package) (*Package, error) {
-		p.scan = g.options.scan(p.File, g.options.checks())
-		return p, p.scan.err
+		p.scan = b.options.scan(search.Input{File: p.File, Named: p.named})
+		return p, ctx.Err()
 	}
-	for p, err := range parallel.Map(0, slices.Values(unread), work) {
-		if err != nil {
-			g.Problems = append(g.Problems, err)
-		}
-		if p.scan.unreadable {
+	for p, err := range parallel.Map(b.options.Jobs, slices.Values(unread), work) {
+		switch {
+		case err != nil:
+			return
+		case p.scan.unreadable:
 			p.Status = Unreadable
+			b.outcome.NotOpened(p.File, p.scan.err)
+		case p.scan.err != nil:
+			b.outcome.Damaged(p.File.Label(), p.scan.err)
 		}
 		if p.scan.partial {
-			g.Partial++
+			b.Partial++
 		}
-		g.progress.Add(1)
+		b.progress.Add(1)
 	}
 }
 
 // link gives a level its links, and returns the packages that they reach first.
-func (g *graph) link(level []*Package) (next []*Package) {
+func (b *builder) link(level []*Package) (next []*Package) {
 	for _, p := range level {
 		p.Links = p.users
-		if !g.options.Reverse {
-			p.Links = g.needs(p)
+		if !b.options.Reverse {
+			p.Links = b.needs(p)
 		}
 		for _, to := range p.Links {
 			if !to.reached {
@@ -155,13 +155,13 @@ func (g *graph) link(level []*Package) (next []*Package) {
 	return next
 }
 
-func (g *graph) needs(p *Package) (links []Link) {
+func (b *builder) needs(p *Package) (links []Link) {
 	if p.scan == nil {
 		return nil
 	}
 	places := map[*Package]int{} // several names can lead to one file
 	for _, n := range p.scan.needs {
-		to := g.named(n.name)
+		to := b.named(n.name)
 		switch i, linked := places[to]; {
 		case to == p: // its paths to its own objects say nothing, nor does a native package's import of itself
 		case linked:
@@ -173,29 +173,29 @@ func (g *graph) needs(p *Package) (links []Link) {
 	return links
 }
 
-func (g *graph) findUsers() {
+func (b *builder) findUsers(ctx context.Context) {
 	var all []*Package
-	for _, file := range g.path.Files() {
-		all = append(all, g.inFile(file))
+	for _, file := range b.path.Files() {
+		all = append(all, b.inFile(file))
 	}
-	g.read(all)
+	b.read(ctx, all)
 	for _, user := range all {
-		for _, to := range g.needs(user) {
+		for _, to := range b.needs(user) {
 			to.users = append(to.users, Link{user, to.Soft})
 		}
 	}
 }
 
-func (g *graph) check(level []*Package) {
+func (b *builder) check(level []*Package) {
 	for _, p := range level {
 		if p.scan == nil {
 			continue
 		}
 		for _, n := range p.scan.needs {
-			from := g.named(n.name)
+			from := b.named(n.name)
 			for _, m := range n.imports {
 				if reason := whyUnresolved(m, from); reason != "" {
-					g.Unresolved = append(g.Unresolved, Unresolved{p, m.class, n.name + "." + m.path, reason})
+					b.Unresolved = append(b.Unresolved, Unresolved{p, m.class, n.name + "." + m.path, reason})
 				}
 			}
 		}

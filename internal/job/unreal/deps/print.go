@@ -9,9 +9,9 @@ import (
 	"github.com/assetlens/assetlens/internal/base/textfmt"
 )
 
-// writeTree draws each root with its links. A package is opened out once, where
+// WriteTree draws each root with its links. A package is opened out once, where
 // it is nearest to a root, so the text grows no faster than the graph.
-func (g *graph) writeTree(w io.Writer) {
+func (g *Graph) WriteTree(w io.Writer) {
 	for _, root := range g.Roots {
 		fmt.Fprintln(w, root.line())
 		root.writeBranches(w, "", map[*Package]bool{})
@@ -77,8 +77,8 @@ func (p *Package) splitLinks() (links []Link, natives string) {
 }
 
 // ends returns a link's packages in the direction of need.
-func (g *graph) ends(p *Package, l Link) (user, used *Package) {
-	if g.options.Reverse {
+func (g *Graph) ends(p *Package, l Link) (user, used *Package) {
+	if g.Reverse {
 		return l.Package, p
 	}
 	return p, l.Package
@@ -107,8 +107,8 @@ type unresolvedRecord struct {
 	Reason  string `json:"reason"`
 }
 
-// writeJSON writes a record a line: each package with its links, then the unresolved imports.
-func (g *graph) writeJSON(w io.Writer) error {
+// WriteJSON writes a record a line: each package with its links, then the unresolved imports.
+func (g *Graph) WriteJSON(w io.Writer) error {
 	var records []any
 	for _, p := range g.Packages {
 		record := packageRecord{Kind: "package", Name: p.Name, Status: p.Status, Root: p.parent == nil}
@@ -132,8 +132,8 @@ func (g *graph) writeJSON(w io.Writer) error {
 	return nil
 }
 
-// writeDot writes the graph for Graphviz. Arrows point at what is needed, and soft ones are dashed.
-func (g *graph) writeDot(w io.Writer) {
+// WriteDot writes the graph for Graphviz. Arrows point at what is needed, and soft ones are dashed.
+func (g *Graph) WriteDot(w io.Writer) {
 	quote := strings.NewReplacer(`\`, `\\`, `"`, `\"`, "&", "&amp;")
 	numbers := make(map[*Package]int, len(g.Packages))
 	fmt.Fprint(w, "digraph dependencies {\n  rankdir=LR;\n  node [shape=box];\n")

@@ -34,14 +34,14 @@ type imported struct {
 	owner string
 }
 
-func (o *Options) scan(file *search.File, withExports bool) *scan {
+func (o *Options) scan(file search.Input) *scan {
 	f, err := file.Open(o.Release)
 	if err != nil {
 		return &scan{err: err, unreadable: true}
 	}
 	defer f.Close()
 	s := &scan{}
-	if withExports {
+	if o.checks() {
 		s.exports = f.Directory()
 	}
 	needs := hardNeeds(f)
@@ -59,8 +59,19 @@ func (o *Options) scan(file *search.File, withExports bool) *scan {
 	for i := range f.Imports {
 		s.err = cmp.Or(s.err, f.CheckImport(i))
 	}
-	s.err = file.Blame(s.err)
+	if !o.HardOnly && f.LacksExportData() && !f.Editor() {
+		s.err, s.partial = cmp.Or(s.err, upk.ErrNoExportData), false
+	}
+	s.err = cmp.Or(file.Verify(o.siblingsRead()...), file.Wrap(s.err))
 	return s
+}
+
+// siblingsRead returns the extensions of the files that a scan reads with a package.
+func (o *Options) siblingsRead() []string {
+	if o.HardOnly {
+		return nil
+	}
+	return []string{".uexp"}
 }
 
 // softPaths reads the editor's table. Cooking empties it, which leaves only the properties to go by.

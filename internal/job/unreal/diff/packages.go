@@ -5,9 +5,8 @@ import (
 	"strings"
 
 	"github.com/assetlens/assetlens/internal/base/diff"
-	"github.com/assetlens/assetlens/internal/base/parallel"
 	"github.com/assetlens/assetlens/internal/base/profile"
-	"github.com/assetlens/assetlens/internal/job/unreal/sources"
+	"github.com/assetlens/assetlens/internal/job/unreal/outcome"
 	"github.com/assetlens/assetlens/internal/unreal/object"
 	"github.com/assetlens/assetlens/internal/unreal/prop"
 	"github.com/assetlens/assetlens/internal/unreal/upk"
@@ -17,8 +16,8 @@ import (
 // side is one of the two packages.
 type side struct {
 	*upk.File
-	decoder  *object.Decoder
-	troubles *sources.Troubles
+	decoder *object.Decoder
+	opened  *outcome.Package
 
 	spellings map[string]string // shared with the other side, by lower case
 }
@@ -55,17 +54,18 @@ func (s *side) identities(count int, sign wire.Index) []string {
 	return all
 }
 
+// comparison is the work on one pair of files.
 type comparison struct {
 	before, after *side
 	file          string // set when there are several
-	style         diff.Style
-	out           *parallel.Buffer
+	emit          func(Difference) error
+	recycle       bool // emit keeps nothing, so each export may reuse the memory of the last
 	differs       bool
-	err           error
+	err           error // of emit, or of the context; it ends the comparison
 }
 
-func packageSubject(name string) diff.Subject {
-	return diff.Subject{Kind: "package", Title: "package " + name, Attrs: []diff.Member{{Name: "file", Value: diff.Text(name)}}}
+func fileSubject(kind, name string) diff.Subject {
+	return diff.Subject{Kind: kind, Title: kind + " " + name, Attrs: []diff.Member{{Name: "file", Value: diff.Text(name)}}}
 }
 
 func (c *comparison) subject(s *side, i wire.Index) diff.Subject {
@@ -81,42 +81,32 @@ func (c *comparison) subject(s *side, i wire.Index) diff.Subject {
 	return subject
 }
 
-// write adds what was rendered, under the file's name if it is the first of several.
-func (c *comparison) write(render func(style diff.Style) []byte) {
-	style := c.style
-	if c.file != "" {
-		style.Indent++
+func (c *comparison) found(d Difference) {
+	if c.err == nil {
+		d.File, c.differs = c.file, true
+		c.err = c.emit(d)
 	}
-	text := render(style)
-	if len(text) == 0 || c.err != nil {
-		return
-	}
-	if c.file != "" && !c.differs {
-		c.out.B = c.style.AppendHeading(c.out.B, c.file, "")
-	}
-	c.differs = true
-	_, c.err = c.out.Write(text)
 }
 
 func (c *comparison) whole(op diff.Op, subject diff.Subject) {
-	c.write(func(style diff.Style) []byte { return style.Append(nil, op, subject) })
+	c.found(Difference{Op: op, Subject: subject})
 }
 
 func (c *comparison) fields(subject diff.Subject, before, after diff.Value) {
-	c.write(func(style diff.Style) []byte {
-		text, _ := style.AppendChanges(nil, subject, diff.Compare(before, after))
-		return text
-	})
+	if changes := slices.Collect(diff.Compare(before, after)); changes != nil {
+		c.found(Difference{Op: diff.Changed, Subject: subject, Fields: changes})
+	}
 }
 
 func (c *comparison) packages() {
 	c.before.spellings = map[string]string{}
 	c.after.spellings = c.before.spellings
-	subject := packageSubject(c.file)
+	subject := fileSubject("package", c.file)
 	if c.file == "" {
 		subject.Title, subject.Attrs = "package", nil
 	}
-	c.fields(subject, c.before.versions(), c.after.versions())
+	olds, news := gamePaths(c.before.opened.Input.File, c.after.opened.Input.File)
+	c.fields(subject, diff.Struct(append(c.before.versions(), olds...)...), diff.Struct(append(c.after.versions(), news...)...))
 	c.table(len(c.before.Imports), len(c.after.Imports), -1)
 	c.table(len(c.before.Exports), len(c.after.Exports), 1)
 }
@@ -143,9 +133,11 @@ func (c *comparison) table(olds, news int, sign wire.Index) {
 
 func (c *comparison) exports(i, j int) {
 	decoding := profile.Begin(profile.Decode)
-	c.before.decoder.Env.Recycle()
-	c.after.decoder.Env.Recycle()
-	before, after := c.before.troubles.Decode(c.before.decoder, i), c.after.troubles.Decode(c.after.decoder, j)
+	if c.recycle {
+		c.before.decoder.Env.Recycle()
+		c.after.decoder.Env.Recycle()
+	}
+	before, after := c.before.opened.Decode(c.before.decoder, i), c.after.opened.Decode(c.after.decoder, j)
 	decoding.End()
 	defer profile.Begin(profile.Format).End()
 	oldRow, newRow := &c.before.Exports[i], &c.after.Exports[j]

@@ -1,122 +1,201 @@
 // Package diff reports what differs between two packages, or two folders or
-// paks of them. It goes by class and path, since every save renumbers the tables.
+// containers of them. It goes by class and path, since every save renumbers the tables.
+//
+// [Run] prints the differences, and [Differences] yields them as data.
 package diff
 
 import (
+	"context"
 	"errors"
+	"io"
+	"iter"
 	"slices"
-	"strings"
 
 	"github.com/assetlens/assetlens/internal/base/diff"
 	"github.com/assetlens/assetlens/internal/base/parallel"
-	"github.com/assetlens/assetlens/internal/cli"
+	"github.com/assetlens/assetlens/internal/base/status"
+	"github.com/assetlens/assetlens/internal/job/unreal/outcome"
 	"github.com/assetlens/assetlens/internal/job/unreal/sources"
 	"github.com/assetlens/assetlens/internal/unreal/object"
+	"github.com/assetlens/assetlens/internal/unreal/search"
+	"github.com/assetlens/assetlens/internal/unreal/upk"
 )
 
-type run struct {
-	c       *cli.Context
-	hints   sources.Hints
-	style   diff.Style
-	several bool
-	outcome *sources.Outcome
+// Options say how to read the two sides.
+type Options struct {
+	sources.Hints
+	Jobs int
 }
 
-// pair is a package on either side. One may be nil.
-type pair struct{ before, after *sources.Package }
+// Difference is a file, package, import or export that was added, removed or changed.
+type Difference struct {
+	File    string // the package that it is in, if several are compared
+	Op      diff.Op
+	Subject diff.Subject
+	Fields  []diff.Change // of a changed subject
+}
 
-// Run compares the context's two arguments.
-func Run(c *cli.Context, hints sources.Hints, style diff.Style) error {
-	olds, news := sources.Find(c.Args[:1], hints), sources.Find(c.Args[1:], hints)
-	defer olds.Close()
-	defer news.Close()
-	if err := errors.Join(olds.Missing(c.Args[:1]), news.Missing(c.Args[1:])); err != nil {
+// run is the two sides of a comparison, with their files paired.
+type run struct {
+	Options
+	olds, news *sources.Set
+	pairs      []pair
+	several    bool
+	outcome    *outcome.Run
+	reporter   status.Reporter
+	progress   *status.Progress
+}
+
+func start(oldPath, newPath string, o Options, reporter status.Reporter) (*run, error) {
+	r := &run{Options: o, reporter: reporter, outcome: outcome.New(reporter)}
+	r.olds, r.news = sources.Find([]string{oldPath}, o.Hints), sources.Find([]string{newPath}, o.Hints)
+	if err := r.pairFiles(); err != nil {
+		r.close()
+		return nil, err
+	}
+	r.progress = reporter.Progress("Comparing", int64(len(r.pairs)))
+	return r, nil
+}
+
+func (r *run) close() { _ = errors.Join(r.olds.Close(), r.news.Close()) } // they were only read
+
+func (r *run) finish() error { return r.outcome.Finish(r.olds.Listing, r.news.Listing) }
+
+// Run prints the differences, in the order of the new side's files.
+func Run(ctx context.Context, w io.Writer, oldPath, newPath string, o Options, style diff.Style, reporter status.Reporter) error {
+	r, err := start(oldPath, newPath, o, reporter)
+	if err != nil {
 		return err
 	}
-	r := &run{c: c, hints: hints, style: style, outcome: sources.NewOutcome(c)}
-	pairs := []pair{{&olds.Packages[0], &news.Packages[0]}}
-	if !olds.IsFile() || !news.IsFile() {
-		r.several, pairs = true, pairPackages(olds.Packages, news.Packages, olds.IsFile() || news.IsFile())
-	}
-	if len(pairs) == 0 {
-		return errors.New("the folder or pak holds no package with the name of the other argument")
-	}
-	progress := c.Progress("Comparing", int64(len(pairs)))
-	err := parallel.Stream(c.Stdout, c.Jobs, slices.Values(pairs), func(p pair, out *parallel.Buffer) error {
-		defer progress.Add(1)
-		return r.compare(p, out)
+	defer r.close()
+	err = parallel.Stream(w, o.Jobs, slices.Values(r.pairs), func(p pair, out *parallel.Buffer) error {
+		printer := printer{style: style, out: out}
+		c := &comparison{emit: printer.print, recycle: true, err: ctx.Err()}
+		out.After(r.compare(p, c))
+		return c.err
 	})
 	if err != nil {
 		return err
 	}
-	return r.outcome.Finish(olds, news)
+	return r.finish()
 }
 
-// pairPackages pairs by path. When one side is a single file, only its namesake on the other matters.
-func pairPackages(olds, news []sources.Package, single bool) (pairs []pair) {
-	p := diff.NewPairing(len(olds), len(news))
-	diff.PairBy(p, olds, news, func(s sources.Package) (string, bool) { return strings.ToLower(s.Rel), true })
-	diff.PairBy(p, olds, news, func(s sources.Package) (string, bool) { return strings.ToLower(s.PackageName()), single })
-	for i, j := range p.New {
-		if j < 0 && (!single || olds[i].Err != nil) {
-			pairs = append(pairs, pair{before: &olds[i]})
-		}
-	}
-	for j, i := range p.Old {
-		if i >= 0 {
-			pairs = append(pairs, pair{&olds[i], &news[j]})
-		} else if !single || news[j].Err != nil {
-			pairs = append(pairs, pair{after: &news[j]})
-		}
-	}
-	return pairs
+// printer writes the differences of one pair, under the file's name if there are several.
+type printer struct {
+	style  diff.Style
+	out    *parallel.Buffer
+	headed bool
 }
 
-func (r *run) compare(p pair, out *parallel.Buffer) error {
-	before, beforeOK := r.open(p.before, out)
+func (p *printer) print(d Difference) error {
+	style := p.style
+	if d.File != "" {
+		style.Indent++
+		if !p.headed {
+			p.out.B, p.headed = p.style.AppendHeading(p.out.B, d.File, ""), true
+		}
+	}
+	if d.Fields == nil {
+		p.out.B = style.Append(p.out.B, d.Op, d.Subject)
+	} else {
+		p.out.B, _ = style.AppendChanges(p.out.B, d.Subject, slices.Values(d.Fields))
+	}
+	return p.out.Spill()
+}
+
+var errStopped = errors.New("the caller has stopped")
+
+// Differences yields what [Run] prints. An error ends it; damage goes to the reporter.
+func Differences(ctx context.Context, oldPath, newPath string, o Options, reporter status.Reporter) iter.Seq2[Difference, error] {
+	return func(yield func(Difference, error) bool) {
+		err := eachDifference(ctx, oldPath, newPath, o, reporter, func(d Difference) error {
+			if !yield(d, nil) {
+				return errStopped
+			}
+			return nil
+		})
+		if err != nil && !errors.Is(err, errStopped) {
+			yield(Difference{}, err)
+		}
+	}
+}
+
+func eachDifference(ctx context.Context, oldPath, newPath string, o Options, reporter status.Reporter, emit func(Difference) error) error {
+	r, err := start(oldPath, newPath, o, reporter)
+	if err != nil {
+		return err
+	}
+	defer r.close()
+	for _, p := range r.pairs {
+		c := &comparison{emit: emit, err: ctx.Err()}
+		report := r.compare(p, c)
+		report()
+		if c.err != nil {
+			return c.err
+		}
+	}
+	return r.finish()
+}
+
+// compare compares a pair, and returns a function that reports its troubles.
+func (r *run) compare(p pair, c *comparison) (report func()) {
+	defer r.progress.Add(1)
+	var reports []func()
+	later := func(f func()) { reports = append(reports, f) }
+	switch {
+	case c.err != nil:
+	case p.other:
+		r.compareOthers(p, c, later)
+	default:
+		r.comparePackages(p, c, later)
+	}
+	return func() {
+		for _, f := range reports {
+			f()
+		}
+		if c.differs {
+			r.reporter.Found()
+		}
+	}
+}
+
+func (r *run) comparePackages(p pair, c *comparison, later func(func())) {
+	before, beforeOK := r.open(p.before, later)
 	defer before.close()
-	after, afterOK := r.open(p.after, out)
+	after, afterOK := r.open(p.after, later)
 	defer after.close()
 	if !beforeOK || !afterOK {
-		return nil
+		return
 	}
-	c := comparison{before: before, after: after, style: r.style, out: out}
+	c.before, c.after = before, after
 	switch {
 	case p.after == nil:
-		c.whole(diff.Removed, packageSubject(p.before.Rel))
+		c.whole(diff.Removed, fileSubject("package", p.before.Rel))
 	case p.before == nil:
-		c.whole(diff.Added, packageSubject(p.after.Rel))
+		c.whole(diff.Added, fileSubject("package", p.after.Rel))
 	case r.several:
 		c.file = p.after.Rel
 		fallthrough
 	default:
 		c.packages()
 	}
-	out.After(func() { r.finish(&c) })
-	return c.err
-}
-
-func (r *run) finish(c *comparison) {
-	if c.differs {
-		r.c.Found()
-	}
-	for _, s := range []*side{c.before, c.after} {
+	for _, s := range []*side{before, after} {
 		if s != nil {
-			r.outcome.Done(s.troubles)
+			later(func() { r.outcome.Report(s.opened) })
 		}
 	}
 }
 
 // open returns nil for a side that has no package, and false too if it has one that cannot be read.
-func (r *run) open(p *sources.Package, out *parallel.Buffer) (_ *side, ok bool) {
-	if p == nil {
+func (r *run) open(in *search.Input, later func(func())) (_ *side, ok bool) {
+	if in == nil {
 		return nil, true
 	}
-	f, err := p.Open(r.hints)
+	p, err := outcome.Open(*in, r.Hints, append(upk.BulkExtensions(), ".uexp")...)
 	if err != nil {
-		out.After(func() { r.outcome.Unreadable(p, err) })
+		later(func() { r.outcome.NotOpened(in.File, err) })
 		return nil, false
 	}
-	d := object.NewDecoder(f, r.hints.Mappings)
-	return &side{File: d.File, decoder: d, troubles: sources.CheckTables(p.Label(), f, r.hints)}, true
+	d := object.NewDecoder(p.File, r.Mappings)
+	return &side{File: d.File, decoder: d, opened: p}, true
 }

@@ -9,13 +9,13 @@ import (
 	"github.com/assetlens/assetlens/internal/unreal/wire"
 )
 
-func (s *side) versions() diff.Value {
+func (s *side) versions() []diff.Member {
 	stored := &s.Summary.Version
-	return diff.Struct(
-		diff.Member{Name: "version", Value: diff.Int(int64(stored.Number()))},
-		diff.Member{Name: "versionUE5", Value: diff.Int(int64(stored.UE5))},
-		diff.Member{Name: "licensee", Value: diff.Int(int64(stored.Licensee))},
-	)
+	return []diff.Member{
+		{Name: "version", Value: diff.Int(int64(stored.Number()))},
+		{Name: "versionUE5", Value: diff.Int(int64(stored.UE5))},
+		{Name: "licensee", Value: diff.Int(int64(stored.Licensee))},
+	}
 }
 
 // export describes an export with its properties at the top. Names that start with @ are not properties.

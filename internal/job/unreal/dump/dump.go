@@ -2,72 +2,85 @@
 package dump
 
 import (
+	"context"
+	"io"
 	"slices"
 
 	"github.com/assetlens/assetlens/internal/base/parallel"
 	"github.com/assetlens/assetlens/internal/base/profile"
-	"github.com/assetlens/assetlens/internal/cli"
+	"github.com/assetlens/assetlens/internal/base/status"
+	"github.com/assetlens/assetlens/internal/base/textfmt"
+	"github.com/assetlens/assetlens/internal/job/unreal/outcome"
 	"github.com/assetlens/assetlens/internal/job/unreal/render"
 	"github.com/assetlens/assetlens/internal/job/unreal/sources"
 	"github.com/assetlens/assetlens/internal/unreal/object"
+	"github.com/assetlens/assetlens/internal/unreal/search"
 )
 
 // Options says what to print, and how.
 type Options struct {
 	render.Sections
 	sources.Hints
-	JSON bool
+	JSON   bool
+	Jobs   int
+	Colour textfmt.Colour
 
-	WriteTable render.TableWriter // for the tables as text
+	QuoteLargeInts bool               // in JSON, write integers that a double would round as strings
+	WriteTable     render.TableWriter // needed for the names, imports and exports as text
 }
 
 type run struct {
 	Options
-	c       *cli.Context
 	several bool
-	outcome *sources.Outcome
+	outcome *outcome.Run
 }
 
-// Run prints every package in and below the context's arguments.
-func Run(c *cli.Context, options Options) error {
-	set := sources.Find(c.Args, options.Hints)
+// Run prints every package in and below paths.
+func Run(ctx context.Context, w io.Writer, paths []string, options Options, reporter status.Reporter) error {
+	set := sources.Find(paths, options.Hints)
 	defer set.Close()
-	if err := set.Missing(c.Args); err != nil {
+	if err := set.Missing(); err != nil {
 		return err
 	}
-	r := &run{Options: options, c: c, several: !set.IsFile(), outcome: sources.NewOutcome(c)}
-	progress := c.Progress("Dumping", int64(len(set.Packages)))
-	err := parallel.Stream(c.Stdout, c.Jobs, slices.Values(set.Packages), func(p sources.Package, out *parallel.Buffer) error {
+	r := &run{Options: options, several: !set.IsFile(), outcome: outcome.New(reporter)}
+	progress := reporter.Progress("Dumping", int64(len(set.Packages)))
+	err := parallel.Stream(w, r.Jobs, slices.Values(set.Packages), func(in search.Input, out *parallel.Buffer) error {
 		defer progress.Add(1)
-		return r.dump(p, out)
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		return r.dump(in, out)
 	})
 	if err != nil {
 		return err
 	}
-	return r.outcome.Finish(set)
+	return r.outcome.Finish(set.Listing)
 }
 
-func (r *run) dump(p sources.Package, out *parallel.Buffer) error {
-	f, err := p.Open(r.Hints)
+func (r *run) dump(in search.Input, out *parallel.Buffer) error {
+	var siblings []string
+	if r.Properties {
+		siblings = []string{".uexp"}
+	}
+	p, err := outcome.Open(in, r.Hints, siblings...)
 	if err != nil {
-		out.After(func() { r.outcome.Unreadable(&p, err) })
+		out.After(func() { r.outcome.NotOpened(in.File, err) })
 		return nil
 	}
-	defer f.Close()
-	troubles := sources.CheckTables(p.Label(), f, r.Hints)
-	shown := render.Package{Label: p.Label(), File: f, WriteTable: r.WriteTable}
+	defer p.Close()
+	shown := render.Package{Label: in.Label(), File: p.File, WriteTable: r.WriteTable, QuoteLargeInts: r.QuoteLargeInts}
 	if r.Properties {
 		types := profile.Begin(profile.Types)
-		d := object.NewDecoder(f, r.Mappings)
+		d := object.NewDecoder(p.File, r.Mappings)
 		types.End()
 		shown.File, shown.Decode = d.File, func(export int) *object.Object {
 			defer profile.Begin(profile.Decode).End()
 			d.Env.Recycle()
-			return troubles.Decode(d, export)
+			return p.Decode(d, export)
 		}
 	}
 	err = r.render(out, shown)
-	out.After(func() { r.outcome.Done(troubles) })
+	out.After(func() { r.outcome.Report(p) })
 	return err
 }
 
@@ -80,7 +93,7 @@ func (r *run) render(out *parallel.Buffer, shown render.Package) error {
 	if !r.several && r.Sections == (render.Sections{Properties: true}) {
 		shown.Label = ""
 	}
-	err := render.Text(out, shown, r.Sections, r.c.Colour)
+	err := render.Text(out, shown, r.Sections, r.Colour)
 	if r.several {
 		out.B = append(out.B, '\n')
 	}

@@ -7,21 +7,22 @@ import (
 	"strings"
 
 	"github.com/assetlens/assetlens/internal/base/cursor"
-	"github.com/assetlens/assetlens/internal/cli"
+	"github.com/assetlens/assetlens/internal/base/status"
 	"github.com/assetlens/assetlens/internal/unreal/media"
 	"github.com/assetlens/assetlens/internal/unreal/object"
+	"github.com/assetlens/assetlens/internal/unreal/search"
 	"github.com/assetlens/assetlens/internal/unreal/upk"
 	"github.com/assetlens/assetlens/internal/unreal/wire"
 )
 
 func (o *Options) openPackage(name string) (*source, error) {
-	f, err := upk.Open(upk.Place{Path: name}, o.Release)
+	f, err := search.Open(upk.Place{Path: name}, o.Release)
 	if err != nil {
 		return nil, err
 	}
 	s := &source{Closer: f, title: fmt.Sprintf("UE%d package", f.Generation())}
-	if f.Split() && f.Sidecar == nil {
-		s.ready = func(*cli.Context) error { return cursor.InFile(name, upk.ErrNoExportData) }
+	if f.LacksExportData() {
+		s.ready = func(status.Reporter) error { return cursor.InFile(name, upk.ErrNoExportData) }
 	}
 	var decoder *object.Decoder
 	if !o.Raw && !f.Has(wire.Engine4) {
@@ -44,7 +45,7 @@ func rawExport(f *upk.File, i int) item {
 	it.Name = it.stem() + "." + it.Class + ".bin"
 	it.open = func() (io.Reader, error) {
 		data, err := f.ExportData(i)
-		return bytes.NewReader(data), cursor.InFile(f.Place.Path, err)
+		return bytes.NewReader(data), err
 	}
 	return it
 }
@@ -69,7 +70,7 @@ func ordinaryFile(d *object.Decoder, i int, raw item) item {
 	case *media.Audio:
 		data, it.Name = native.Data, raw.stem()+"."+native.Extension()
 	default:
-		raw.doubt = func() error { return cursor.InFile(d.File.Place.Path, err) }
+		raw.verify = func() error { return err }
 		return raw
 	}
 	it.Size = int64(len(data))

@@ -1,20 +1,25 @@
-// Package extract writes out the files of a pak, or the exports of a package.
+// Package extract writes out the files of a container, or the exports of a package.
 package extract
 
 import (
+	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io"
+	"iter"
 	"path"
 	"slices"
 
+	"github.com/assetlens/assetlens/internal/base/cursor"
 	"github.com/assetlens/assetlens/internal/base/glob"
-	"github.com/assetlens/assetlens/internal/base/parallel"
 	"github.com/assetlens/assetlens/internal/base/status"
 	"github.com/assetlens/assetlens/internal/base/textfmt"
-	"github.com/assetlens/assetlens/internal/cli"
 	"github.com/assetlens/assetlens/internal/files/input"
-	"github.com/assetlens/assetlens/internal/files/output"
+	"github.com/assetlens/assetlens/internal/job/extract"
+	"github.com/assetlens/assetlens/internal/job/tally"
+	"github.com/assetlens/assetlens/internal/job/unreal/outcome"
+	"github.com/assetlens/assetlens/internal/job/unreal/render"
 	"github.com/assetlens/assetlens/internal/job/unreal/sources"
 	"github.com/assetlens/assetlens/internal/unreal/upk"
 )
@@ -26,6 +31,11 @@ type Options struct {
 	Filters []glob.Pattern
 	Raw     bool // write text and audio as their exports' bytes, like all else
 	JSON    bool
+	Jobs    int
+
+	// For a listing as text.
+	Colour     textfmt.Colour
+	WriteTable render.TableWriter
 }
 
 // An item is one file to write.
@@ -37,22 +47,23 @@ type item struct {
 	Class     string `json:"class,omitempty"`
 	Object    string `json:"object,omitempty"`
 
-	open func() (io.Reader, error)
-	// doubt says what may be wrong with bytes that could be read. It may be nil.
-	doubt func() error
+	// The errors of these do not name the input.
+	open   func() (io.Reader, error)
+	verify func() error // says what is wrong with bytes that could be read; it may be nil
 }
 
 // A source is an opened input.
 type source struct {
 	io.Closer
 	title string
+	note  string // for the user, if not empty
 	items []item
 
 	// ready, if set, says whether there is any point in starting.
-	ready func(c *cli.Context) error
+	ready func(r status.Reporter) error
 }
 
-func (o *Options) open(name string) (*source, error) {
+func (o *Options) open(name string, r status.Reporter) (*source, error) {
 	file, err := input.Open(name)
 	if err != nil {
 		return nil, err
@@ -61,11 +72,14 @@ func (o *Options) open(name string) (*source, error) {
 	var s *source
 	switch kind := input.Identify(file, file.Size()); kind {
 	case input.Pak, input.Utoc:
-		s, err = o.openPak(name)
+		s, err = o.openContainer(name)
 	case input.UnrealPackage:
 		s, err = o.openPackage(name)
 	default:
 		err = upk.Refusal(name, file, kind, "a pak or an Unreal package")
+	}
+	if err == nil && s.note != "" {
+		r.Notef("%s", s.note)
 	}
 	if err != nil || len(o.Filters) == 0 {
 		return s, err
@@ -83,115 +97,101 @@ func (o *Options) matches(i item) bool {
 	})
 }
 
-// Extract writes what the named pak or package holds into the output folder.
-func Extract(c *cli.Context, name string, o Options) error {
-	s, err := o.open(name)
+// Extract writes what the named container or package holds into the output folder.
+// With JSON, a record for each file goes to w.
+func Extract(ctx context.Context, w io.Writer, name string, o Options, r status.Reporter) error {
+	s, err := o.open(name, r)
 	if err != nil {
 		return err
 	}
 	defer s.Close()
 	if s.ready != nil {
-		if err := s.ready(c); err != nil {
+		if err := s.ready(r); err != nil {
 			return err
 		}
 	}
-	folder, err := output.CreateFolder(o.Output, name)
+	folder, err := extract.Create(o.Output, name)
 	if err != nil {
 		return err
 	}
 	defer folder.Discard()
-	tasks, err := plan(c, folder, s.items)
-	if err != nil {
+	x := &extraction{input: name, folder: folder, reporter: r, tally: tally.New(r), progress: r.Progress("files", int64(len(s.items)))}
+	if err := folder.Write(ctx, o.Jobs, x.items(s.items)); err != nil {
 		return err
 	}
-	if err := writeAll(c, tasks); err != nil {
-		return err
+	for _, err := range x.locked.Errors("file") {
+		x.tally.Unreadable(err)
 	}
-	written, size := report(c, name, tasks)
-	if written == 0 && len(tasks) > 0 {
-		return status.ErrReported
+	if err := x.tally.Finish(nil); err != nil {
+		return err
 	}
 	if err := folder.Commit(); err != nil {
 		return err
 	}
-	c.Notef("wrote %s (%s) to %s", textfmt.Count(written, "file"), textfmt.Size(size), o.Output)
+	written, size := folder.Written()
+	r.Notef("wrote %s (%s) to %s", textfmt.Count(written, "file"), textfmt.Size(size), o.Output)
 	if o.JSON {
-		return writeRecords(c.Stdout, name, o.Output, tasks)
+		return writeRecords(w, x.records)
 	}
 	return nil
 }
 
-type task struct {
-	item
-	place   *output.Entry
-	written bool
-	err     error
+// extraction collects the results of the items, in order.
+type extraction struct {
+	input    string
+	folder   *extract.Folder
+	reporter status.Reporter
+	progress *status.Progress
+	tally    *tally.Tally
+	locked   outcome.Locked
+	records  []record
 }
 
-// plan reserves the names in order, so that threads have no say in which of two colliding names is kept.
-func plan(c *cli.Context, folder *output.Folder, items []item) (tasks []*task, err error) {
-	for _, i := range items {
-		t := &task{item: i}
-		t.place, t.err = folder.Add(i.Name)
-		if _, ok := errors.AsType[*output.Error](t.err); ok {
-			return nil, t.err
+func (x *extraction) items(all []item) iter.Seq[extract.Item] {
+	return func(yield func(extract.Item) bool) {
+		for _, it := range all {
+			var warning error
+			write := func(w io.Writer) error {
+				err := it.copyTo(w)
+				if err == nil && it.verify != nil {
+					warning = it.verify()
+				}
+				return err
+			}
+			if !yield(extract.Item{Name: it.Name, Write: write, Done: func(r extract.Result) { x.done(it, r, warning) }}) {
+				return
+			}
 		}
-		if t.err == nil && t.place.Renamed {
-			c.Warnf("'%s' is written as '%s'", i.Name, t.place.Path)
-		}
-		tasks = append(tasks, t)
 	}
-	return tasks, nil
 }
 
-// writeAll fails only for want of a place to write. Other errors stay with their tasks.
-func writeAll(c *cli.Context, tasks []*task) error {
-	progress := c.Progress("files", int64(len(tasks)))
-	return parallel.Each(c.Jobs, slices.Values(tasks), func(t *task) error {
-		defer progress.Add(1)
-		if t.err == nil {
-			t.err = t.write()
-		}
-		if _, ok := errors.AsType[*output.Error](t.err); ok {
-			return t.err
-		}
-		return nil
-	})
+func (i item) copyTo(w io.Writer) error {
+	const wholeBlocks = 256 << 10
+	r, err := i.open()
+	if err == nil {
+		_, err = io.CopyBuffer(w, r, make([]byte, min(max(i.Size, 1), wholeBlocks)))
+	}
+	return err
 }
 
-func (t *task) write() error {
-	r, err := t.open()
-	if err != nil {
-		t.place.Remove()
-		return err
+func (x *extraction) done(it item, result extract.Result, verifyErr error) {
+	x.progress.Add(1)
+	if result.Renamed {
+		x.reporter.Warnf("'%s' is written as '%s'", it.Name, result.Path)
 	}
-	err = t.place.Write(func(w io.Writer) (err error) {
-		const wholeBlocks = 256 << 10
-		t.Size, err = io.CopyBuffer(w, r, make([]byte, min(max(t.Size, 1), wholeBlocks)))
-		return err
-	})
-	t.written = err == nil
-	if !t.written || t.doubt == nil {
-		return err
-	}
-	return t.doubt()
-}
-
-// report prints the problems and sums up the rest.
-func report(c *cli.Context, name string, tasks []*task) (written int, size int64) {
-	var withheld sources.Withheld
-	for _, t := range tasks {
-		if t.written {
-			written, size = written+1, size+t.Size
+	switch {
+	case result.Err == nil:
+		x.tally.Done()
+		if verifyErr != nil {
+			x.tally.Damaged(x.input, fmt.Errorf("%w; written as it is", cursor.InFile(x.input, verifyErr)))
 		}
-		switch {
-		case withheld.Note(name, t.err):
-		case t.err != nil && t.written:
-			c.Problem(fmt.Errorf("%w; written as it is", t.err))
-		case t.err != nil:
-			c.Problem(t.err)
-		}
+	case !x.locked.Add(x.input, result.Err):
+		x.tally.Unreadable(cursor.InFile(x.input, result.Err))
 	}
-	withheld.Report(c, "file")
-	return written, size
+	r := newRecord(x.input, it)
+	r.Output = x.folder.Locate(result)
+	if err := cmp.Or(result.Err, verifyErr); err != nil {
+		r.Error = cursor.Cause(err).Error()
+	}
+	x.records = append(x.records, r)
 }

@@ -2,42 +2,43 @@ package extract
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"io"
-	"path/filepath"
 	"strconv"
 	"strings"
 
-	"github.com/assetlens/assetlens/internal/base/cursor"
+	"github.com/assetlens/assetlens/internal/base/status"
 	"github.com/assetlens/assetlens/internal/base/textfmt"
-	"github.com/assetlens/assetlens/internal/cli"
-	"github.com/assetlens/assetlens/internal/job/table"
 )
 
 // List prints the files that [Extract] would write.
-func List(c *cli.Context, name string, o Options) error {
-	s, err := o.open(name)
+func List(ctx context.Context, w io.Writer, name string, o Options, r status.Reporter) error {
+	s, err := o.open(name, r)
 	if err != nil {
 		return err
 	}
 	defer s.Close()
-	if o.JSON {
-		tasks := make([]*task, len(s.items))
-		for i := range tasks {
-			tasks[i] = &task{item: s.items[i]}
-		}
-		return writeRecords(c.Stdout, name, "", tasks)
+	if err := ctx.Err(); err != nil {
+		return err
 	}
-	rows := table.New(">Size", "Name", "Stored as")
-	for _, i := range s.items {
-		how := cmp.Or(i.Class, i.Method)
-		if i.Encrypted {
+	if o.JSON {
+		records := make([]record, len(s.items))
+		for i, it := range s.items {
+			records[i] = newRecord(name, it)
+		}
+		return writeRecords(w, records)
+	}
+	rows := make([][]string, len(s.items))
+	for i, it := range s.items {
+		how := cmp.Or(it.Class, it.Method)
+		if it.Encrypted {
 			how = strings.TrimPrefix(how+", encrypted", ", ")
 		}
-		rows.Add(strconv.FormatInt(i.Size, 10), i.Name, how)
+		rows[i] = []string{strconv.FormatInt(it.Size, 10), it.Name, how}
 	}
-	fmt.Fprintf(c.Stdout, "%s: %s\n", c.Colour.Bold(textfmt.Safe(name)), textfmt.Safe(s.title))
-	return rows.Write(c.Stdout)
+	fmt.Fprintf(w, "%s: %s\n", o.Colour.Bold(textfmt.Safe(name)), textfmt.Safe(s.title))
+	return o.WriteTable(w, []string{">Size", "Name", "Stored as"}, rows)
 }
 
 type record struct {
@@ -48,15 +49,10 @@ type record struct {
 	Error  string `json:"error,omitempty"`
 }
 
-func writeRecords(w io.Writer, input, folder string, tasks []*task) error {
-	for _, t := range tasks {
-		r := record{Kind: "entry", Input: input, item: t.item}
-		if t.written {
-			r.Output = filepath.Join(folder, filepath.FromSlash(t.place.Path))
-		}
-		if t.err != nil {
-			r.Error = cursor.Cause(t.err).Error()
-		}
+func newRecord(input string, it item) record { return record{Kind: "entry", Input: input, item: it} }
+
+func writeRecords(w io.Writer, records []record) error {
+	for _, r := range records {
 		if err := textfmt.WriteRecord(w, r); err != nil {
 			return err
 		}

@@ -22,7 +22,7 @@ func (e *editor) checkBase() error {
 		return errors.New("it holds Verse cells, whose offsets are not decoded")
 	case f.Has(wire.Unreleased):
 		return fmt.Errorf("version %d is newer than any known", f.UE5)
-	case f.Split() && f.Sidecar == nil:
+	case f.LacksExportData():
 		return upk.ErrNoExportData
 	}
 	for i := range f.Exports {
@@ -71,7 +71,7 @@ func (r *Result) read(base *upk.File) (*upk.File, error) {
 	}
 	f, err := upk.Read(src)
 	if err == nil {
-		f.Place = base.Place // for the classes in packages beside it
+		f.Place, f.OpenPackage = base.Place, base.OpenPackage
 	}
 	return f, err
 }

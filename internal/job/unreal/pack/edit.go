@@ -6,10 +6,13 @@ package pack
 
 import (
 	"bytes"
+	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/assetlens/assetlens/internal/base/cursor"
 	"github.com/assetlens/assetlens/internal/base/jsonedit"
@@ -58,9 +61,9 @@ type body struct {
 }
 
 // Apply returns the package that a record describes. The mappings may be nil.
-func Apply(base *upk.File, mappings *usmap.Mappings, record jsonedit.Value) (*Result, error) {
+func Apply(ctx context.Context, base *upk.File, mappings *usmap.Mappings, record jsonedit.Value) (*Result, error) {
 	e := newEditor(object.NewDecoder(base, mappings), mappings)
-	if err := e.read(record); err != nil {
+	if err := e.read(ctx, record); err != nil {
 		return nil, err
 	}
 	e.result.Exports = len(e.bodies)
@@ -82,11 +85,8 @@ func Apply(base *upk.File, mappings *usmap.Mappings, record jsonedit.Value) (*Re
 func newEditor(d *object.Decoder, mappings *usmap.Mappings) *editor {
 	e := &editor{base: d.File, decoder: d, mappings: mappings, ctx: d.File.Context, bodies: map[int]*body{}, usedNames: map[string]bool{}}
 	e.ctx.Names, e.imports = e.ctx.Names.Clone(), slices.Clone(d.File.Imports)
-	edited := *d.File // sees the edited imports
-	current := func() *upk.File {
-		edited.Imports, edited.ImportCount = e.imports, len(e.imports)
-		return &edited
-	}
+	// The imports are edited before any value, and so before the first call.
+	current := sync.OnceValue(func() *upk.File { return d.File.WithImports(e.imports) })
 	e.env = prop.Env{
 		Schema: d.Env.Schema, SoftPaths: d.Env.SoftPaths,
 		ObjectName: func(i wire.Index) string { return current().ObjectName(i) },
@@ -99,7 +99,7 @@ func (e *editor) warnf(format string, args ...any) {
 	e.result.Warnings = append(e.result.Warnings, fmt.Sprintf(format, args...))
 }
 
-func (e *editor) read(record jsonedit.Value) error {
+func (e *editor) read(ctx context.Context, record jsonedit.Value) error {
 	defer profile.Begin(profile.Decode).End()
 	if err := e.readHeader(record); err != nil {
 		return err
@@ -114,7 +114,7 @@ func (e *editor) read(record jsonedit.Value) error {
 	seen := map[int]bool{}
 	for position, j := range exports.Elements() {
 		i, err := e.findExport(position, j)
-		if err != nil {
+		if err = cmp.Or(ctx.Err(), err); err != nil {
 			return err
 		}
 		if seen[i] {

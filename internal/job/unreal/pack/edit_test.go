@@ -2,6 +2,7 @@ package pack
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"fmt"
 	"math"
@@ -48,7 +49,7 @@ func (s subject) try(edit string) (subject, error) {
 	for record, err := range jsonedit.Records("e.json", strings.NewReader(edit)) {
 		var result *Result
 		if err == nil {
-			result, err = Apply(s.File, s.mappings, record)
+			result, err = Apply(context.Background(), s.File, s.mappings, record)
 		}
 		if err != nil || result.File == nil {
 			return s, err

@@ -18,6 +18,7 @@ import (
 	"github.com/assetlens/assetlens/internal/unreal/media"
 	"github.com/assetlens/assetlens/internal/unreal/object"
 	"github.com/assetlens/assetlens/internal/unreal/prop"
+	"github.com/assetlens/assetlens/internal/unreal/search"
 	"github.com/assetlens/assetlens/internal/unreal/table"
 	"github.com/assetlens/assetlens/internal/unreal/upk"
 	"github.com/assetlens/assetlens/internal/unreal/wire"
@@ -301,7 +302,7 @@ func pointersAhead(d *object.Decoder, i int) (places []int) {
 func TestCorpusSurvivesGrowingEveryExport(t *testing.T) {
 	root := corpus.Path(t, "unreal")
 	err := filepath.WalkDir(root, func(path string, _ fs.DirEntry, err error) error {
-		if f, openErr := upk.Open(upk.Place{Path: path}, 0); openErr == nil && filepath.Ext(path) != ".uexp" {
+		if f, openErr := search.Open(upk.Place{Path: path}, 0); openErr == nil && filepath.Ext(path) != ".uexp" {
 			t.Run(strings.TrimPrefix(path, root), func(t *testing.T) { growReal(t, subject{File: f}) })
 			return f.Close()
 		}

@@ -2,6 +2,7 @@ package pack
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"io"
 	"io/fs"
@@ -12,17 +13,17 @@ import (
 	"github.com/assetlens/assetlens/internal/base/jsonedit"
 	"github.com/assetlens/assetlens/internal/base/status"
 	"github.com/assetlens/assetlens/internal/base/textfmt"
-	"github.com/assetlens/assetlens/internal/cli"
 	"github.com/assetlens/assetlens/internal/files/input"
 	"github.com/assetlens/assetlens/internal/files/output"
 	"github.com/assetlens/assetlens/internal/job/unreal/sources"
+	"github.com/assetlens/assetlens/internal/unreal/search"
 	"github.com/assetlens/assetlens/internal/unreal/upk"
 	"github.com/assetlens/assetlens/internal/unreal/wire"
 )
 
 // Pack applies the JSON at editPath to the package at basePath, and writes the
 // result with its companion files, all or none.
-func Pack(c *cli.Context, editPath, basePath, outPath string, hints sources.Hints) error {
+func Pack(ctx context.Context, editPath, basePath, outPath string, hints sources.Hints, r status.Reporter) error {
 	record, err := OnlyRecord(editPath)
 	if err != nil {
 		return err
@@ -31,11 +32,11 @@ func Pack(c *cli.Context, editPath, basePath, outPath string, hints sources.Hint
 		hints.Release, _ = wire.ParseRelease(engine.Literal()) // if it is not one, the release is inferred
 	}
 	from, to := upk.Place{Path: basePath}, upk.Place{Path: outPath}
-	base, err := upk.Open(from, hints.Release)
+	base, err := search.Open(from, hints.Release)
 	if err != nil {
 		return err
 	}
-	result, err := Apply(base, hints.Mappings, record)
+	result, err := Apply(ctx, base, hints.Mappings, record)
 	var files []*output.File
 	if err == nil {
 		files, err = stage(base, result, to)
@@ -50,7 +51,7 @@ func Pack(c *cli.Context, editPath, basePath, outPath string, hints sources.Hint
 	if err := output.Commit(files...); err != nil {
 		return err
 	}
-	report(c, base, result, to)
+	report(r, base, result, to)
 	return nil
 }
 
@@ -86,7 +87,7 @@ func stage(base *upk.File, result *Result, to upk.Place) (files []*output.File, 
 		}
 		parts = append(parts, part{to.Sibling(".uexp").Path, editedOr(result.Sidecar, base.Sidecar)})
 	}
-	for _, extension := range []string{".ubulk", ".uptnl", ".m.ubulk", ".upayload"} {
+	for _, extension := range upk.BulkExtensions() {
 		from, path := base.Place.Sibling(extension).Path, to.Sibling(extension).Path
 		if to.Path == "-" || sameFile(from, path) {
 			continue
@@ -126,9 +127,9 @@ func sameFile(a, b string) bool {
 	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
 }
 
-func report(c *cli.Context, base *upk.File, result *Result, to upk.Place) {
+func report(r status.Reporter, base *upk.File, result *Result, to upk.Place) {
 	for _, warning := range result.Warnings {
-		c.Warnf("%s", warning)
+		r.Warnf("%s", warning)
 	}
 	var changed []string
 	if result.Exports > 0 {
@@ -147,8 +148,8 @@ func report(c *cli.Context, base *upk.File, result *Result, to upk.Place) {
 	if result.Kept > 0 {
 		summary += "; kept " + textfmt.Count(result.Kept, "export") + " that the JSON leaves out"
 	}
-	c.Notef("%s: %s", to.Path, summary)
+	r.Notef("%s: %s", to.Path, summary)
 	if base.Has(wire.Engine4) && to.Path != "-" && !strings.EqualFold(to.PackageName(), base.Name) {
-		c.Notef("the engine finds the asset only in a file called %s", filepath.Base(base.Place.Path))
+		r.Notef("the engine finds the asset only in a file called %s", filepath.Base(base.Place.Path))
 	}
 }

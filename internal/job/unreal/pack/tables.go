@@ -9,7 +9,6 @@ import (
 	"github.com/assetlens/assetlens/internal/base/jsonedit"
 	"github.com/assetlens/assetlens/internal/unreal/object"
 	"github.com/assetlens/assetlens/internal/unreal/table"
-	"github.com/assetlens/assetlens/internal/unreal/upk"
 	"github.com/assetlens/assetlens/internal/unreal/wire"
 )
 
@@ -105,7 +104,7 @@ func (e *editor) checkImports(list jsonedit.Value) error {
 	if list.Exists() && list.Len() < len(e.base.Imports) {
 		return list.Errorf("imports cannot be removed, since undecoded data may refer to them by number")
 	}
-	edited := upk.File{Context: e.ctx, Imports: e.imports, Exports: e.base.Exports}
+	edited := e.base.WithImports(e.imports)
 	for i, j := range list.Elements() {
 		if err := edited.CheckImport(i); err != nil && changed {
 			return j.Errorf("%w", errors.Unwrap(err))

@@ -1,15 +1,14 @@
-// Package sources finds the packages among the files, folders and paks that a user names.
+// Package sources turns what a user names, and tells about it, into packages to work on.
 package sources
 
 import (
-	"errors"
-	"io"
-	"path"
-	"slices"
+	"fmt"
+	"os"
 	"strings"
 
 	"github.com/assetlens/assetlens/internal/base/cursor"
 	"github.com/assetlens/assetlens/internal/files/input"
+	"github.com/assetlens/assetlens/internal/unreal/search"
 	"github.com/assetlens/assetlens/internal/unreal/upk"
 	"github.com/assetlens/assetlens/internal/unreal/usmap"
 	"github.com/assetlens/assetlens/internal/unreal/wire"
@@ -20,126 +19,58 @@ import (
 type Hints struct {
 	Release  wire.Release
 	Mappings *usmap.Mappings
-	Pak      []pak.Option
+	Keys     []pak.Key
 }
 
-// Package is one package to work on, or the reason why an input gave none.
-type Package struct {
-	upk.Place
-	Pak   string // the pak that holds it, if any
-	Named bool   // the user named the file itself
-	Rel   string // below the folder or pak that was named
-	Err   error
-}
-
-// Label returns the package's path, through its pak.
-func (p Package) Label() string {
-	if p.Pak != "" {
-		return p.Pak + "/" + p.Path
-	}
-	return p.Path
-}
-
-// Open reads the package's tables. Errors name the package.
-func (p Package) Open(hints Hints) (*upk.File, error) {
-	if p.Err != nil {
-		return nil, p.Err
-	}
-	f, err := upk.Open(p.Place, hints.Release)
-	return f, cursor.InFile(p.Pak, err)
-}
-
-// Set is packages in a fixed order, with the paks that must stay open for them.
+// Set is the packages in some arguments, on a search path of their own.
 type Set struct {
-	Packages []Package
+	*search.Listing
+	Path *search.Path
 
-	stores int // the IoStore containers that were passed over in folders
-	paks   []io.Closer
+	names []string
 }
 
 // Find lists the packages in and below paths. Close the result.
-func Find(paths []string, hints Hints) *Set {
-	s := &Set{}
-	for _, p := range input.Expand(paths) {
-		if !p.Named || !accompanies(upk.Place{Path: p.Path}, paths) {
-			s.add(p, hints)
-		}
-	}
-	return s
+func Find(paths []string, hints Hints) *Set { return FindOn(&search.Path{Keys: hints.Keys}, paths) }
+
+// FindOn is [Find] on a search path of the caller's.
+func FindOn(path *search.Path, paths []string) *Set {
+	return &Set{Listing: path.List(paths...), Path: path, names: paths}
 }
 
-// accompanies reports whether a file only goes with a package that is named too, as a shell's * names them.
-func accompanies(p upk.Place, paths []string) bool {
-	return slices.Contains([]string{".uexp", ".ubulk", ".uptnl"}, strings.ToLower(path.Ext(p.Path))) &&
-		(slices.Contains(paths, p.Sibling(".uasset").Path) || slices.Contains(paths, p.Sibling(".umap").Path))
+// Close closes the containers.
+func (s *Set) Close() error { return s.Path.Close() }
+
+// EmptyError says that the arguments hold no packages.
+type EmptyError struct {
+	Names      []string
+	Containers bool // there are containers, with other files
 }
 
-func (s *Set) add(found input.Path, hints Hints) {
-	at := Package{Place: upk.Place{Path: found.Path}, Named: found.Named, Rel: found.Rel, Err: found.Err}
-	var file *input.File
-	if at.Err == nil {
-		file, at.Err = input.Open(at.Path)
-	}
-	if at.Err != nil {
-		s.Packages = append(s.Packages, at)
-		return
-	}
-	kind := input.Identify(file, file.Size())
-	switch {
-	case kind == input.Pak:
-		s.paks = append(s.paks, file)
-		s.addPak(at, file, hints)
-		return
-	case kind == input.UnrealPackage || found.Triage(kind.Refusal(""), input.UnrealNames) != nil:
-		s.Packages = append(s.Packages, at) // opening it says what is wrong
-	case kind == input.Utoc:
-		s.stores++
-	}
-	_ = file.Close() // it was only read
+func (e *EmptyError) Error() string {
+	return strings.Join(e.Names, ", ") + ": holds no Unreal packages"
 }
-
-// addPak goes by the entries' names, since looking inside would decompress them all.
-func (s *Set) addPak(at Package, file *input.File, hints Hints) {
-	container, err := pak.NewPak(file, file.Size(), hints.Pak...)
-	if err != nil {
-		at.Err = cursor.InFile(at.Path, err)
-		s.Packages = append(s.Packages, at)
-		return
-	}
-	for _, entry := range container.Entries() {
-		if extension := strings.ToLower(path.Ext(entry.Name)); extension != ".uasset" && extension != ".umap" {
-			continue
-		}
-		inner := Package{Place: upk.Place{FS: container, Path: entry.Name}, Pak: at.Path, Rel: entry.Name}
-		if !at.Named {
-			inner.Rel = at.Rel + "/" + entry.Name
-		}
-		s.Packages = append(s.Packages, inner)
-	}
-}
-
-// IsFile reports whether the set is one package that was named itself.
-func (s *Set) IsFile() bool { return len(s.Packages) == 1 && s.Packages[0].Named }
 
 // Missing returns the error for a set with no packages, or nil.
-func (s *Set) Missing(paths []string) error {
-	switch {
-	case len(s.Packages) > 0:
+func (s *Set) Missing() error {
+	if len(s.Packages) > 0 {
 		return nil
-	case s.stores > 0:
-		return errors.New(strings.Join(paths, ", ") + ": the packages are in IoStore containers (.utoc), which are not supported")
-	case len(s.paks) > 0:
-		return errors.New(strings.Join(paths, ", ") + `: holds no Unreal packages; "pkgdump extract" writes out a pak's other files`)
 	}
-	return errors.New(strings.Join(paths, ", ") + ": holds no Unreal packages")
+	for _, name := range s.Containers {
+		if utoc := IoStoreBeside(name); utoc != "" && len(s.Containers) == 1 {
+			return fmt.Errorf("%s: holds no Unreal packages; they are in the IoStore container %s", name, utoc)
+		}
+	}
+	return &EmptyError{Names: s.names, Containers: len(s.Containers) > 0}
 }
 
-// Close closes the paks.
-func (s *Set) Close() (err error) {
-	for _, p := range s.paks {
-		err = errors.Join(err, p.Close())
+// IoStoreBeside returns the .utoc that has the name of a pak, or "". Such a pak holds no packages, and is often empty.
+func IoStoreBeside(pakName string) string {
+	utoc := upk.Place{Path: pakName}.Sibling(".utoc").Path
+	if _, err := os.Stat(utoc); err != nil || utoc == pakName {
+		return ""
 	}
-	return err
+	return utoc
 }
 
 // ReadMappings reads a .usmap file. Errors name it.

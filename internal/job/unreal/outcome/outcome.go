@@ -1,0 +1,95 @@
+// Package outcome reports what goes wrong in a run over Unreal packages, on top
+// of the tally that all jobs share.
+package outcome
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/assetlens/assetlens/internal/base/status"
+	"github.com/assetlens/assetlens/internal/base/textfmt"
+	"github.com/assetlens/assetlens/internal/job/tally"
+	"github.com/assetlens/assetlens/internal/unreal/search"
+	"github.com/assetlens/assetlens/pkg/pak"
+)
+
+// Run is the outcome of one run. Call its methods in output order, from one goroutine at a time.
+type Run struct {
+	*tally.Tally
+	reporter status.Reporter
+
+	needsMappings bool
+	locked        Locked
+}
+
+// New returns the outcome of a run that has not begun.
+func New(r status.Reporter) *Run { return &Run{Tally: tally.New(r), reporter: r} }
+
+// NotOpened reports why a file could not be opened.
+func (r *Run) NotOpened(f *search.File, err error) {
+	if f.Container() == "" || !r.locked.Add(f.Container(), err) {
+		r.Unreadable(WithKeyHint(err))
+	}
+}
+
+// Finish prints the messages that appear once per run, and fails if no package was done.
+func (r *Run) Finish(listings ...*search.Listing) error {
+	for _, err := range r.locked.Errors("package") {
+		r.Unreadable(err)
+	}
+	if r.needsMappings {
+		r.reporter.Notef("unversioned properties cannot be decoded without the game's mappings: name a .usmap file with --usmap")
+	}
+	overridden := 0
+	for _, l := range listings {
+		overridden += l.Overridden
+	}
+	if overridden > 0 {
+		r.reporter.Notef("left out %s that the engine would not load, because a patch or mod takes precedence; name a container to read it alone",
+			textfmt.Count(overridden, "package"))
+	}
+	return r.Tally.Finish(status.ErrReported)
+}
+
+// Locked counts the entries of containers that lack a key or a codec. Each cause is
+// reported once per container, since it can apply to every file of a game.
+type Locked struct{ groups []lockedGroup }
+
+type lockedGroup struct {
+	container string
+	cause     error
+	count     int
+}
+
+// Add counts err and returns true, if it is of that kind.
+func (l *Locked) Add(container string, err error) bool {
+	if !errors.Is(err, pak.ErrNoCodec) && !errors.Is(err, pak.ErrEncrypted) {
+		return false
+	}
+	for errors.Unwrap(err) != nil { // past the names of the container and the entry
+		err = errors.Unwrap(err)
+	}
+	i := slices.IndexFunc(l.groups, func(g lockedGroup) bool { return g.container == container && g.cause.Error() == err.Error() })
+	if i < 0 {
+		i, l.groups = len(l.groups), append(l.groups, lockedGroup{container: container, cause: err})
+	}
+	l.groups[i].count++
+	return true
+}
+
+// Errors returns an error for each container and cause. The noun is what was counted, such as "file".
+func (l *Locked) Errors(noun string) (errs []error) {
+	for _, g := range l.groups {
+		errs = append(errs, fmt.Errorf("%s: left out %s: %w", g.container, textfmt.Count(g.count, noun), WithKeyHint(g.cause)))
+	}
+	return errs
+}
+
+// WithKeyHint adds the flag that would help, if a key is what is missing.
+func WithKeyHint(err error) error {
+	if errors.Is(err, pak.ErrEncrypted) {
+		return fmt.Errorf("%w; pass it with --key", err)
+	}
+	return err
+}

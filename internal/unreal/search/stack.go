@@ -1,0 +1,130 @@
+package search
+
+import (
+	"cmp"
+	"errors"
+	"hash/maphash"
+	"io"
+	"io/fs"
+	"path"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"sync"
+)
+
+// mounted is a container on a search path.
+type mounted struct {
+	Container
+	name     string // its file, as the user would type it
+	root     string // its mount point as a clean path from the top of the game
+	stack    *stack
+	packages []*File
+}
+
+// A stack is the containers that one game mounts, with the one that wins first.
+// As in the engine's FPakPlatformFile, each file is looked up by itself, so a patch
+// can replace a .uexp and leave its .uasset to the base.
+type stack struct {
+	containers []*mounted
+
+	once    sync.Once
+	seed    maphash.Seed
+	winners map[uint64]entryRef // by a hash of the lower-case path, to spare a million strings
+}
+
+// entryRef is an entry of a container.
+type entryRef struct {
+	in    *mounted
+	index int
+}
+
+func (e entryRef) entry() Entry { return e.in.Entry(e.index) }
+
+func (e entryRef) gamePath() string { return path.Join(e.in.root, e.entry().Name) }
+
+func (s *stack) key(gamePath string) uint64 { return maphash.String(s.seed, strings.ToLower(gamePath)) }
+
+func (s *stack) index() {
+	s.seed, s.winners = maphash.MakeSeed(), map[uint64]entryRef{}
+	for _, c := range s.containers {
+		for i := range c.Len() {
+			e := entryRef{c, i}
+			if key := s.key(e.gamePath()); s.winners[key].in == nil {
+				s.winners[key] = e
+			}
+		}
+	}
+}
+
+// winner returns the entry that decides a path. It may be a record of deletion.
+func (s *stack) winner(gamePath string) (e entryRef, ok bool) {
+	s.once.Do(s.index)
+	e, ok = s.winners[s.key(gamePath)]
+	return e, ok && strings.EqualFold(e.gamePath(), gamePath)
+}
+
+// find returns the entry that the engine would read for a path.
+func (s *stack) find(gamePath string) (entryRef, bool) {
+	e, ok := s.winner(gamePath)
+	return e, ok && !e.entry().Deleted
+}
+
+// overridden reports whether another container replaces or deletes the entry.
+func (e entryRef) overridden() bool {
+	if e.in == e.in.stack.containers[0] {
+		return false
+	}
+	winner, ok := e.in.stack.winner(e.gamePath())
+	return ok && winner.in != e.in
+}
+
+// byPrecedence orders containers as the engine does: patches first, and among
+// equals the name that sorts last.
+func byPrecedence(a, b string) int {
+	a, b = strings.ToLower(filepath.ToSlash(a)), strings.ToLower(filepath.ToSlash(b))
+	return cmp.Or(cmp.Compare(patchLevel(b), patchLevel(a)), strings.Compare(b, a))
+}
+
+// patchLevel is 1 for name_p.pak, 3 for name_2_p.pak, and 0 for a container that is no patch.
+func patchLevel(lowerName string) int {
+	base, patch := strings.CutSuffix(withoutExtension(lowerName), "_p")
+	if !patch {
+		return 0
+	}
+	n, _ := strconv.ParseUint(base[strings.LastIndexByte(base, '_')+1:], 10, 16)
+	return 1 + int(n)
+}
+
+// gameFolder returns the highest of the folders that is dir or lies above it.
+// The engine mounts subfolders such as Paks/~mods with the containers above them.
+func gameFolder(dir string, folders map[string]bool) string {
+	top := dir
+	for last := ""; dir != last; dir, last = filepath.Dir(dir), dir {
+		if folders[dir] {
+			top = dir
+		}
+	}
+	return top
+}
+
+// entryFS is the game's files as an entry sees them: names count from its container's mount point.
+type entryFS File
+
+func (v *entryFS) Open(name string) (fs.File, error) {
+	e, ok := (*File)(v).entryNamed(name)
+	if !ok {
+		return nil, &fs.PathError{Op: "open", Path: name, Err: fs.ErrNotExist}
+	}
+	r, err := e.in.Open(e.index)
+	if err != nil {
+		return nil, err
+	}
+	return entryFile{r}, nil
+}
+
+// entryFile is read through its ReadAt and Size.
+type entryFile struct{ *io.SectionReader }
+
+func (entryFile) Stat() (fs.FileInfo, error) { return nil, errors.ErrUnsupported }
+func (entryFile) Close() error               { return nil }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"io"
-	"os"
 	"path/filepath"
 
 	"github.com/spf13/pflag"
@@ -38,26 +37,21 @@ func setupDump(flags *pflag.FlagSet) cli.Run {
 	flags.BoolVar(&options.TypeInfo, "typeinfo", false, "show the type trees ahead of the objects")
 	cli.OneDash(flags, "detailed", "largebinaryhashonly", "hexfloat", "typeinfo")
 	flags.BoolVar(&options.JSON, "json", false, "write one JSON record a line")
+	addQuoteFlag(flags, &options.QuoteLargeInts)
 	toStdout := flags.Bool("stdout", false, "write to standard output")
-	selection, types := addSelectionFlags(flags), addTypeFlags(flags)
+	in := addInputFlags(flags)
 
 	return func(c *cli.Context) (err error) {
 		if options.JSON && options.TextOptions != (dump.TextOptions{}) {
 			return cli.Usagef("-detailed, -largebinaryhashonly, -hexfloat and -typeinfo shape the text, so they do not go with --json")
 		}
-		if options.Selection, err = selection.parse(); err != nil {
+		if options.QuoteLargeInts && !options.JSON {
+			return cli.Usagef("--quote-large-ints needs --json")
+		}
+		if options.Options, err = in.options(c); err != nil {
 			return err
 		}
-		in := c.Args[0]
-		if info, err := os.Stat(in); err == nil && info.IsDir() {
-			options.Folder = in
-		}
-		options.Jobs = c.Jobs
-		write := func(w io.Writer) error {
-			return readInputs(c, c.Args[:1], types, options.Selection, func(files fileSeq, observer dump.Observer) error {
-				return dump.Write(w, files, options, observer)
-			})
-		}
+		write := func(w io.Writer) error { return dump.Run(c, w, c.Args[:1], options, c) }
 		if !*toStdout {
 			return dumpToFile(c, options.JSON, write)
 		}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/assetlens/assetlens/internal/cli"
 	"github.com/assetlens/assetlens/internal/job/unity/dump"
+	"github.com/assetlens/assetlens/internal/job/unity/list"
 )
 
 func listCommand() cli.Command {
@@ -21,18 +22,21 @@ func listCommand() cli.Command {
 }
 
 func setupList(flags *pflag.FlagSet) cli.Run {
+	records := dump.JSONOptions{WithoutData: true}
 	asJSON := flags.Bool("json", false, "write the dump's JSON records, without their data")
-	selectionFlags, types := addSelectionFlags(flags), addTypeFlags(flags)
+	addQuoteFlag(flags, &records.QuoteLargeInts)
+	in := addInputFlags(flags)
 	return func(c *cli.Context) error {
-		selection, err := selectionFlags.parse()
+		if records.QuoteLargeInts && !*asJSON {
+			return cli.Usagef("--quote-large-ints needs --json")
+		}
+		options, err := in.options(c)
 		if err != nil {
 			return err
 		}
-		return readInputs(c, c.Args, types, selection, func(files fileSeq, observer dump.Observer) error {
-			if *asJSON {
-				return dump.Write(c.Stdout, files, dump.Options{Selection: selection, JSON: true, WithoutData: true, Jobs: c.Jobs}, observer)
-			}
-			return dump.List(c.Stdout, files, selection, observer)
-		})
+		if *asJSON {
+			return dump.Run(c, c.Stdout, c.Args, dump.Options{Options: options, JSON: true, JSONOptions: records}, c)
+		}
+		return list.Run(c, c.Stdout, c.Args, options, c)
 	}
 }

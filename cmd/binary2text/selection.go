@@ -5,7 +5,7 @@ import (
 
 	"github.com/assetlens/assetlens/internal/base/glob"
 	"github.com/assetlens/assetlens/internal/cli"
-	"github.com/assetlens/assetlens/internal/job/unity/dump"
+	"github.com/assetlens/assetlens/internal/job/unity/inputs"
 )
 
 // selectionFlags are --id, --type and --name.
@@ -22,8 +22,8 @@ func addSelectionFlags(flags *pflag.FlagSet) *selectionFlags {
 	return &s
 }
 
-func (s *selectionFlags) parse() (dump.Selection, error) {
-	selection := dump.Selection{IDs: s.ids, Types: s.types}
+func (s *selectionFlags) parse() (inputs.Selection, error) {
+	selection := inputs.Selection{IDs: s.ids, Types: s.types}
 	for _, name := range s.names {
 		pattern, err := glob.Compile(name)
 		if err != nil {
@@ -32,4 +32,28 @@ func (s *selectionFlags) parse() (dump.Selection, error) {
 		selection.Names = append(selection.Names, pattern)
 	}
 	return selection, nil
+}
+
+// inputFlags are the flags of every subcommand that goes through objects.
+type inputFlags struct {
+	selection *selectionFlags
+	types     *typeFlags
+}
+
+func addInputFlags(flags *pflag.FlagSet) inputFlags {
+	return inputFlags{addSelectionFlags(flags), addTypeFlags(flags)}
+}
+
+func (f inputFlags) options(c *cli.Context) (o inputs.Options, err error) {
+	o.Jobs = c.Jobs
+	if o.Selection, err = f.selection.parse(); err != nil {
+		return o, err
+	}
+	o.Assets, err = f.types.options()
+	return o, err
+}
+
+// addQuoteFlag adds the flag that keeps 64-bit integers whole in tools whose numbers are doubles.
+func addQuoteFlag(flags *pflag.FlagSet, quote *bool) {
+	flags.BoolVar(quote, "quote-large-ints", false, "with --json, write integers beyond 2^53 as strings, which jq and JavaScript cannot round")
 }

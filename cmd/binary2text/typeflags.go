@@ -1,15 +1,11 @@
 package main
 
 import (
-	"errors"
 	"slices"
 
 	"github.com/spf13/pflag"
 
-	"github.com/assetlens/assetlens/internal/base/cursor"
-	"github.com/assetlens/assetlens/internal/base/textfmt"
 	"github.com/assetlens/assetlens/internal/cli"
-	"github.com/assetlens/assetlens/internal/unity/typesource"
 	"github.com/assetlens/assetlens/pkg/assets"
 )
 
@@ -42,13 +38,4 @@ func (t *typeFlags) options() ([]assets.Option, error) {
 		return nil, err
 	}
 	return []assets.Option{assets.WithTypes(types)}, nil
-}
-
-// hint says once how to decode the objects that lack a tree, given the first of them and why.
-func (t *typeFlags) hint(c *cli.Context, count int, first *assets.Object, why error) {
-	if format, ok := errors.AsType[*assets.FormatError](why); ok {
-		why = format.Err
-	}
-	c.Notef("%s not fully decoded; the first is %s: %s\n%s",
-		textfmt.Count(count, "object"), first, cursor.Cause(why), typesource.Remedy(first.Type, why))
 }

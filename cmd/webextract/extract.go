@@ -34,13 +34,14 @@ DIR, and several bundles each get a folder there.`,
 				if o.Filters, err = glob.CompileAll(*filters); err != nil {
 					return cli.Usagef("--filter: %v", err)
 				}
+				o.Quiet, o.Colour, o.Jobs = c.Quiet, c.Colour, c.Jobs
 				switch {
 				case *list && o.Output != "":
 					return cli.Usagef("--list writes nothing, so it takes no -o")
 				case *list:
-					return webextract.List(c, o)
+					return webextract.List(c, c.Stdout, c.Args, o, c)
 				}
-				return webextract.Extract(c, o)
+				return webextract.Extract(c, c.Stdout, c.Args, o, c)
 			}
 		},
 	}

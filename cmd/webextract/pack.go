@@ -28,7 +28,7 @@ not packed.`,
 			return func(c *cli.Context) error {
 				codecs := map[string]bundle.Compression{"none": bundle.Uncompressed, "lz4": bundle.LZ4, "lzma": bundle.LZMA}
 				options := bundle.WriteOptions{Compression: codecs[*compression], UnityRevision: *revision}
-				return webextract.Pack(c, c.Args[0], *output, options)
+				return webextract.Pack(c, c.Args[0], *output, options, c)
 			}
 		},
 	}

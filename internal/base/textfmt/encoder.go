@@ -66,6 +66,13 @@ func (e *Encoder) Key(name string) *Encoder {
 	return e
 }
 
+// PlainKey is [Encoder.Key] for a name that is known to need no escaping.
+func (e *Encoder) PlainKey(name string) *Encoder {
+	e.Next()
+	e.Buf, e.afterValue = append(append(append(e.Buf, '"'), name...), '"', ':'), false
+	return e
+}
+
 // String writes a label; see [AppendJSONString].
 func (e *Encoder) String(s string) *Encoder {
 	e.Next()

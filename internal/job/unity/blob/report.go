@@ -9,20 +9,19 @@ import (
 	"github.com/assetlens/assetlens/internal/job/table"
 )
 
-// WriteJSON writes one record a class.
-func (r *Result) WriteJSON(w io.Writer) error {
+// writeJSON writes one record a class.
+func (r *Result) writeJSON(w io.Writer) error {
+	var e textfmt.Encoder
 	for _, class := range r.Classes {
-		_, err := fmt.Fprintf(w, `{"kind":"class","type":%s,"objects":%d,"plain":%d,"reduced":%d}`+"\n",
-			textfmt.AppendJSONString(nil, class.Type), class.Objects, class.Plain, class.Reduced)
-		if err != nil {
-			return err
-		}
+		e.Record("class").Key("type").String(class.Type).Key("objects").Int(int64(class.Objects))
+		e.Key("plain").Int(class.Plain).Key("reduced").Int(class.Reduced).EndRecord()
 	}
-	return nil
+	_, err := w.Write(e.Buf)
+	return err
 }
 
-// WriteTable writes one row a class, and their total if there are several.
-func (r *Result) WriteTable(w io.Writer) error {
+// writeTable writes one row a class, and their total if there are several.
+func (r *Result) writeTable(w io.Writer) error {
 	rows := table.New("Class", ">Objects", ">Plain", ">Reduced", ">Saved")
 	for _, class := range r.Classes {
 		rows.Add(class.cells()...)

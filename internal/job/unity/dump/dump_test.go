@@ -3,6 +3,7 @@ package dump
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -10,28 +11,23 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/assetlens/assetlens/internal/files/input"
+	"github.com/assetlens/assetlens/internal/base/status"
+	"github.com/assetlens/assetlens/internal/job/unity/inputs"
 	"github.com/assetlens/assetlens/internal/testkit/corpus"
 	"github.com/assetlens/assetlens/internal/testkit/sample"
 	tt "github.com/assetlens/assetlens/internal/testkit/treetest"
-	"github.com/assetlens/assetlens/pkg/assets"
 	"github.com/assetlens/assetlens/pkg/serialized"
 	"github.com/assetlens/assetlens/pkg/typetree"
 )
 
-// notes is an Observer that writes what it hears.
-type notes struct{ io.Writer }
-
-func (n notes) Unreadable(err error)                  { fmt.Fprintln(n, "unreadable:", err) }
-func (n notes) Damaged(err error)                     { fmt.Fprintln(n, "damaged:", err) }
-func (n notes) Undecoded(o *assets.Object, why error) { fmt.Fprintln(n, "undecoded:", o, why) }
-func (notes) Wrote(int)                               {}
-
 func dumpTo(t testing.TB, out, messages io.Writer, path string, options Options) {
 	t.Helper()
-	files := Files(input.Expand([]string{path}), options.Jobs, nil, func() {})
-	if err := Write(out, files, options, notes{messages}); err != nil {
-		t.Fatal(err)
+	var log status.Log
+	if err := errors.Join(Run(t.Context(), out, []string{path}, options, &log), log.Err()); err != nil {
+		fmt.Fprintln(messages, err)
+	}
+	for _, message := range log.Messages() {
+		fmt.Fprintln(messages, message)
 	}
 }
 
@@ -155,9 +151,9 @@ func TestThreadsDoNotChangeOutput(t *testing.T) {
 	}
 	path := fileOf(t, tree, nil, objects...)
 	for _, asJSON := range []bool{false, true} {
-		want, wantMessages := dumped(t, path, Options{JSON: asJSON, Jobs: 1})
-		got, messages := dumped(t, path, Options{JSON: asJSON, Jobs: 8})
-		if got != want || messages != wantMessages || strings.Count(messages, "damaged:") != 8 {
+		want, wantMessages := dumped(t, path, Options{JSON: asJSON, Options: inputs.Options{Jobs: 1}})
+		got, messages := dumped(t, path, Options{JSON: asJSON, Options: inputs.Options{Jobs: 8}})
+		if got != want || messages != wantMessages || strings.Count(messages, "does not fit") != 8 {
 			t.Errorf("JSON %t: the output or these messages differ:\n%s", asJSON, messages)
 		}
 	}
@@ -177,13 +173,13 @@ func FuzzDump(f *testing.F) {
 		if err := os.WriteFile(path, file, 0o644); err != nil {
 			t.Fatal(err)
 		}
-		records, _ := dumped(t, path, Options{JSON: true, Jobs: 1})
+		records, _ := dumped(t, path, Options{JSON: true, Options: inputs.Options{Jobs: 1}})
 		for line := range strings.Lines(records) {
 			if !json.Valid([]byte(line)) {
 				t.Errorf("not JSON: %s", line)
 			}
 		}
-		if text, _ := dumped(t, path, Options{TextOptions: TextOptions{true, true, true, true}, Jobs: 1}); strings.ContainsAny(text, "\x00\x1b") {
+		if text, _ := dumped(t, path, Options{TextOptions: TextOptions{true, true, true, true}, Options: inputs.Options{Jobs: 1}}); strings.ContainsAny(text, "\x00\x1b") {
 			t.Errorf("control codes in %q", text)
 		}
 	})
@@ -194,7 +190,7 @@ func BenchmarkCorpus(b *testing.B) {
 	for name, asJSON := range map[string]bool{"text": false, "json": true} {
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {
-				dumpTo(b, io.Discard, io.Discard, path, Options{JSON: asJSON, Jobs: 1})
+				dumpTo(b, io.Discard, io.Discard, path, Options{JSON: asJSON, Options: inputs.Options{Jobs: 1}})
 			}
 		})
 	}
@@ -206,7 +202,7 @@ func TestRootThatIsNoStruct(t *testing.T) {
 		"\tBase \"hi\" (string)\n": fileOf(t, tt.String("Base"), nil, tt.Data("hi")),
 		"\t\tdata (int) #0: 7\n":   fileOf(t, tt.Vector("Base", tt.Node("int", "data")), nil, tt.Data(1, 7)),
 	} {
-		if text, messages := dumped(t, path, Options{Jobs: 1}); !strings.HasSuffix(text, want) || messages != "" {
+		if text, messages := dumped(t, path, Options{Options: inputs.Options{Jobs: 1}}); !strings.HasSuffix(text, want) || messages != "" {
 			t.Errorf("got %q and %q, want it to end with %q", text, messages, want)
 		}
 	}

@@ -2,9 +2,8 @@ package dump
 
 import (
 	"encoding/base64"
-	"fmt"
+	"encoding/hex"
 	"slices"
-	"strconv"
 	"sync"
 	"unicode/utf8"
 
@@ -15,137 +14,167 @@ import (
 	"github.com/assetlens/assetlens/pkg/typetree"
 )
 
+// JSONOptions shape the JSON records.
+type JSONOptions struct {
+	WithoutData    bool // records only name their objects
+	QuoteLargeInts bool // integers that a double would round are strings
+}
+
 // jsonFormat writes one record a line; see docs/binary2text.md.
-type jsonFormat struct {
-	withoutData bool
-}
+type jsonFormat struct{ JSONOptions }
 
-func openRecord(dst []byte, kind string, f *assets.File) []byte {
-	dst = append(append(append(dst, `{"kind":"`...), kind...), `","input":`...)
-	dst = append(textfmt.AppendJSONString(dst, f.Input), `,"file":`...)
-	return textfmt.AppendJSONString(dst, f.Name)
-}
-
-func (jsonFormat) file(out *parallel.Buffer, f *assets.File, _ bool) {
-	b := fmt.Appendf(openRecord(out.B, "file", f), `,"format":%d,"unityVersion":`, f.Format)
-	b = textfmt.AppendJSONString(b, f.UnityVersion)
-	b = fmt.Appendf(b, `,"platform":%d,"bigEndian":%t,"typeTrees":%t,"externals":[`, f.Platform, f.BigEndian, f.TypeTrees)
-	for i, e := range f.Tables.Externals {
-		if i > 0 {
-			b = append(b, ',')
-		}
-		b = textfmt.AppendJSONString(append(b, `{"path":`...), e.Path)
-		b = fmt.Appendf(b, `,"guid":"%s","type":%d}`, e.GUID, e.Type)
+func (jsonFormat) File(out *parallel.Buffer, f *assets.File, _ bool) {
+	e := textfmt.Encoder{Buf: out.B}
+	e.Record("file").Key("input").String(f.Input).Key("file").String(f.Name)
+	e.Key("format").Int(int64(f.Format)).Key("unityVersion").String(f.UnityVersion).Key("platform").Int(int64(f.Platform))
+	e.Key("bigEndian").Bool(f.BigEndian).Key("typeTrees").Bool(f.TypeTrees).Key("externals").Array()
+	for _, external := range f.Tables.Externals {
+		e.Object().Key("path").String(external.Path).Key("guid").String(external.GUID.String())
+		e.Key("type").Int(int64(external.Type)).EndObject()
 	}
-	b = append(b, "]}\n"...)
-	out.B = b
+	e.EndArray().EndRecord()
+	out.B = e.Buf
 }
 
-func (j jsonFormat) object(out *parallel.Buffer, o *assets.Object) error {
-	b := strconv.AppendInt(append(openRecord(out.B, "object", o.File), `,"id":`...), o.ID, 10)
-	b = strconv.AppendInt(append(b, `,"class":`...), int64(o.Class), 10)
-	b = textfmt.AppendJSONString(append(b, `,"type":`...), o.TypeName())
-	b = textfmt.AppendJSONString(append(b, `,"name":`...), o.Name())
-	out.B = strconv.AppendInt(append(b, `,"size":`...), o.Size, 10)
-	var err error
-	if !j.withoutData {
+func (j jsonFormat) Object(out *parallel.Buffer, o *assets.Object) (err error) {
+	v := newJSONVisitor(out, j.QuoteLargeInts)
+	defer v.finish()
+	e := &v.json
+	e.Object().PlainKey("kind").Raw(`"object"`).PlainKey("input").String(o.File.Input).PlainKey("file").String(o.File.Name)
+	e.PlainKey("id").Int(o.ID).PlainKey("class").Int(int64(o.Class))
+	e.PlainKey("type").String(o.TypeName()).PlainKey("name").String(o.Name()).PlainKey("size").Int(o.Size)
+	if !j.WithoutData {
 		if origin := o.TreeOrigin(); origin.Guessed {
-			out.B = textfmt.AppendJSONString(append(out.B, `,"guessedFrom":`...), origin.Source)
+			e.Key("guessedFrom").String(origin.Source)
 		}
-		out.B = append(out.B, `,"data":`...)
-		if err = WriteJSON(out, o.Value()); err != nil {
-			appendJSONError(out, o, err)
+		e.PlainKey("data")
+		if err = v.value(o.Value()); err != nil {
+			writeJSONError(e, o, err)
 		}
 	}
-	out.B = append(out.B, '}', '\n')
+	e.EndRecord()
 	return err
 }
 
-func appendJSONError(out *parallel.Buffer, o *assets.Object, err error) {
-	out.B = textfmt.AppendJSONString(append(out.B, `,"error":`...), cursor.Cause(err).Error())
+func writeJSONError(e *textfmt.Encoder, o *assets.Object, err error) {
+	e.Key("error").String(cursor.Cause(err).Error())
 	if rest := unreadBytes(o, err); rest.size > 0 {
-		out.B = fmt.Appendf(out.B, `,"unread":{"offset":%d,"size":%d,"start":"%x"}`, rest.offset, rest.size, rest.start)
+		e.Key("unread").Object().Key("offset").Int(rest.offset).Key("size").Int(rest.size)
+		e.Key("start").String(hex.EncodeToString(rest.start)).EndObject()
 	}
 }
 
 // WriteJSON writes a value as the data of a record: null if it holds an error,
 // and after damage as much as was decoded, still well-formed.
 func WriteJSON(out *parallel.Buffer, value typetree.Value) error {
-	v := jsonVisitors.Get().(*jsonVisitor)
-	v.out, v.fresh = out, true
-	err := value.Walk(v)
-	if v.fresh {
-		out.B = append(out.B, "null"...)
-	}
-	v.out = nil
-	jsonVisitors.Put(v)
-	return err
+	v := newJSONVisitor(out, false)
+	defer v.finish()
+	return v.value(value)
 }
 
 // A scene has many tiny objects, for which allocating a visitor would show.
 var jsonVisitors = sync.Pool{New: func() any { return new(jsonVisitor) }}
 
+// jsonVisitor borrows the bytes of out for its encoder, until it spills or finishes.
 type jsonVisitor struct {
-	out   *parallel.Buffer
-	keyed []bool // for each open compound, whether it is a struct
-	fresh bool   // nothing has been written in the innermost one
+	out     *parallel.Buffer
+	json    textfmt.Encoder
+	keyed   []bool // for each open compound, whether it is a struct
+	visited bool
 
 	floats floatTexts
 }
 
-// open returns the output with what precedes the value of f.
-func (v *jsonVisitor) open(f *typetree.Field) []byte {
-	b := v.out.B
-	if !v.fresh {
-		b = append(b, ',')
-	}
-	v.fresh = false
-	if n := len(v.keyed); n > 0 && v.keyed[n-1] {
-		b = append(append(append(b, '"'), f.Name...), '"', ':')
-	}
-	return b
+func newJSONVisitor(out *parallel.Buffer, quoteLargeInts bool) *jsonVisitor {
+	v := jsonVisitors.Get().(*jsonVisitor)
+	v.out, v.json = out, textfmt.Encoder{Buf: out.B, QuoteLargeInts: quoteLargeInts}
+	return v
 }
 
-func (v *jsonVisitor) appendNumber(dst []byte, kind typetree.Kind, bits uint64) []byte {
-	switch {
-	case kind == typetree.Float32:
-		return v.floats.append(dst, uint32(bits))
-	case kind.IsFloat():
-		return textfmt.AppendJSONFloat(dst, kind.Float(bits), 8*kind.Size())
-	case kind == typetree.Bool:
-		return strconv.AppendBool(dst, bits != 0)
+func (v *jsonVisitor) finish() {
+	v.out.B = v.json.Buf
+	v.out, v.json.Buf = nil, nil
+	jsonVisitors.Put(v)
+}
+
+func (v *jsonVisitor) spill() {
+	v.out.B = v.json.Buf
+	spill(v.out)
+	v.json.Buf = v.out.B
+}
+
+func (v *jsonVisitor) value(value typetree.Value) error {
+	v.visited = false
+	err := value.Walk(v)
+	if !v.visited {
+		v.json.Null()
 	}
-	return appendInteger(dst, kind, bits)
+	return err
+}
+
+// key writes the name of f, if f is a field of a struct.
+func (v *jsonVisitor) key(f *typetree.Field) {
+	if n := len(v.keyed); n == 0 {
+		v.visited = true
+	} else if v.keyed[n-1] {
+		v.json.PlainKey(f.Name)
+	}
+}
+
+func (v *jsonVisitor) number(kind typetree.Kind, bits uint64) {
+	switch e := &v.json; {
+	case kind == typetree.Float32:
+		e.Next()
+		e.Buf = v.floats.append(e.Buf, uint32(bits))
+	case kind.IsFloat():
+		e.Float(kind.Float(bits), 8*kind.Size())
+	case kind == typetree.Bool:
+		e.Bool(bits != 0)
+	case bits < 10:
+		e.Next()
+		e.Buf = append(e.Buf, '0'+byte(bits))
+	case kind.IsSigned():
+		e.Int(int64(bits))
+	default:
+		e.Uint(bits)
+	}
 }
 
 func (v *jsonVisitor) Scalar(f *typetree.Field, bits uint64) {
-	v.out.B = v.appendNumber(v.open(f), f.Kind, bits)
+	v.key(f)
+	v.number(f.Kind, bits)
 }
 
 func (v *jsonVisitor) Text(f *typetree.Field, text []byte) {
-	v.out.B = v.open(f)
-	switch {
+	v.key(f)
+	switch e := &v.json; {
 	case len(text) <= pieceSize:
-		v.out.B = textfmt.AppendJSONText(v.out.B, text)
+		e.Text(text)
 	case utf8.Valid(text):
-		v.out.B = append(v.out.B, '"')
+		v.openString()
 		for piece := range textPieces(text) {
-			v.out.B = textfmt.AppendJSONEscaped(v.out.B, piece)
-			spill(v.out)
+			e.Buf = textfmt.AppendJSONEscaped(e.Buf, piece)
+			v.spill()
 		}
-		v.out.B = append(v.out.B, '"')
+		v.closeString()
 	default:
-		v.out.B = append(v.out.B, `{"$base64":"`...)
+		e.Object().Key("$base64")
+		v.openString()
 		v.base64(text)
-		v.out.B = append(v.out.B, `"}`...)
+		v.closeString()
+		e.EndObject()
 	}
-	spill(v.out)
+	v.spill()
 }
+
+// openString starts a string that is too long to hold whole.
+func (v *jsonVisitor) openString()  { v.json.Raw(`"`) }
+func (v *jsonVisitor) closeString() { v.json.Buf = append(v.json.Buf, '"') }
 
 func (v *jsonVisitor) base64(data []byte) {
 	for piece := range slices.Chunk(data, pieceSize) {
-		v.out.B = base64.StdEncoding.AppendEncode(v.out.B, piece)
-		spill(v.out)
+		v.json.Buf = base64.StdEncoding.AppendEncode(v.json.Buf, piece)
+		v.spill()
 	}
 }
 
@@ -154,19 +183,17 @@ func IsBytes(f *typetree.Field) bool {
 	return f.Kind == typetree.Array && (f.Elem.Kind == typetree.Uint8 || f.Elem.Kind == typetree.Char)
 }
 
-func brackets(f *typetree.Field) string {
+func (v *jsonVisitor) Begin(f *typetree.Field, _ int) bool {
+	v.key(f)
 	switch {
 	case f.Kind == typetree.Struct:
-		return "{}"
+		v.json.Object()
 	case IsBytes(f):
-		return `""`
+		v.openString()
+	default:
+		v.json.Array()
 	}
-	return "[]"
-}
-
-func (v *jsonVisitor) Begin(f *typetree.Field, _ int) bool {
-	v.out.B = append(v.open(f), brackets(f)[0])
-	v.keyed, v.fresh = append(v.keyed, f.Kind == typetree.Struct), true
+	v.keyed = append(v.keyed, f.Kind == typetree.Struct)
 	return true
 }
 
@@ -176,14 +203,24 @@ func (v *jsonVisitor) Scalars(f *typetree.Field, _ int, data []byte) {
 		return
 	}
 	kind := f.Elem.Kind
-	for size := kind.Size(); len(data) > 0; data = data[size:] {
-		v.out.B = v.appendNumber(v.open(f.Elem), kind, kind.Bits(data))
-		spill(v.out)
+	size := kind.Size()
+	for piece := range slices.Chunk(data, numbersPerPiece*size) {
+		for ; len(piece) > 0; piece = piece[size:] {
+			v.number(kind, kind.Bits(piece))
+		}
+		v.spill()
 	}
 }
 
 func (v *jsonVisitor) End(f *typetree.Field) {
-	v.out.B = append(v.out.B, brackets(f)[1])
-	v.keyed, v.fresh = v.keyed[:len(v.keyed)-1], false
-	spill(v.out)
+	switch {
+	case f.Kind == typetree.Struct:
+		v.json.EndObject()
+	case IsBytes(f):
+		v.closeString()
+	default:
+		v.json.EndArray()
+	}
+	v.keyed = v.keyed[:len(v.keyed)-1]
+	v.spill()
 }

@@ -14,6 +14,9 @@ import (
 // multiple of three, so that pieces of base64 join up.
 const pieceSize = 3 << 12
 
+// numbersPerPiece is the same for an array of numbers, whose text is longer than its bytes.
+const numbersPerPiece = 512
+
 // spill keeps the buffer small. A failed write stops the dump after this object.
 func spill(out *parallel.Buffer) { _ = out.Spill() }
 

@@ -10,6 +10,7 @@ import (
 	"github.com/assetlens/assetlens/internal/base/cursor"
 	"github.com/assetlens/assetlens/internal/base/parallel"
 	"github.com/assetlens/assetlens/internal/base/textfmt"
+	"github.com/assetlens/assetlens/internal/job/unity/inputs"
 	"github.com/assetlens/assetlens/pkg/assets"
 	"github.com/assetlens/assetlens/pkg/serialized"
 	"github.com/assetlens/assetlens/pkg/typetree"
@@ -29,7 +30,7 @@ type TextOptions struct {
 	TypeInfo            bool
 }
 
-func (t textFormat) file(out *parallel.Buffer, f *assets.File, first bool) {
+func (t textFormat) File(out *parallel.Buffer, f *assets.File, first bool) {
 	if !first {
 		out.B = append(out.B, "\n\n"...)
 	}
@@ -57,9 +58,9 @@ func (t textFormat) title(f *assets.File) string {
 	return filepath.ToSlash(relative)
 }
 
-func (t textFormat) object(out *parallel.Buffer, o *assets.Object) error {
+func (t textFormat) Object(out *parallel.Buffer, o *assets.Object) error {
 	value := o.Value()
-	if isUndecodable(value.Err()) {
+	if inputs.IsUndecodable(value.Err()) {
 		appendUndecoded(out, o, value.Err())
 		return value.Err()
 	}

@@ -11,7 +11,7 @@ import (
 	"strings"
 
 	"github.com/assetlens/assetlens/internal/base/cursor"
-	"github.com/assetlens/assetlens/internal/cli"
+	"github.com/assetlens/assetlens/internal/base/status"
 	"github.com/assetlens/assetlens/internal/files/input"
 	"github.com/assetlens/assetlens/pkg/bundle"
 	"github.com/assetlens/assetlens/pkg/serialized"
@@ -35,8 +35,8 @@ type member struct {
 	revision string
 }
 
-// readFolder gathers the files below folder, except the output and what people leave there by the way.
-func (p *contents) readFolder(c *cli.Context, folder, output string) error {
+// readFolder gathers the files below folder, except the output, dumps, and files such as .DS_Store.
+func (p *contents) readFolder(r status.Reporter, folder, output string) error {
 	names, err := listFiles(folder, output)
 	if err != nil {
 		return err
@@ -46,7 +46,7 @@ func (p *contents) readFolder(c *cli.Context, folder, output string) error {
 	for _, name := range names {
 		// A dump's name sorts after that of its file.
 		if isDump(name, isSerialized) {
-			c.Notef("leaving out %s, which looks like a dump", filepath.Join(folder, name))
+			r.Notef("leaving out %s, which looks like a dump", filepath.Join(folder, name))
 			continue
 		}
 		m, err := p.openMember(folder, name)

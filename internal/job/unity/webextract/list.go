@@ -1,53 +1,53 @@
 package webextract
 
 import (
+	"context"
 	"fmt"
+	"io"
 	"strconv"
 	"strings"
 
+	"github.com/assetlens/assetlens/internal/base/status"
 	"github.com/assetlens/assetlens/internal/base/textfmt"
-	"github.com/assetlens/assetlens/internal/cli"
-	"github.com/assetlens/assetlens/internal/files/input"
 	"github.com/assetlens/assetlens/internal/job/table"
 	"github.com/assetlens/assetlens/pkg/bundle"
 )
 
-// List prints the entries of each container that the command's arguments name.
-func List(c *cli.Context, o Options) error {
-	inputs := input.Expand(c.Args)
-	_, err := run(c, inputs, o, func(_ int, s *source, out *outcome) error {
+// List writes the entries of each container at paths to w.
+func List(ctx context.Context, w io.Writer, paths []string, o Options, r status.Reporter) error {
+	run := newRun(paths, o, r)
+	return run.each(ctx, w, func(t *task) error {
 		if o.JSON {
-			listRecords(s, o, out)
+			t.listRecords(o)
 			return nil
 		}
-		err := listTable(c, s, o, out)
-		if len(inputs) > 1 && out.text.Len() > 0 {
-			out.text.WriteString("\n")
+		err := t.listTable(o)
+		if len(run.inputs) > 1 && t.text.Len() > 0 {
+			t.text.WriteString("\n")
 		}
 		return err
 	})
-	return err
 }
 
-func listRecords(s *source, o Options, out *outcome) {
-	writeContainerRecord(&out.text, s)
-	for e, err := range o.selected(s) {
-		out.count(err)
-		writeEntryRecord(&out.text, s, e, "", err)
+func (t *task) listRecords(o Options) {
+	t.writeContainerRecord()
+	for e, err := range o.entriesOf(t.source) {
+		t.count(err)
+		t.writeEntryRecord(e, "", err)
 	}
 }
 
-func listTable(c *cli.Context, s *source, o Options, out *outcome) error {
+func (t *task) listTable(o Options) error {
 	rows := table.New(">Size", "Name", "Flags")
-	for e, err := range o.selected(s) {
-		out.count(err)
+	for e, err := range o.entriesOf(t.source) {
+		t.count(err)
 		rows.Add(strconv.FormatInt(e.Size(), 10), e.Path(), describeFlags(e.Flags()))
 	}
 	if rows.Len() == 0 && len(o.Filters) > 0 {
 		return nil
 	}
-	fmt.Fprintf(&out.text, "%s: %s\n", c.Colour.Bold(textfmt.Safe(s.file.Name())), textfmt.Safe(describe(s)))
-	return rows.Write(&out.text)
+	fmt.Fprintf(&t.text, "%s: %s\n", o.Colour.Bold(textfmt.Safe(t.file.Name())), textfmt.Safe(describe(t.source)))
+	return rows.Write(&t.text)
 }
 
 func describe(s *source) string {

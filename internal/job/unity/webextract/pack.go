@@ -2,6 +2,7 @@ package webextract
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"io"
 	"os"
@@ -9,7 +10,6 @@ import (
 	"github.com/assetlens/assetlens/internal/base/cursor"
 	"github.com/assetlens/assetlens/internal/base/status"
 	"github.com/assetlens/assetlens/internal/base/textfmt"
-	"github.com/assetlens/assetlens/internal/cli"
 	"github.com/assetlens/assetlens/internal/files/output"
 	"github.com/assetlens/assetlens/pkg/bundle"
 )
@@ -33,14 +33,14 @@ func (p *contents) close() {
 }
 
 // Pack writes the files of a folder, or the entries of a bundle, as the bundle at to.
-func Pack(c *cli.Context, from, to string, options bundle.WriteOptions) error {
+func Pack(ctx context.Context, from, to string, options bundle.WriteOptions, r status.Reporter) error {
 	var p contents
 	defer p.close()
 	var err error
 	if info, statErr := os.Stat(from); statErr == nil && info.IsDir() {
-		err = p.readFolder(c, from, to)
+		err = p.readFolder(r, from, to)
 	} else {
-		err = p.readBundle(c, from)
+		err = p.readBundle(r, from)
 	}
 	if err != nil {
 		return err
@@ -48,10 +48,10 @@ func Pack(c *cli.Context, from, to string, options bundle.WriteOptions) error {
 	if options.UnityRevision == "" {
 		options.UnityRevision, options.Version = p.revision, p.version
 	}
-	progress := c.Progress("bytes", 0)
+	progress := r.Progress("bytes", 0)
 	var total int64
 	for i, f := range p.files {
-		p.files[i].Content = watchedContent{f.Content, from + "/" + f.Name, progress}
+		p.files[i].Content = watchedContent{f.Content, from + "/" + f.Name, progress, ctx.Err}
 		total += f.Content.Size()
 	}
 	progress.Grow(total)
@@ -61,13 +61,13 @@ func Pack(c *cli.Context, from, to string, options bundle.WriteOptions) error {
 		return bundle.Write(w, p.files, options)
 	})
 	if err == nil {
-		c.Notef("packed %s (%s) into %s for Unity %s",
+		r.Notef("packed %s (%s) into %s for Unity %s",
 			textfmt.Count(len(p.files), "file"), textfmt.Size(total), to, cmp.Or(options.UnityRevision, "0.0.0"))
 	}
 	return err
 }
 
-func (p *contents) readBundle(c *cli.Context, path string) error {
+func (p *contents) readBundle(r status.Reporter, path string) error {
 	s, err := openSource(path)
 	if err != nil {
 		return err
@@ -77,10 +77,10 @@ func (p *contents) readBundle(c *cli.Context, path string) error {
 		return fmt.Errorf("%s: is a %s container, not a bundle; extract it and pack the bundles in it", path, s.Signature)
 	}
 	if s.Version < firstUnityFS {
-		c.Warnf("%s: %s %d becomes UnityFS, which Unity loads from 5.3 on", path, s.Signature, s.Version)
+		r.Warnf("%s: %s %d becomes UnityFS, which Unity loads from 5.3 on", path, s.Signature, s.Version)
 	}
 	if s.Offset > 0 {
-		c.Warnf("%s: the %s before the bundle are left out", path, textfmt.Count(s.Offset, "byte"))
+		r.Warnf("%s: the %s before the bundle are left out", path, textfmt.Count(s.Offset, "byte"))
 	}
 	p.revision, p.version = s.UnityRevision, max(s.Version, firstUnityFS)
 	for _, e := range s.Entries() {
@@ -94,9 +94,13 @@ type watchedContent struct {
 	bundle.Content
 	name     string
 	progress *status.Progress
+	stopped  func() error
 }
 
 func (w watchedContent) ReadAt(p []byte, off int64) (int, error) {
+	if err := w.stopped(); err != nil {
+		return 0, err
+	}
 	n, err := w.Content.ReadAt(p, off)
 	w.progress.Add(int64(n))
 	if err == io.EOF { //nolint:errorlint // io.EOF is never wrapped

@@ -1,7 +1,6 @@
 package webextract
 
 import (
-	"fmt"
 	"strings"
 
 	"github.com/assetlens/assetlens/internal/base/cursor"
@@ -9,24 +8,27 @@ import (
 	"github.com/assetlens/assetlens/pkg/bundle"
 )
 
-func quote(s string) []byte { return textfmt.AppendJSONString(nil, s) }
-
-func writeContainerRecord(w *strings.Builder, s *source) {
-	fmt.Fprintf(w, `{"kind":"container","input":%s,"signature":%s,"version":%d,"unityVersion":%s,"unityRevision":%s,`,
-		quote(s.file.Name()), quote(s.Signature), s.Version, quote(s.UnityVersion), quote(s.UnityRevision))
-	fmt.Fprintf(w, `"compression":%s,"offset":%d,"size":%d}`+"\n", quote(s.Compression()), s.Offset, s.file.StoredSize())
+func (t *task) writeContainerRecord() {
+	e := textfmt.Encoder{Buf: t.text.AvailableBuffer()}
+	e.Record("container").Key("input").String(t.file.Name()).Key("signature").String(t.Signature).Key("version").Int(int64(t.Version))
+	e.Key("unityVersion").String(t.UnityVersion).Key("unityRevision").String(t.UnityRevision)
+	e.Key("compression").String(t.Compression()).Key("offset").Int(t.Offset).Key("size").Int(t.file.StoredSize()).EndRecord()
+	t.text.Write(e.Buf)
 }
 
 // writeEntryRecord leaves out the output of an entry that was not written.
-func writeEntryRecord(w *strings.Builder, s *source, e *bundle.Entry, output string, err error) {
-	fmt.Fprintf(w, `{"kind":"entry","input":%s,"file":%s,"size":%d,"flags":%d`, quote(s.file.Name()), quote(e.Path()), e.Size(), e.Flags())
+func (t *task) writeEntryRecord(entry *bundle.Entry, output string, damage error) {
+	e := textfmt.Encoder{Buf: t.text.AvailableBuffer()}
+	e.Record("entry").Key("input").String(t.file.Name()).Key("file").String(entry.Path())
+	e.Key("size").Int(entry.Size()).Key("flags").Uint(uint64(entry.Flags()))
 	if output != "" {
-		fmt.Fprintf(w, `,"output":%s`, quote(output))
+		e.Key("output").String(output)
 	}
-	if err != nil {
-		fmt.Fprintf(w, `,"error":%s`, quote(strings.TrimPrefix(err.Error(), s.file.Name()+"/"+e.Path()+": ")))
+	if damage != nil {
+		e.Key("error").String(strings.TrimPrefix(damage.Error(), t.file.Name()+"/"+entry.Path()+": "))
 	}
-	w.WriteString("}\n")
+	e.EndRecord()
+	t.text.Write(e.Buf)
 }
 
 // inEntry names the entry in which err arose.

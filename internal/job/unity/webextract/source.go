@@ -10,6 +10,7 @@ import (
 
 	"github.com/assetlens/assetlens/internal/base/cursor"
 	"github.com/assetlens/assetlens/internal/base/glob"
+	"github.com/assetlens/assetlens/internal/base/textfmt"
 	"github.com/assetlens/assetlens/internal/files/input"
 	"github.com/assetlens/assetlens/pkg/bundle"
 )
@@ -20,6 +21,9 @@ type Options struct {
 	Filters   []glob.Pattern
 	Recursive bool
 	JSON      bool
+	Quiet     bool // an extraction prints no transcript
+	Colour    textfmt.Colour
+	Jobs      int
 }
 
 // source is an opened input.
@@ -43,9 +47,9 @@ func openSource(path string) (*source, error) {
 
 func (s *source) Close() error { return errors.Join(s.Bundle.Close(), s.file.Close()) }
 
-// selected yields the entries that the options ask for. An entry with an error
+// entriesOf yields the entries that the options ask for. An entry with an error
 // is a nested container that could not be opened.
-func (o Options) selected(s *source) iter.Seq2[*bundle.Entry, error] {
+func (o Options) entriesOf(s *source) iter.Seq2[*bundle.Entry, error] {
 	all := s.Leaves()
 	if !o.Recursive {
 		all = func(yield func(*bundle.Entry, error) bool) {

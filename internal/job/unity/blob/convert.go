@@ -1,30 +1,22 @@
-// Package blob turns the objects of Unity files into one blob, and reports
-// what sharing equal data saved.
 package blob
 
 import (
 	"cmp"
+	"context"
 	"errors"
-	"iter"
 	"maps"
 	"path/filepath"
 	"slices"
 
 	"github.com/assetlens/assetlens/internal/base/profile"
+	"github.com/assetlens/assetlens/internal/base/status"
 	"github.com/assetlens/assetlens/internal/blobfmt"
-	"github.com/assetlens/assetlens/internal/job/unity/dump"
+	"github.com/assetlens/assetlens/internal/job/unity/inputs"
 	"github.com/assetlens/assetlens/internal/unity/blobassets"
 	"github.com/assetlens/assetlens/pkg/assets"
 )
 
-// Options says what to store, and how.
-type Options struct {
-	dump.Selection
-	Reduce bool
-	Input  string // the file or folder that the files come from
-}
-
-// Result is a blob and an account of it.
+// Result is a blob and the sizes of what it holds.
 type Result struct {
 	Blob    []byte
 	Classes []Class // by name
@@ -55,26 +47,26 @@ func (c *Class) add(other Class) {
 }
 
 type converter struct {
-	Options
-	observer dump.Observer
-	packer   *blobassets.Packer
-	names    map[string]bool
-	classes  map[string]Class
-	leftOut  int
+	path    string // the file or folder that the files come from
+	run     *inputs.Run
+	packer  *blobassets.Packer
+	names   map[string]bool
+	classes map[string]Class
+	leftOut int
 }
 
-// Convert stores the selected objects. One that cannot be decoded is reported and left out.
-func Convert(files iter.Seq2[*assets.File, error], options Options, observer dump.Observer) (*Result, error) {
+// Convert stores the selected objects of the file or folder at path. One that
+// cannot be decoded is reported and left out.
+func Convert(ctx context.Context, path string, o Options, r status.Reporter) (*Result, error) {
 	c := converter{
-		Options: options, observer: observer, packer: blobassets.NewPacker(options.Reduce),
+		path: path, run: inputs.Open(ctx, []string{path}, o.Options, r), packer: blobassets.NewPacker(o.Reduce),
 		names: map[string]bool{}, classes: map[string]Class{},
 	}
-	for file, err := range files {
-		if err != nil {
-			observer.Unreadable(err)
-		} else if err := c.addFile(file); err != nil {
-			return nil, err
-		}
+	if err := c.run.Each(c.addFile); err != nil {
+		return nil, err
+	}
+	if err := c.run.Finish(); err != nil {
+		return nil, err
 	}
 	defer profile.Begin(profile.Format).End()
 	data, err := c.packer.Finish()
@@ -87,14 +79,8 @@ func Convert(files iter.Seq2[*assets.File, error], options Options, observer dum
 
 func (c *converter) addFile(file *assets.File) error {
 	defer profile.Begin(profile.Decode).End()
-	if err := file.Check(); err != nil {
-		c.observer.Damaged(err)
-	}
 	c.packer.StartFile(c.nameOf(file), file.Tables)
-	for o := range file.Objects() {
-		if !c.Has(o) {
-			continue
-		}
+	for _, o := range c.run.Selected(file) {
 		switch sizes, err := c.packer.Add(o.Object, o.Value()); {
 		case err == nil:
 			class := c.classes[o.TypeName()]
@@ -105,9 +91,8 @@ func (c *converter) addFile(file *assets.File) error {
 			return err
 		default:
 			c.leftOut++
-			dump.ReportFailure(c.observer, o, err)
+			c.run.Failed(o, err)
 		}
-		c.observer.Wrote(1)
 	}
 	return nil
 }
@@ -115,7 +100,7 @@ func (c *converter) addFile(file *assets.File) error {
 // nameOf keeps a file's name, unless another in the folder has taken it.
 func (c *converter) nameOf(file *assets.File) string {
 	name := file.Name
-	if below, err := filepath.Rel(c.Input, file.String()); c.names[name] && err == nil {
+	if below, err := filepath.Rel(c.path, file.String()); c.names[name] && err == nil {
 		name = filepath.ToSlash(below)
 	}
 	c.names[name] = true

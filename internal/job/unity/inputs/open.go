@@ -1,4 +1,4 @@
-package dump
+package inputs
 
 import (
 	"iter"
@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/assetlens/assetlens/internal/base/parallel"
+	"github.com/assetlens/assetlens/internal/base/status"
 	"github.com/assetlens/assetlens/internal/files/input"
 	"github.com/assetlens/assetlens/pkg/assets"
 )
@@ -16,17 +17,17 @@ type opened struct {
 	first *assets.File  // held, so that it need not be parsed again
 }
 
-// Files yields the serialized files of the inputs in order, opening a few
-// inputs ahead on other cores. Each is left to the collector, as the caller may
-// still be reading it. done is called after each input.
-func Files(inputs []input.Path, jobs int, options []assets.Option, done func()) iter.Seq2[*assets.File, error] {
-	open := func(in input.Path) (opened, error) { return openInput(in, options) }
+// openAll yields the serialized files of the inputs in order, opening a few inputs
+// ahead on other cores. It closes none, since the caller may still be reading
+// them; the garbage collector releases each when it is dropped.
+func openAll(found []input.Path, o Options, progress *status.Progress) iter.Seq2[*assets.File, error] {
+	open := func(in input.Path) (opened, error) { return openInput(in, o.Assets) }
 	return func(yield func(*assets.File, error) bool) {
-		for in, err := range parallel.Map(min(jobs, len(inputs)), slices.Values(inputs), open) {
+		for in, err := range parallel.Map(min(o.Jobs, len(found)), slices.Values(found), open) {
 			if err != nil && !yield(nil, err) || !in.eachFile(yield) {
 				return
 			}
-			done()
+			progress.Add(1)
 		}
 	}
 }

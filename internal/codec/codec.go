@@ -9,6 +9,8 @@ import (
 	"io"
 	"slices"
 	"strings"
+
+	"github.com/assetlens/assetlens/internal/codec/oodle"
 )
 
 // Method is a kind of compression, spelled as messages spell it.
@@ -61,6 +63,7 @@ var table = [...]entry{
 	{method: LZ4, block: decodeLZ4, maxRatio: 255},
 	{method: LZO, block: decodeLZO},
 	{method: LZMA, stream: openLZMA},
+	{method: Oodle, block: oodle.Decode},
 }
 
 // Named returns the method that a file calls name, in any case, and whether it has a decoder.

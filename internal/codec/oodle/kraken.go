@@ -24,7 +24,7 @@ func (d *decoder) newCommandState() commandState {
 
 func (s *commandState) finish() error {
 	if s.nextDistance != s.distances.count || s.firstLength != s.endLength {
-		return errListsLeft
+		return errCommands
 	}
 	return nil
 }

@@ -17,7 +17,7 @@ func (d *decoder) leviathan(c *cursor.Cursor, w *window) error {
 		return nil
 	}
 	if !commands.usedUp() {
-		return errListsLeft
+		return errCommands
 	}
 	fail(c, state.finish())
 	return w.finish()

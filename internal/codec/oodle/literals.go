@@ -34,7 +34,7 @@ func (w *window) gather(batch []sequence) error {
 		total += uint64(s.literals)
 	}
 	if total > uint64(len(w.literals)-w.nextLiteral) {
-		return errLiterals
+		return errCommands
 	}
 	dst := w.literals[w.nextLiteral : len(w.literals)+slack]
 	switch w.mode {
@@ -99,7 +99,7 @@ func (l *byteLists) gatherByPosition16(dst []byte, batch []sequence, pos uint32)
 func (w *window) copyByPreviousByte(batch []sequence) error {
 	for _, s := range batch {
 		if int(s.literals) > len(w.out)-w.pos {
-			return errOverrun
+			return errCommands
 		}
 		to, previous := w.out[w.pos:w.pos+int(s.literals)], w.out[w.pos-1]
 		for i := range to {

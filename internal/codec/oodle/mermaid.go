@@ -37,17 +37,17 @@ func (d *decoder) mermaid(c *cursor.Cursor, w *window) error {
 	}
 	d.readNear(c)
 	farEnds := d.readFar(c, w.start)
-	state := mermaidState{near: &d.distances, far: &d.lengths, distance: firstDistance, extras: c}
+	state := mermaidState{near: &d.distances, far: &d.lengths, distance: firstDistance, extras: c.Sub(c.Len())}
 	chunk := w.out
 	for half, start := 0, w.start; start < len(chunk) && c.OK(); half, start = half+1, start+halfSize {
 		w.out, state.ahead = chunk[:min(start+halfSize, len(chunk))], uint32(w.pos-start)
 		d.mermaidHalf(c, w, commands[half], &state)
 		if state.nextFar != farEnds[half] {
-			return errListsLeft
+			return errCommands
 		}
 	}
-	if !c.OK() || state.nextNear != state.near.count || state.nextFar != state.far.count || c.Len() > 0 {
-		return errListsLeft
+	if !c.OK() || state.nextNear != state.near.count || state.nextFar != state.far.count || !state.extras.OK() || state.extras.Len() > 0 {
+		return errCommands
 	}
 	return w.finish()
 }

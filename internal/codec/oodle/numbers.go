@@ -2,7 +2,6 @@ package oodle
 
 import (
 	"bytes"
-	"errors"
 	"math"
 
 	"github.com/assetlens/assetlens/internal/base/cursor"
@@ -10,8 +9,6 @@ import (
 
 // firstDistance is what every recent distance is at the start of a chunk.
 const firstDistance = 8
-
-var errListsLeft = errors.New("the commands do not use up their lists")
 
 // numberList is the new distances or the long lengths of a chunk. Commands index
 // it without a check, and are held to its count once they have all run.

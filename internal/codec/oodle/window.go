@@ -8,11 +8,9 @@ import (
 // batchSize keeps the sequences between two steps in the processor's first cache.
 const batchSize = 512
 
-var (
-	errLiterals = errors.New("the literals do not add up to the chunk")
-	errOverrun  = errors.New("a command runs past the end of its chunk")
-	errDistance = errors.New("a match refers to data that is not there")
-)
+// errCommands is the one failure of running commands. They read their lists
+// without checks, so which rule a damaged chunk breaks first is down to chance.
+var errCommands = errors.New("the commands of a chunk do not fit its size, its lists or the data before it")
 
 // sequence is some literals and then a match. The commands of all the formats become these.
 type sequence struct{ literals, match, distance uint32 }
@@ -59,19 +57,16 @@ func (w *window) finish() error {
 		return err
 	}
 	if w.nextLiteral != len(w.literals) || !w.lists.usedUp() {
-		return errLiterals
+		return errCommands
 	}
 	return nil
 }
 
-// copyExact appends any one sequence, and is the one that says what is wrong with it.
+// copyExact appends any one sequence byte for byte, or finds it wrong.
 func (w *window) copyExact(s sequence) error {
 	n := int(s.literals)
-	switch {
-	case n > len(w.literals)-w.nextLiteral:
-		return errLiterals
-	case n > len(w.out)-w.pos:
-		return errOverrun
+	if n > len(w.literals)-w.nextLiteral || n > len(w.out)-w.pos {
+		return errCommands
 	}
 	to, from := w.out[w.pos:w.pos+n], w.literals[w.nextLiteral:w.nextLiteral+n]
 	if w.mode == rawLiterals {
@@ -87,11 +82,8 @@ func (w *window) copyExact(s sequence) error {
 }
 
 func (w *window) copyMatch(s sequence) error {
-	switch {
-	case s.distance-1 >= uint32(w.pos):
-		return errDistance
-	case int(s.match) > len(w.out)-w.pos:
-		return errOverrun
+	if s.distance-1 >= uint32(w.pos) || int(s.match) > len(w.out)-w.pos {
+		return errCommands
 	}
 	// Where the match overlaps itself, each copy doubles what the next can take.
 	from, end := w.pos-int(s.distance), w.pos+int(s.match)

@@ -58,6 +58,24 @@ const (
 	fieldNonSerialized = 0x80
 )
 
+// NewClass returns a class without a base or fields, given its TypeAttributes.
+func NewClass(name Name, flags uint32) *Class {
+	return &Class{Name: name, Abstract: flags&classAbstract != 0, Serializable: flags&classSerializable != 0}
+}
+
+// IsInstanceField reports whether FieldAttributes are those of a field that each object has.
+func IsInstanceField(flags uint32) bool { return flags&(fieldStatic|fieldConstant) == 0 }
+
+// NewField returns a field without a type or attributes, given its FieldAttributes.
+func NewField(name string, flags uint32) Field {
+	return Field{
+		Name:          name,
+		Public:        flags&fieldAccess == fieldPublic,
+		ReadOnly:      flags&fieldReadOnly != 0,
+		NonSerialized: flags&fieldNonSerialized != 0,
+	}
+}
+
 // Class returns the class that the assembly defines under a name, or nil.
 func (a *Assembly) Class(namespace, name string) (*Class, error) {
 	outermost, rest, nested := strings.Cut(name, "/")
@@ -78,8 +96,8 @@ func (a *Assembly) ForwardedTo(namespace, name string) string {
 	return a.forwarded[Name{Namespace: namespace, Name: outermost}]
 }
 
-// Names yields the names of the classes in the order defined, less any too
-// damaged to have one.
+// Names yields the names of the classes in the order defined. It skips a class
+// whose name is damaged.
 func (a *Assembly) Names() iter.Seq[Name] {
 	return func(yield func(Name) bool) {
 		for t := range a.rows(typeDef) {
@@ -93,8 +111,7 @@ func (a *Assembly) Names() iter.Seq[Name] {
 
 func (a *Assembly) class(t token) (*Class, error) {
 	c := cursor.New(nil, a.tables[typeDef].offsetOf(t.row))
-	flags := a.number(t, typeFlags)
-	class := &Class{Name: a.name(c, t), Abstract: flags&classAbstract != 0, Serializable: flags&classSerializable != 0}
+	class := NewClass(a.name(c, t), a.number(t, typeFlags))
 	if base := a.coded(t, typeBase); base.row != 0 {
 		class.Base = newSignature(a).named(c, base)
 	}
@@ -102,14 +119,14 @@ func (a *Assembly) class(t token) (*Class, error) {
 	if next := (token{typeDef, t.row + 1}); a.exists(next) {
 		end = a.number(next, typeFields)
 	}
-	room := limits.LayoutNodes // fields can share one large signature
+	budget := limits.LayoutNodes // fields can share one large signature
 	for i := max(a.number(t, typeFields), 1); i < end && c.OK(); i++ {
 		f := token{field, i}
 		if a.tables[fieldPtr].rows > 0 {
 			f.row = a.number(token{fieldPtr, i}, 0)
 		}
-		if a.number(f, fieldFlags)&(fieldStatic|fieldConstant) == 0 {
-			class.Fields = append(class.Fields, a.field(c, f, &room))
+		if IsInstanceField(a.number(f, fieldFlags)) {
+			class.Fields = append(class.Fields, a.field(c, f, &budget))
 		}
 	}
 	if !c.OK() {
@@ -118,15 +135,9 @@ func (a *Assembly) class(t token) (*Class, error) {
 	return class, nil
 }
 
-// field reads a field, and takes the types and attributes that it names out of room.
-func (a *Assembly) field(c *cursor.Cursor, t token, room *int) Field {
-	flags := a.number(t, fieldFlags)
-	f := Field{
-		Name:          a.text(t, fieldName),
-		Public:        flags&fieldAccess == fieldPublic,
-		ReadOnly:      flags&fieldReadOnly != 0,
-		NonSerialized: flags&fieldNonSerialized != 0,
-	}
+// field reads a field, and subtracts the number of its types and attributes from budget.
+func (a *Assembly) field(c *cursor.Cursor, t token, budget *int) Field {
+	f := NewField(a.text(t, fieldName), a.number(t, fieldFlags))
 	signature := a.blob(t, fieldSignature)
 	if kind := signature.U8(); kind != fieldSignatureKind {
 		signature.Failf("the signature of field %q is of kind %#x", f.Name, kind)
@@ -134,8 +145,8 @@ func (a *Assembly) field(c *cursor.Cursor, t token, room *int) Field {
 	parts := newSignature(a)
 	f.Type = parts.read(signature)
 	c.Adopt(signature)
-	*room -= limits.SignatureParts - parts.budget + len(a.attributes[t.row])
-	if *room < 0 {
+	*budget -= limits.SignatureParts - parts.budget + len(a.attributes[t.row])
+	if *budget < 0 {
 		c.Failf("the fields of a class name more than %d types and attributes", limits.LayoutNodes)
 		return f
 	}

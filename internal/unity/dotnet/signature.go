@@ -26,19 +26,19 @@ type Type struct {
 	Index   int // of a Parameter
 }
 
-// The codes of a signature.
+// The element types of a signature (ECMA-335, II.23.1.16). IL2CPP uses them too.
 const (
 	fieldSignatureKind = 0x06
 
 	codePointer          = 0x0f
 	codeReference        = 0x10
-	codeValueType        = 0x11
-	codeClass            = 0x12
-	codeParameter        = 0x13
+	CodeValueType        = 0x11
+	CodeClass            = 0x12
+	CodeParameter        = 0x13
 	codeArray            = 0x14
-	codeGeneric          = 0x15
+	CodeGeneric          = 0x15
 	codeFunction         = 0x1b
-	codeVector           = 0x1d
+	CodeVector           = 0x1d
 	codeMethodParameter  = 0x1e
 	codeRequiredModifier = 0x1f
 	codeOptionalModifier = 0x20
@@ -51,7 +51,16 @@ var builtIn = [...]string{
 	0x16: "TypedReference", 0x18: "IntPtr", "UIntPtr", 0x1c: "Object",
 }
 
-// signature decodes one type. Its budget also ends a type that contains itself.
+// BuiltIn returns the type that an element type stands for by itself, or nil.
+func BuiltIn(code uint8) *Type {
+	if int(code) >= len(builtIn) || builtIn[code] == "" {
+		return nil
+	}
+	name := builtIn[code]
+	return &Type{Name: Name{Namespace: "System", Name: name}, IsValue: name != "String" && name != "Object"}
+}
+
+// signature decodes one type. Its budget stops the recursion on a type that contains itself.
 type signature struct {
 	assembly *Assembly
 	budget   int
@@ -65,28 +74,27 @@ func (s *signature) read(c *cursor.Cursor) *Type {
 		c.Failf("a type signature has more than %d parts", limits.SignatureParts)
 	}
 	code := c.U8()
-	switch {
-	case !c.OK():
+	if !c.OK() {
 		return &Type{Form: Other}
-	case int(code) < len(builtIn) && builtIn[code] != "":
-		name := builtIn[code]
-		return &Type{Name: Name{Namespace: "System", Name: name}, IsValue: name != "String" && name != "Object"}
+	}
+	if t := BuiltIn(code); t != nil {
+		return t
 	}
 	switch code {
-	case codeClass, codeValueType:
+	case CodeClass, CodeValueType:
 		t := s.named(c, typeDefOrRef.decode(compressed(c)))
-		t.IsValue = code == codeValueType
+		t.IsValue = code == CodeValueType
 		return t
-	case codeGeneric:
+	case CodeGeneric:
 		t := s.read(c)
 		t.Args = s.list(c, compressed(c))
 		if t.Form != Named {
 			t.Form = Other
 		}
 		return t
-	case codeVector:
+	case CodeVector:
 		return &Type{Form: Vector, Args: []*Type{s.read(c)}}
-	case codeParameter:
+	case CodeParameter:
 		return &Type{Form: Parameter, Index: int(compressed(c))}
 	case codeRequiredModifier, codeOptionalModifier: // such as volatile
 		compressed(c)

@@ -198,14 +198,16 @@ func (m *metadata) blob(t token, col int) *cursor.Cursor {
 	return c.Sub(int(compressed(c)))
 }
 
-// compressed reads an integer of one, two or four bytes, whose top bits tell which.
-func compressed(c *cursor.Cursor) uint32 {
-	first := uint32(c.U8())
+func compressed(c *cursor.Cursor) uint32 { return Compressed(c, c.U8()) }
+
+// Compressed reads the rest of an integer of one, two or four bytes (ECMA-335,
+// II.23.2). The top bits of its first byte give its length.
+func Compressed(c *cursor.Cursor, first uint8) uint32 {
 	switch {
 	case first < 0x80:
-		return first
+		return uint32(first)
 	case first < 0xc0:
-		return first&0x3f<<8 | uint32(c.U8())
+		return uint32(first)&0x3f<<8 | uint32(c.U8())
 	}
-	return first&0x1f<<24 | uint32(c.U8())<<16 | uint32(c.U8())<<8 | uint32(c.U8())
+	return uint32(first)&0x1f<<24 | uint32(c.U8())<<16 | uint32(c.U8())<<8 | uint32(c.U8())
 }

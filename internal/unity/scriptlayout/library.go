@@ -5,6 +5,7 @@ package scriptlayout
 import (
 	"errors"
 	"fmt"
+	"iter"
 	"maps"
 	"os"
 	"path"
@@ -31,9 +32,14 @@ type MissingError struct {
 	Class dotnet.Name
 	Place string // of the library
 	Err   error  // ErrNoAssembly or ErrNoClass
+	// IL2CPP is set if the library is such a player's, whose unused code is always stripped.
+	IL2CPP bool
 }
 
 func (e *MissingError) Error() string {
+	if e.IL2CPP {
+		return fmt.Sprintf("%s has no class %s in %s.dll; code stripping may have removed it", e.Place, e.Class.FullName(), e.Class.Assembly)
+	}
 	if errors.Is(e.Err, ErrNoAssembly) {
 		return fmt.Sprintf("%s.dll is not in %s", e.Class.Assembly, e.Place)
 	}
@@ -42,21 +48,30 @@ func (e *MissingError) Error() string {
 
 func (e *MissingError) Unwrap() error { return e.Err }
 
-// Library is a folder of assemblies, each read once, when first needed. It is
-// safe for concurrent use.
+// Library is a folder of assemblies, or those compiled into an IL2CPP player.
+// Each is read once, when first needed. It is safe for concurrent use.
 type Library struct {
 	// Place says where the assemblies are, for messages.
 	Place string
 
+	il2cpp  bool
 	files   map[string]*assemblyFile // by assemblyKey
 	index   sync.Once
 	byID    map[typetree.Hash]typetree.ManagedType
 	classes sync.Map // dotnet.Name to *dotnet.Class
 }
 
+// assembly is a .dll, or an image of IL2CPP metadata.
+type assembly interface {
+	// Class returns nil and no error for a class that the assembly does not define.
+	Class(namespace, name string) (*dotnet.Class, error)
+	ForwardedTo(namespace, name string) string
+	Names() iter.Seq[dotnet.Name]
+}
+
 type assemblyFile struct {
 	name string // without .dll
-	load func() (*dotnet.Assembly, error)
+	load func() (assembly, error)
 }
 
 // NewLibrary returns a library without assemblies.
@@ -81,7 +96,7 @@ func OpenFolder(folder string) (*Library, error) {
 
 // AddFile adds an assembly on disk. It must come before any other use of the library.
 func (l *Library) AddFile(path string) {
-	l.add(filepath.Base(path), func() (*dotnet.Assembly, error) {
+	l.add(filepath.Base(path), func() (assembly, error) {
 		in, err := input.Open(path)
 		if err != nil {
 			return nil, err
@@ -93,22 +108,25 @@ func (l *Library) AddFile(path string) {
 
 // Add is [Library.AddFile] for an assembly inside a container.
 func (l *Library) Add(name string, data input.Sized) {
-	l.add(name, func() (*dotnet.Assembly, error) { return read(l.Place+"/"+name, data) })
+	l.add(name, func() (assembly, error) { return read(l.Place+"/"+name, data) })
 }
 
-func (l *Library) add(name string, load func() (*dotnet.Assembly, error)) {
+func (l *Library) add(name string, load func() (assembly, error)) {
 	l.files[assemblyKey(name)] = &assemblyFile{TrimDLL(name), sync.OnceValues(load)}
 }
 
-func read(path string, data input.Sized) (*dotnet.Assembly, error) {
+func read(path string, data input.Sized) (assembly, error) {
 	a, err := dotnet.Read(data, data.Size())
-	if kind := input.Identify(data, data.Size()); err != nil && (kind == input.LFSPointer || kind == input.Empty) {
+	if err == nil {
+		return a, nil
+	}
+	if kind := input.Identify(data, data.Size()); kind == input.LFSPointer || kind == input.Empty {
 		err = kind.Refusal("a .NET assembly")
 	}
-	return a, cursor.InFile(path, err)
+	return nil, cursor.InFile(path, err)
 }
 
-// IsDLL reports whether a file is named as assemblies are.
+// IsDLL reports whether a file name ends in .dll.
 func IsDLL(name string) bool { return TrimDLL(name) != name }
 
 // TrimDLL returns the name of an assembly, which some versions store with its extension.
@@ -140,6 +158,14 @@ func (l *Library) Has(assembly string) bool { return l.files[assemblyKey(assembl
 // editor's ScriptAssemblies, which lacks the engine and the plug-ins.
 func (l *Library) HasEngine() bool { return l.Has("UnityEngine") || l.Has("UnityEngine.CoreModule") }
 
+// FileOf returns the path of the file that describes an assembly, for messages.
+func (l *Library) FileOf(assembly string) string {
+	if l.il2cpp {
+		return l.Place
+	}
+	return filepath.Join(l.Place, assembly+".dll")
+}
+
 // Classes returns the names of the classes that an assembly defines.
 func (l *Library) Classes(assembly string) ([]typetree.ManagedType, error) {
 	a, err := l.assembly(dotnet.Name{Assembly: assembly})
@@ -153,10 +179,10 @@ func (l *Library) Classes(assembly string) ([]typetree.ManagedType, error) {
 	return names, nil
 }
 
-func (l *Library) assembly(of dotnet.Name) (*dotnet.Assembly, error) {
+func (l *Library) assembly(of dotnet.Name) (assembly, error) {
 	file := l.files[assemblyKey(of.Assembly)]
 	if file == nil {
-		return nil, &MissingError{of, l.Place, ErrNoAssembly}
+		return nil, &MissingError{of, l.Place, ErrNoAssembly, l.il2cpp}
 	}
 	return file.load()
 }
@@ -174,7 +200,7 @@ func (l *Library) class(name dotnet.Name) (*dotnet.Class, error) {
 		}
 		class, err := a.Class(name.Namespace, name.Name)
 		if err != nil {
-			return nil, cursor.InFile(filepath.Join(l.Place, moved.Assembly+".dll"), err)
+			return nil, cursor.InFile(l.FileOf(moved.Assembly), err)
 		}
 		if class != nil {
 			cached, _ := l.classes.LoadOrStore(name, class)
@@ -185,5 +211,5 @@ func (l *Library) class(name dotnet.Name) (*dotnet.Class, error) {
 			break
 		}
 	}
-	return nil, &MissingError{name, l.Place, ErrNoClass}
+	return nil, &MissingError{name, l.Place, ErrNoClass, l.il2cpp}
 }

@@ -137,10 +137,11 @@ func isFixedBuffer(f *dotnet.Field) bool {
 	return f.Has("System.Runtime.CompilerServices", "FixedBufferAttribute")
 }
 
+// formerNames is empty for IL2CPP players before 2021.2, which keep no arguments of attributes.
 func formerNames(f *dotnet.Field) []string {
 	var names []string
 	for _, a := range f.Attributes {
-		if a.FullName() == "UnityEngine.Serialization.FormerlySerializedAsAttribute" {
+		if a.FullName() == "UnityEngine.Serialization.FormerlySerializedAsAttribute" && a.Text != "" {
 			names = append(names, a.Text)
 		}
 	}

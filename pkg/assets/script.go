@@ -41,7 +41,7 @@ func (o *Object) typeNamesScript() bool {
 
 type headKey struct{}
 
-// scriptPointer needs no tree from outside the file, as finding that tree needs it.
+// scriptPointer reads m_Script without the full layout, which cannot be found until the script is known.
 func (o *Object) scriptPointer() (typetree.Pointer, error) {
 	switch {
 	case o.Class != classid.MonoBehaviour:
@@ -76,7 +76,8 @@ func (f *File) scriptName(pointer typetree.Pointer) (typetree.ManagedType, error
 
 type codeKey struct{}
 
-// code returns the assemblies that the user named, or those of the file's own player.
+// code returns the assemblies that the user named, or those of the file's own
+// player. For IL2CPP that opens the binary, so it is called only for a script.
 func (f *File) code() typesource.Code {
 	code, _ := once(&f.layouts, codeKey{}, func() (typesource.Code, error) {
 		switch named := f.typeSources().Managed(); {
@@ -93,13 +94,13 @@ func (f *File) code() typesource.Code {
 
 func (f *File) playerCode() typesource.Code {
 	if slices.ContainsFunc(f.member.source.members(), func(m *member) bool { return typesource.IsCode(m.name) }) {
-		return f.typeSources().CodeInside(f.Input)
+		return f.typeSources().CodeOfEntry(f.Input, f.member.name)
 	}
 	return f.typeSources().CodeNear(filepath.Dir(f.Input))
 }
 
-// scriptLayout borrows a script's tree, or makes it from code, or settles for
-// the fields that every script has.
+// scriptLayout borrows a script's tree from another file, or makes it from code.
+// If neither works, the layout has only the fields that every script has.
 func (o *Object) scriptLayout() (layout, error) {
 	f := o.File
 	if found := f.typeSources().Borrow(o.Class, o.Type.Hash); found.Tree != nil {
@@ -141,7 +142,7 @@ func (o *Object) layoutFromCode() (layout, error) {
 	if err != nil {
 		return layout{}, fmt.Errorf("script %s: %w", name, typesource.SourceError(err.Error()))
 	}
-	found := typesource.Found{Tree: l.Tree, Source: filepath.Join(code.Library.Place, name.Assembly+".dll"), Confirmed: confirmed}
+	found := typesource.Found{Tree: l.Tree, Source: code.Library.FileOf(name.Assembly), Confirmed: confirmed}
 	if !confirmed && len(l.Unresolved) > 0 {
 		found.Lacking = typesource.SourceError("no assembly at hand defines " + l.Unresolved[0])
 	}

@@ -130,9 +130,6 @@ func (h *header) movingSections() (images, attributes int) {
 // checkSections checks the sections that are read. The others may hold anything.
 func (h *header) checkSections(headerSize, fileSize int64) error {
 	images, attributes := h.movingSections()
-	if len(h.sections) <= attributes+1 {
-		return nil // the header is cut short, which the caller reports
-	}
 	used := []int{stringSection, methodSection, fieldSection, parameterSection, definitionSection, images, attributes, attributes + 1}
 	used = slices.DeleteFunc(used, func(i int) bool { return h.sections[i].size == 0 })
 	slices.SortStableFunc(used, func(a, b int) int { return cmp.Compare(h.sections[a].offset, h.sections[b].offset) })

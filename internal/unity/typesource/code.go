@@ -4,28 +4,20 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path"
 	"path/filepath"
 	"strings"
 
+	"github.com/assetlens/assetlens/internal/files/input"
 	"github.com/assetlens/assetlens/internal/unity/enginetype"
 	"github.com/assetlens/assetlens/internal/unity/scriptlayout"
 	"github.com/assetlens/assetlens/internal/unity/unityver"
-	"github.com/assetlens/assetlens/pkg/bundle"
 	"github.com/assetlens/assetlens/pkg/typetree"
 )
 
 // The causes for scripts without code.
 var (
 	ErrNoCode = errors.New("no Managed folder lies beside the input")
-	ErrIL2CPP = errors.New("an IL2CPP player ships no assemblies")
-)
-
-const (
-	il2cppMetadata = "global-metadata.dat"
-	// il2cppBackup ends the name of the folder in which Unity leaves the
-	// assemblies that IL2CPP converted, beside the player.
-	il2cppBackup = "_BackUpThisFolder_ButDontShipItWithYourGame"
+	ErrIL2CPP = errors.New("the IL2CPP code cannot be read")
 )
 
 // Code is the assemblies of a player, or why there are none.
@@ -36,7 +28,7 @@ type Code struct {
 	Err   error
 }
 
-// For returns the code with the library that has an assembly first.
+// For returns the code with Library and Spare swapped if only Spare has the assembly.
 func (c Code) For(assembly string) Code {
 	if c.Spare != nil && !c.Library.Has(assembly) && c.Spare.Has(assembly) {
 		c.Library, c.Spare = c.Spare, c.Library
@@ -52,28 +44,50 @@ func (c Code) Rules(v unityver.Version) scriptlayout.Rules {
 // Managed returns the assemblies that the user named, or nil.
 func (s *Set) Managed() *scriptlayout.Library { return s.managed }
 
-// openManaged takes a folder of assemblies, one of them, or the data folder,
-// build or project that they belong to.
-func openManaged(folder string) (*scriptlayout.Library, error) {
-	if info, err := os.Stat(folder); err == nil && !info.IsDir() && scriptlayout.IsDLL(folder) {
-		folder = filepath.Dir(folder)
+// openManaged takes a folder of assemblies or one of them; an IL2CPP player's
+// metadata or binary; or the data folder, build, package or project that they belong to.
+func openManaged(named string) (*scriptlayout.Library, error) {
+	s, folder := new(Set), named
+	if info, err := os.Stat(named); err == nil && !info.IsDir() {
+		if input.KindAt(named).IsContainer() {
+			return libraryOf(named, s.CodeInside(named))
+		}
+		if scriptlayout.IsDLL(named) || roleOf(named) != notBinary || filepath.Base(named) == il2cppMetadata {
+			folder = filepath.Dir(named)
+		}
 	}
 	// These come first, as a Windows build has native libraries at its top.
 	for _, data := range dataFolders(folder) {
-		if code := codeIn(data); code.Library != nil {
-			return code.Library, nil
+		if code := codeIn(data); !errors.Is(code.Err, ErrNoCode) {
+			return libraryOf(named, code)
 		}
 	}
 	library, err := scriptlayout.OpenFolder(ProjectCode(folder))
 	if err == nil && library.IsEmpty() {
-		err = fmt.Errorf("%s: holds no .dll files", folder)
+		return libraryOf(named, s.webCodeIn(folder))
 	}
 	return library, err
 }
 
-// dataFolders returns where a player's data may be, given it or its build.
+func libraryOf(named string, code Code) (*scriptlayout.Library, error) {
+	switch {
+	case errors.Is(code.Err, ErrNoCode):
+		return nil, fmt.Errorf("%s: holds no .dll files, and no single IL2CPP player", named)
+	case errors.Is(code.Err, ErrIL2CPP):
+		return nil, fmt.Errorf("%s: %w", named, code.Err)
+	}
+	return code.Library, code.Err
+}
+
+// dataFolders returns where a player's data may be, given that folder, its build or its Metadata folder.
 func dataFolders(build string) []string {
-	folders := []string{build, filepath.Join(build, "Contents", "Resources", "Data")}
+	if filepath.Base(absolute(build)) == "Metadata" {
+		return []string{filepath.Join(build, "../.."), build}
+	}
+	var folders []string
+	for _, data := range []string{".", "Contents/Resources/Data", "Data", androidData} {
+		folders = append(folders, filepath.Join(build, data))
+	}
 	entries, _ := os.ReadDir(build) // the caller reports a folder that cannot be read
 	for _, entry := range entries {
 		if strings.HasSuffix(entry.Name(), "_Data") {
@@ -100,7 +114,7 @@ func (s *Set) CodeNear(folder string) Code {
 		rest, err := filepath.Abs(folder)
 		for up := ".."; err == nil && errors.Is(code.Err, ErrNoCode) && rest != filepath.Dir(rest); up = filepath.Join(up, "..") {
 			if name := filepath.Base(rest); name == "Resources" || name == "StreamingAssets" {
-				code = codeIn(filepath.Join(folder, up))
+				code = s.codeAbove(filepath.Join(folder, up))
 			}
 			rest = filepath.Dir(rest)
 		}
@@ -108,21 +122,49 @@ func (s *Set) CodeNear(folder string) Code {
 	})
 }
 
+// codeAbove returns the code of the player that has a Resources or StreamingAssets folder in parent.
+func (s *Set) codeAbove(parent string) Code {
+	if code := s.CodeNear(parent); !errors.Is(code.Err, ErrNoCode) {
+		return code
+	}
+	return s.webCodeIn(parent)
+}
+
+// codeIn returns the code of an unpacked player, given its data folder.
 func codeIn(data string) Code {
-	managed := filepath.Join(data, "Managed")
-	if library, err := scriptlayout.OpenFolder(managed); err == nil && !library.IsEmpty() {
-		return Code{Library: library}
+	managed := assembliesIn(filepath.Join(data, "Managed"))
+	if managed != nil && managed.HasEngine() {
+		return Code{Library: managed}
 	}
-	if !exists(filepath.Join(data, "il2cpp_data")) && !exists(filepath.Join(managed, "Metadata", il2cppMetadata)) {
-		return Code{Err: ErrNoCode}
+	// What shipped comes first, as the backup may be from another build.
+	code := il2cppIn(data)
+	if errors.Is(code.Err, ErrIL2CPP) && managed == nil {
+		managed = backupOf(data)
 	}
-	if absolute, err := filepath.Abs(data); err == nil {
-		backup := filepath.Join(data, "..", strings.TrimSuffix(filepath.Base(absolute), "_Data")+il2cppBackup, "Managed")
-		if library, err := scriptlayout.OpenFolder(backup); err == nil && !library.IsEmpty() {
-			return Code{Library: library}
+	if code.Err != nil && managed != nil {
+		return Code{Library: managed}
+	}
+	return code
+}
+
+// assembliesIn returns the assemblies in a folder, or nil if it has none.
+func assembliesIn(folder string) *scriptlayout.Library {
+	if library, err := scriptlayout.OpenFolder(folder); err == nil && !library.IsEmpty() {
+		return library
+	}
+	return nil
+}
+
+// filesIn returns the paths of a folder's files. One that cannot be read has none.
+func filesIn(folder string) []string {
+	var files []string
+	entries, _ := os.ReadDir(folder)
+	for _, entry := range entries {
+		if !entry.IsDir() {
+			files = append(files, filepath.Join(folder, entry.Name()))
 		}
 	}
-	return Code{Err: ErrIL2CPP}
+	return files
 }
 
 func exists(path string) bool {
@@ -130,33 +172,12 @@ func exists(path string) bool {
 	return err == nil
 }
 
-// IsCode reports whether an entry of a container shows it to hold a player's code.
-func IsCode(name string) bool { return scriptlayout.IsDLL(name) || path.Base(name) == il2cppMetadata }
-
-// CodeInside returns the code in a container, such as an .apk. If it has some,
-// the container stays open as long as the set lives.
-func (s *Set) CodeInside(file string) Code {
-	return once(&s.code, file, func() Code {
-		container, err := bundle.Open(file)
-		if err != nil {
-			return Code{Err: err}
-		}
-		library, why := scriptlayout.NewLibrary(file), ErrNoCode
-		for entry, err := range container.Leaves() {
-			switch folder, name := path.Split(entry.Path()); {
-			case err != nil:
-			case name == il2cppMetadata:
-				why = ErrIL2CPP
-			case scriptlayout.IsDLL(name) && (folder == "" || path.Base(folder) == "Managed"):
-				library.Add(name, entry)
-			}
-		}
-		if library.IsEmpty() {
-			_ = container.Close() // it was only read
-			return Code{Err: why}
-		}
-		return Code{Library: library}
-	})
+// absolute returns a path as it is if the working folder is unknown.
+func absolute(path string) string {
+	if whole, err := filepath.Abs(path); err == nil {
+		return whole
+	}
+	return path
 }
 
 type scriptKey struct {
@@ -167,7 +188,7 @@ type scriptKey struct {
 }
 
 // Script returns the layout that the code gives a script, and whether the stored
-// hash confirms it. Where the hash does not decide, fits does.
+// hash confirms it. If no version's layout has the hash, it takes the first that fits.
 func (s *Set) Script(code Code, name typetree.ManagedType, hash typetree.Hash,
 	versions []unityver.Version, fits func(*scriptlayout.Layout) bool,
 ) (likeliest *scriptlayout.Layout, confirmed bool, err error) {

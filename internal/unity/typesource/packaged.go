@@ -1,0 +1,160 @@
+package typesource
+
+import (
+	"cmp"
+	"iter"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/assetlens/assetlens/internal/files/input"
+	"github.com/assetlens/assetlens/internal/unity/scriptlayout"
+	"github.com/assetlens/assetlens/pkg/bundle"
+)
+
+// androidData is where every part of an Android player keeps its data.
+const androidData = "assets/bin/Data/"
+
+// IsCode reports whether an entry of a container shows it to be part of a
+// player, so that [Set.CodeInside] may find code for it.
+func IsCode(name string) bool {
+	return scriptlayout.IsDLL(name) || path.Base(name) == il2cppMetadata || strings.HasPrefix(name, androidData)
+}
+
+// packaged is the code among the entries of a container.
+type packaged struct {
+	assemblies *scriptlayout.Library
+	metadata   []*bundle.Entry // an archive can hold several builds
+	binaries   []binary
+	isAndroid  bool
+	err        error
+}
+
+// The keys of Set.code, besides the name of a folder.
+type (
+	containerKey string
+	appKey       string
+)
+
+// CodeInside is [Set.CodeOfEntry] for a container that holds one player.
+func (s *Set) CodeInside(file string) Code { return s.CodeOfEntry(file, "") }
+
+// CodeOfEntry returns the code for an entry of a container, such as an .apk or
+// a WebGL build's data. Parts of that code may be in the files beside the
+// container. If it has code, it stays open as long as the set lives.
+func (s *Set) CodeOfEntry(file, entry string) Code {
+	p := once(&s.code, containerKey(file), func() *packaged { return listCode(file) })
+	switch {
+	case p.err != nil:
+		return Code{Err: p.err}
+	case len(p.metadata) > 0 && !p.assemblies.HasEngine():
+		nearest := slices.MaxFunc(p.metadata, func(a, b *bundle.Entry) int {
+			return input.SharedPrefix(a.Path(), entry) - input.SharedPrefix(b.Path(), entry)
+		})
+		return once(&s.code, nearest, func() Code {
+			return readIL2CPP(file+"/"+nearest.Path(), nearest, p.binariesFor(file, nearest.Path()))
+		})
+	case !p.assemblies.IsEmpty():
+		return Code{Library: p.assemblies}
+	case p.isAndroid: // an .obb, or an asset pack
+		folder := filepath.Dir(file)
+		if app := once(&s.code, appKey(folder), func() string { return onlyFile(folder, isAppWithCode) }); app != "" && absolute(app) != absolute(file) {
+			return s.CodeInside(app)
+		}
+	}
+	return Code{Err: ErrNoCode}
+}
+
+func listCode(file string) *packaged {
+	container, err := bundle.Open(file)
+	if err != nil {
+		return &packaged{err: err}
+	}
+	p := &packaged{assemblies: scriptlayout.NewLibrary(file)}
+	for entry, err := range container.Leaves() {
+		p.isAndroid = p.isAndroid || strings.HasPrefix(entry.Path(), androidData)
+		switch folder, name := path.Split(entry.Path()); {
+		case err != nil:
+		case name == il2cppMetadata:
+			p.metadata = append(p.metadata, entry)
+		case roleOf(entry.Path()) != notBinary:
+			p.binaries = append(p.binaries, binary{entry.Path(), entry})
+		case scriptlayout.IsDLL(name) && (folder == "" || path.Base(folder) == "Managed"):
+			p.assemblies.Add(name, entry)
+		}
+	}
+	if p.assemblies.IsEmpty() && p.metadata == nil {
+		_ = container.Close() // it was only read
+	}
+	return p
+}
+
+// binariesFor yields the container's own binaries, and then those beside it: a
+// WebGL module, or the library in another part of a split Android app.
+func (p *packaged) binariesFor(file, metadata string) iter.Seq[binary] {
+	return func(yield func(binary) bool) {
+		for _, b := range append(likeliestFirst(p.binaries, metadata), binariesIn(file, filepath.Dir(file))...) {
+			if !yield(b) {
+				return
+			}
+		}
+		if !p.isAndroid {
+			return
+		}
+		for _, other := range filesIn(filepath.Dir(file)) {
+			if isAPK(other) && absolute(other) != absolute(file) && !yieldLibraries(other, yield) {
+				return
+			}
+		}
+	}
+}
+
+// yieldLibraries reports whether the caller wants more. If not, the package stays open.
+func yieldLibraries(apk string, yield func(binary) bool) bool {
+	container, err := bundle.Open(apk)
+	if err != nil {
+		return true // then it is no part of this app
+	}
+	for _, entry := range container.Entries() {
+		if roleOf(entry.Name()) == program && !yield(binary{entry.Name(), entry}) {
+			return false
+		}
+	}
+	_ = container.Close() // it was only read
+	return true
+}
+
+func isAPK(file string) bool { return strings.EqualFold(filepath.Ext(file), ".apk") }
+
+func isAppWithCode(file string) bool {
+	if !isAPK(file) {
+		return false
+	}
+	container, err := bundle.Open(file)
+	if err != nil {
+		return false
+	}
+	defer container.Close()
+	return slices.ContainsFunc(container.Entries(), func(e *bundle.Entry) bool { return strings.HasPrefix(e.Name(), androidData+"Managed/") })
+}
+
+// onlyFile returns the one file of a folder that matches. Among several, nothing
+// says which is meant, so it returns "" as it does for none.
+func onlyFile(folder string, matches func(file string) bool) string {
+	files := slices.DeleteFunc(filesIn(folder), func(file string) bool { return !matches(file) })
+	if len(files) != 1 {
+		return ""
+	}
+	return files[0]
+}
+
+// webCodeIn returns the code of the one WebGL player in a folder or in its Build folder.
+func (s *Set) webCodeIn(root string) Code {
+	isData := func(file string) bool { return input.KindAt(file) == input.WebData }
+	data := cmp.Or(onlyFile(filepath.Join(root, "Build"), isData), onlyFile(root, isData))
+	if data == "" {
+		return Code{Err: ErrNoCode}
+	}
+	return s.CodeInside(data)
+}

@@ -174,7 +174,7 @@ func TestScriptsWithoutTrees(t *testing.T) {
 		"stale/level0":              "to shell from stale/Managed/Assembly-CSharp.dll, guessed; does not fit",
 		"Game_Data/level0":          "to shell from Game_BackUpThisFolder_ButDontShipItWithYourGame/Managed/Assembly-CSharp.dll",
 		"bare/level0":               base + "no Managed folder lies beside the input",
-		"native/level0":             base + "an IL2CPP player ships no assemblies",
+		"native/level0":             base + "the IL2CPP code cannot be read: global-metadata.dat: is an empty file, not IL2CPP metadata",
 		"cut/level0":                base + "cut/Managed/Assembly-CSharp.dll: at offset 2: need 58 bytes, 28 remain: unexpected EOF",
 	} {
 		if got := outcome(firstOfClass(t, filepath.Join(dir, file), classid.MonoBehaviour, assets.TypeSources{}), dir); got != want {

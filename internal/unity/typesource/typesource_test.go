@@ -132,6 +132,9 @@ func TestVersions(t *testing.T) {
 }
 
 func placeOf(code Code) string {
+	if errors.Is(code.Err, ErrIL2CPP) {
+		return ErrIL2CPP.Error()
+	}
 	if code.Err != nil {
 		return code.Err.Error()
 	}

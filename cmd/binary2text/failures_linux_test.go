@@ -25,5 +25,6 @@ func TestFailures(t *testing.T) {
 		"binary2text blob build -o out.blob",
 		"binary2text index build -o out.db",
 		"binary2text report build -o out.html",
+		"binary2text types list",
 	)
 }

@@ -1,8 +1,6 @@
 package main
 
 import (
-	"slices"
-
 	"github.com/spf13/pflag"
 
 	"github.com/assetlens/assetlens/internal/base/textfmt"
@@ -46,7 +44,7 @@ func indexOptions(c *cli.Context, types *typeFlags) (index.Options, error) {
 	reading, err := scanOptions(c, types, "indexing")
 	return index.Options{
 		Options:      reading,
-		TypePaths:    slices.Concat(types.treeFiles, types.sources.Paths, []string{types.sources.Managed}),
+		TypePaths:    types.paths(),
 		UnityVersion: types.sources.UnityVersion,
 	}, err
 }

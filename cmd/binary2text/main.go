@@ -19,6 +19,7 @@ func app() cli.App {
 			checkCommand(),
 			packCommand(),
 			blobCommand(),
+			typesCommand(),
 		},
 		Guesses: map[string]string{"dump": "binary2text INPUT", "extract": "webextract BUNDLE"},
 	}

@@ -3,10 +3,11 @@ package main
 import (
 	"github.com/assetlens/assetlens/internal/cli"
 	"github.com/assetlens/assetlens/internal/job/unity/scan"
+	"github.com/assetlens/assetlens/internal/unity/typesource"
 	"github.com/assetlens/assetlens/pkg/assets"
 )
 
-const treesRemedy = "pass --types with a class database, and for scripts --managed"
+const treesRemedy = "run '" + typesource.InstallCommand + "' for the engine's classes, and for scripts pass --managed"
 
 // scanOptions says how the commands that go over whole builds read them.
 func scanOptions(c *cli.Context, types *typeFlags, label string) (scan.Options, error) {

@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/assetlens/assetlens/internal/cli"
+	"github.com/assetlens/assetlens/internal/unity/typesource"
 	"github.com/assetlens/assetlens/pkg/assets"
 )
 
@@ -29,6 +30,11 @@ func (t *typeFlags) all() assets.TypeSources {
 	sources := t.sources
 	sources.Paths = slices.Concat(t.treeFiles, sources.Paths)
 	return sources
+}
+
+// paths returns every file and folder that trees may come from.
+func (t *typeFlags) paths() []string {
+	return slices.Concat(t.all().Paths, []string{t.sources.Managed}, typesource.Configured())
 }
 
 // options loads the type sources once, for any number of calls of assets.Open.

@@ -83,7 +83,7 @@ func (c *Context) report(err error) {
 		}
 	}
 	if !errors.Is(err, status.ErrReported) {
-		c.message("", explain(err))
+		c.message("", status.WithAdvice(explain(err), err))
 	}
 }
 

@@ -6,9 +6,10 @@ import "github.com/assetlens/assetlens/internal/unity/typesource"
 // shipped player. It reads each source once and is safe for concurrent use, so
 // one can serve any number of builds.
 //
-// With or without one, a [Build] also uses the assemblies of the player that a
-// file belongs to, the sources that the environment variable ASSETLENS_TYPES
-// lists, and those in assetlens/types under [os.UserConfigDir].
+// With or without one, a [Build] knows the engine's common classes, and uses the
+// code of the player that a file belongs to. Unless [TypeSources] says otherwise,
+// it also uses the sources that the environment variable ASSETLENS_TYPES lists,
+// and those in assetlens/types under [os.UserConfigDir].
 type Types struct{ handle }
 
 type handle = typesource.Handle
@@ -22,6 +23,9 @@ type TypeSources struct {
 	Managed string
 	// UnityVersion, such as 2022.3.10f1, replaces the version that files state.
 	UnityVersion string
+	// IgnoreConfigured leaves out the sources in ASSETLENS_TYPES and in the user's
+	// configuration folder, so that results are the same on every machine.
+	IgnoreConfigured bool
 }
 
 // Load reads the sources. A path that holds no trees is an error.
@@ -29,6 +33,9 @@ func (s TypeSources) Load() (*Types, error) {
 	set, err := typesource.Load(s.Paths, s.Managed, s.UnityVersion)
 	if err != nil {
 		return nil, err
+	}
+	if s.IgnoreConfigured {
+		set.IgnoreConfigured()
 	}
 	types := new(Types)
 	typesource.Attach(types, set)

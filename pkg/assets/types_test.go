@@ -199,12 +199,12 @@ func TestBadSourcesAreRefused(t *testing.T) {
 		"cut.tpk: at offset 20":         {Paths: []string{dir}},
 		"stripped: holds no type trees": {Paths: []string{filepath.Join(dir, "stripped")}},
 		"a class database":              {Paths: []string{filepath.Join(dir, "notes")}},
-		"with --managed":                {Paths: []string{"../../fixtures/players/zoo/Zoo.dll"}},
+		"is an assembly":                {Paths: []string{"../../fixtures/players/zoo/Zoo.dll"}},
 		"holds no .dll files":           {Managed: dir},
 		"is not a Unity version":        {UnityVersion: "six"},
 	} {
-		if _, err := sources.Load(); err == nil || !strings.Contains(err.Error(), want) {
-			t.Errorf("got %v, want %q", err, want)
+		if _, err := sources.Load(); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "--") {
+			t.Errorf("got %v, want %q and no flag", err, want)
 		}
 	}
 }

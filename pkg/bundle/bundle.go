@@ -13,7 +13,14 @@ import (
 	"github.com/assetlens/assetlens/internal/files/treefs"
 )
 
-// FormatError reports bytes that do not follow their format, with file and offset.
+// FormatError reports bytes that do not follow the format. Get it
+// with [errors.As] as a *FormatError. Every package of this module has the same
+// type, with these fields:
+//
+//	File   string // such as level0.bundle/CAB-1f; empty for bare bytes
+//	Offset int64  // from the start of File
+//	Path   string // such as m_Materials[2].m_PathID; empty outside an object
+//	Err    error  // the cause, which Unwrap returns
 type FormatError = cursor.Error
 
 var (

@@ -25,8 +25,11 @@ import (
 // A tag is as in a struct tag: "m_Speed,was=speed,align".
 type Transfer = gotype.Transfer
 
-// TypeError refuses a Go type. Its fields are Type, Field (the Go names that
-// lead to the field at fault) and Err.
+// TypeError refuses a Go type. Get it with [errors.As] as a *TypeError. Its fields are:
+//
+//	Type  reflect.Type
+//	Field string // Go names from Type down, such as Parts.Owner; empty for Type itself
+//	Err   error  // the cause
 type TypeError = gotype.Error
 
 // Pair is an entry of a map. A slice of pairs is stored as a map, and unlike a

@@ -16,6 +16,7 @@ import (
 
 	"github.com/klauspost/compress/zstd"
 
+	"github.com/assetlens/assetlens/internal/base/status"
 	"github.com/assetlens/assetlens/internal/testkit/bundletest"
 )
 
@@ -171,8 +172,11 @@ func TestIdentify(t *testing.T) {
 
 func TestRefusal(t *testing.T) {
 	err := Pak.Refusal("a Unity bundle")
-	if want := "is an Unreal pak, not a Unity bundle; extract it with pkgdump extract"; err.Error() != want || !errors.Is(err, ErrWrongKind) {
+	if want := "is an Unreal pak, not a Unity bundle"; err.Error() != want || !errors.Is(err, ErrWrongKind) {
 		t.Errorf("got %q, want %q", err, want)
+	}
+	if got := status.WithAdvice("a: "+err.Error()+".", err); !strings.HasSuffix(got, "bundle; extract it with pkgdump extract.") {
+		t.Errorf("with its advice: %q", got)
 	}
 }
 

@@ -3,6 +3,8 @@ package input
 import (
 	"errors"
 	"fmt"
+
+	"github.com/assetlens/assetlens/internal/base/status"
 )
 
 // Kind is what a file holds, judged by its content.
@@ -59,10 +61,19 @@ var descriptions = [...]struct{ noun, advice string }{
 var ErrWrongKind = errors.New("wrong kind of file")
 
 // Refusal returns the error for a file of this kind that was given where
-// another was wanted, such as "a Unity bundle". It calls the file what it is
-// and names the tool for it. The caller adds the file's name.
+// another was wanted, such as "a Unity bundle". It calls the file what it is,
+// and its advice names the tool for it. The caller adds the file's name.
 func (k Kind) Refusal(wanted string) error {
-	return refusal{k, wanted}
+	if k.needsPreparing() {
+		return refusal{k, wanted}
+	}
+	return status.Advise(refusal{k, wanted}, descriptions[k].advice)
+}
+
+// needsPreparing reports whether the advice is about the file and not about our
+// commands, so that it suits an embedder too.
+func (k Kind) needsPreparing() bool {
+	return k == YAML || k == LFSPointer || k == GzipData || k == ZstdData
 }
 
 type refusal struct {
@@ -77,7 +88,10 @@ func (r refusal) Error() string {
 	case Empty:
 		return fmt.Sprintf("is an empty file, not %s", r.wanted)
 	}
-	return fmt.Sprintf("is %s, not %s; %s", r.kind, r.wanted, descriptions[r.kind].advice)
+	if r.kind.needsPreparing() {
+		return fmt.Sprintf("is %s, not %s; %s", r.kind, r.wanted, descriptions[r.kind].advice)
+	}
+	return fmt.Sprintf("is %s, not %s", r.kind, r.wanted)
 }
 
 func (r refusal) Is(target error) bool { return target == ErrWrongKind }

@@ -147,7 +147,7 @@ func TestOtherTypeSourcesRereadOnlyStrippedFiles(t *testing.T) {
 		check(t, f.WriteLoose(folder))
 	}
 	path, options := indexOf(t, folder), plainOptions()
-	expect(t, path, "SELECT name, decoded, hash IS NOT NULL FROM objects", "rock|1|1", "|0|1")
+	expect(t, path, "SELECT name, decoded, hash IS NOT NULL FROM objects", "rock|1|1", "rock|0|1")
 	options.UnityVersion = "2022.3.10f1"
 	if got, err := Update(path, folder, options); err != nil || got != (Outcome{Read: 1, Kept: 1}) {
 		t.Errorf("%+v, %v", got, err)

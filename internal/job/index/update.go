@@ -155,9 +155,13 @@ func without(inputs []scan.Input, path string) []scan.Input {
 	})
 }
 
+// ownTrees rises when a release finds more trees by itself, so that an index
+// from an earlier one is completed.
+const ownTrees = 1
+
 // typeStamp covers the type options, and a player's own assemblies.
 func (o Options) typeStamp(inputs []scan.Input) uint64 {
-	stamp := xxh3.HashString(o.UnityVersion)
+	stamp := xxh3.HashString(o.UnityVersion) + ownTrees
 	for _, file := range input.Expand(slices.DeleteFunc(slices.Clone(o.TypePaths), func(path string) bool { return path == "" })) {
 		_, one := scan.Stamp(file.Path)
 		stamp += one

@@ -7,9 +7,12 @@ import (
 	"github.com/assetlens/assetlens/internal/unity/unityver"
 )
 
-// Checked is the last release that the descriptions have been compared with.
-// A later one is read with them too, as far as its stored hashes agree.
-const Checked = "6000.5"
+// The releases that the descriptions have been compared with. A later one is
+// read with them too, as far as its stored hashes agree.
+const (
+	Oldest  = "5.0"
+	Checked = "6000.5"
+)
 
 // description is a class, and the versions for which we know it.
 type description struct {

@@ -213,3 +213,17 @@ func (d *Database) text(c *cursor.Cursor) string {
 	}
 	return string(text)
 }
+
+// Check builds every tree, and returns the first damage that it meets.
+func (d *Database) Check() error {
+	for _, class := range d.Classes() {
+		for _, r := range d.classes[class] {
+			for _, editor := range []bool{false, true} {
+				if _, err := d.Tree(r, editor); err != nil {
+					return err
+				}
+			}
+		}
+	}
+	return nil
+}

@@ -34,8 +34,8 @@ type Found struct {
 	Tree      *typetree.Node
 	Source    string
 	Confirmed bool // by the stored hash
-	// Lacking is set if the tree is known to be another than the objects have.
-	// That they do not fit it is then no damage.
+	// Lacking says why the right tree is missing, if this one is known not to be
+	// it. An object that does not fit is then not damaged.
 	Lacking error
 }
 
@@ -75,8 +75,8 @@ func (s *Set) Extracted(t *serialized.Type) Found {
 	if t.TreeHash.IsZero() {
 		return Found{}
 	}
-	for _, stock := range s.stocks() {
-		if found, ok := stock.extracted[t.TreeHash.String()]; ok {
+	for _, catalog := range s.catalogs() {
+		if found, ok := catalog.extracted[t.TreeHash.String()]; ok {
 			return found
 		}
 	}
@@ -85,8 +85,8 @@ func (s *Set) Extracted(t *serialized.Type) Found {
 
 // Borrow returns the tree that another file carries under the same hash.
 func (s *Set) Borrow(class int32, hash typetree.Hash) Found {
-	for _, stock := range s.stocks() {
-		for _, t := range stock.byHash[hash] {
+	for _, catalog := range s.catalogs() {
+		for _, t := range catalog.byHash[hash] {
 			if tree, _ := t.Tree(); tree != nil && t.Class == class {
 				return Found{Tree: tree, Source: t.from, Confirmed: true}
 			}
@@ -98,8 +98,8 @@ func (s *Set) Borrow(class int32, hash typetree.Hash) Found {
 // BorrowReference returns another file's tree for the type of a managed
 // reference. A file without trees lists such types by hash alone.
 func (s *Set) BorrowReference(name typetree.ManagedType, listed []*serialized.Type) *typetree.Node {
-	for _, stock := range s.stocks() {
-		for _, t := range stock.references[name] {
+	for _, catalog := range s.catalogs() {
+		for _, t := range catalog.references[name] {
 			if len(listed) == 0 || slices.ContainsFunc(listed, func(l *serialized.Type) bool { return l.Hash == t.Hash }) {
 				tree, _ := t.Tree() // a damaged tree is as good as none
 				return tree
@@ -209,8 +209,8 @@ func (s *Set) Layouts(class int32, versions []unityver.Version, editor bool) ite
 
 // databases returns the class databases, those that reach a version first.
 func (s *Set) databases(version unityver.Version) []database {
-	stocks := s.stocks()
-	all := slices.Concat(stocks[0].databases, stocks[1].databases)
+	catalogs := s.catalogs()
+	all := slices.Concat(catalogs[0].databases, catalogs[1].databases)
 	slices.SortStableFunc(all, func(a, b database) int { return cmp.Compare(min(b.Newest, version), min(a.Newest, version)) })
 	return all
 }
@@ -220,7 +220,7 @@ func (s *Set) DatabaseErr() error {
 	if len(s.databases(0)) > 0 {
 		return nil
 	}
-	return cmp.Or(s.setUpErr, ErrNoDatabase)
+	return cmp.Or(s.configuredErr, ErrNoDatabase)
 }
 
 func (s *Set) whyNot(class int32, version unityver.Version) error {

@@ -7,7 +7,8 @@ import (
 	"github.com/assetlens/assetlens/pkg/serialized"
 )
 
-const databaseHome = "https://github.com/AssetRipper/Tpk"
+// InstallCommand is what every hint about a missing class database names.
+const InstallCommand = "binary2text types install"
 
 // IL2CPPRemedy ends a sentence that says how to supply the code of an IL2CPP player.
 const IL2CPPRemedy = "pass --managed with the Managed folder that Unity leaves beside the player,\nin NAME" + il2cppBackup + ", or --types with a build that has type trees."
@@ -20,22 +21,13 @@ func Remedy(t *serialized.Type, why error) string {
 	case !t.TreeHash.IsZero():
 		return "Its tree was moved to a .typetreedata file by the build: pass that with --types."
 	case errors.Is(why, ErrNotInDatabase):
-		return "Get a newer class database from " + databaseHome + ", or " + borrow + "."
+		return "Run '" + InstallCommand + " --newest' for a newer class database, or " + borrow + "."
 	case t.Class != classid.MonoBehaviour:
-		return databaseRemedy()
+		return "Run '" + InstallCommand + "' to download a class database, or pass one with --types."
 	case errors.Is(why, ErrIL2CPP):
 		return "To read its scripts, " + IL2CPPRemedy
 	case codeFailed:
 		return "Pass --managed with all the assemblies that this was built with, or run binary2text check on the player."
 	}
 	return "Pass --managed with the player's Managed folder, or " + borrow + "."
-}
-
-// databaseRemedy says where to get a class database and where to put it.
-func databaseRemedy() string {
-	place := "name it in " + Variable
-	if folder := ConfigFolder(); folder != "" {
-		place = "put it in " + folder
-	}
-	return "Get a class database (any \"Type Tree Tpk\" at " + databaseHome + ")\nand " + place + ", or pass it with --types."
 }

@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"github.com/assetlens/assetlens/internal/base/parallel"
+	"github.com/assetlens/assetlens/internal/base/status"
 	"github.com/assetlens/assetlens/internal/files/input"
 	"github.com/assetlens/assetlens/internal/unity/scriptlayout"
 	"github.com/assetlens/assetlens/internal/unity/tpk"
@@ -21,28 +22,36 @@ import (
 // Variable is the environment variable that lists sources, as PATH lists folders.
 const Variable = "ASSETLENS_TYPES"
 
-// Set is the sources of one run. Its zero value has only those that the user
-// has set up for good. It is safe for concurrent use.
+// Set is the sources of one run. Its zero value has only the [Configured] ones.
+// It is safe for concurrent use.
 type Set struct {
-	named   stock
+	named   catalog
 	managed *scriptlayout.Library
 	version unityver.Version
 
-	setUp    sync.Once
-	standing stock // from the environment and the configuration folder
-	setUpErr error
+	loadConfigured sync.Once
+	configured     catalog
+	configuredErr  error
 
 	classes sync.Map // classKey to func() Found
 	code    sync.Map // a folder or a container to func() Code
 	scripts sync.Map // scriptKey to *scriptlayout.Layout
 }
 
-// stock is what some paths hold.
-type stock struct {
+// catalog is the contents of several files, indexed for look-up.
+type catalog struct {
 	databases  []database
-	byHash     map[typetree.Hash][]lent
-	references map[typetree.ManagedType][]lent
+	byHash     map[typetree.Hash][]storedType
+	references map[typetree.ManagedType][]storedType
 	extracted  map[string]Found // by the name of their entry
+}
+
+func newCatalog() catalog {
+	return catalog{
+		byHash:     map[typetree.Hash][]storedType{},
+		references: map[typetree.ManagedType][]storedType{},
+		extracted:  map[string]Found{},
+	}
 }
 
 type database struct {
@@ -50,8 +59,8 @@ type database struct {
 	path string
 }
 
-// lent is a type of a file that carries its tree.
-type lent struct {
+// storedType is a type whose file carries its tree, for other files to borrow.
+type storedType struct {
 	*serialized.Type
 	from string
 }
@@ -82,38 +91,47 @@ func ConfigFolder() string {
 	return filepath.Join(folder, "assetlens", "types")
 }
 
-// stocks returns the sources in the order that they are tried. The standing
-// ones are read only now, so that files with trees never pay for them.
-func (s *Set) stocks() [2]*stock {
-	s.setUp.Do(func() {
-		paths := slices.DeleteFunc(filepath.SplitList(os.Getenv(Variable)), func(path string) bool { return path == "" })
-		if entries, _ := os.ReadDir(ConfigFolder()); len(entries) > 0 {
-			paths = append(paths, ConfigFolder())
-		}
-		if err := s.standing.load(paths); err != nil {
-			s.setUpErr = SourceError(err.Error())
-		}
-	})
-	return [2]*stock{&s.named, &s.standing}
+// Configured returns the sources that apply to every run: those in [Variable],
+// and then [ConfigFolder] unless it is empty.
+func Configured() []string {
+	paths := slices.DeleteFunc(filepath.SplitList(os.Getenv(Variable)), func(path string) bool { return path == "" })
+	if entries, _ := os.ReadDir(ConfigFolder()); len(entries) > 0 {
+		paths = append(paths, ConfigFolder())
+	}
+	return paths
 }
 
-// load takes what it can, and returns the first failure.
-func (s *stock) load(paths []string) error {
+// IgnoreConfigured keeps the [Configured] sources out of a set that is not yet in use.
+func (s *Set) IgnoreConfigured() { s.loadConfigured.Do(func() {}) }
+
+// catalogs returns the sources in the order that they are tried. The configured
+// ones are read on first use, so that files with trees never pay for them.
+func (s *Set) catalogs() [2]*catalog {
+	s.loadConfigured.Do(func() {
+		if err := s.configured.load(Configured()); err != nil {
+			s.configuredErr = SourceError(err.Error())
+		}
+	})
+	return [2]*catalog{&s.named, &s.configured}
+}
+
+// load reads every path even if one fails, and returns the first failure.
+func (s *catalog) load(paths []string) error {
 	if len(paths) == 0 {
 		return nil
 	}
-	s.byHash, s.references, s.extracted = map[typetree.Hash][]lent{}, map[typetree.ManagedType][]lent{}, map[string]Found{}
+	*s = newCatalog()
 	var errs []error
 	for _, path := range paths {
 		useful, failures := false, len(errs)
-		for h, err := range parallel.Map(0, slices.Values(input.Expand([]string{path})), readHaul) {
-			useful = s.add(h) || useful
+		for file, err := range parallel.Map(0, slices.Values(input.Expand([]string{path})), readContents) {
+			useful = s.add(file) || useful
 			if err != nil {
 				errs = append(errs, err)
 			}
 		}
 		if !useful && len(errs) == failures {
-			errs = append(errs, errUseless(path))
+			errs = append(errs, errNoTrees(path))
 		}
 	}
 	if len(errs) == 0 {
@@ -122,32 +140,32 @@ func (s *stock) load(paths []string) error {
 	return errs[0]
 }
 
-func errUseless(path string) error {
+func errNoTrees(path string) error {
 	if library, err := scriptlayout.OpenFolder(path); err == nil && !library.IsEmpty() {
-		return fmt.Errorf("%s: holds no type trees; a folder of assemblies is given with --managed", path)
+		return status.Advise(fmt.Errorf("%s: holds no type trees", path), "a folder of assemblies is given with --managed")
 	}
 	return fmt.Errorf("%s: holds no type trees to borrow, and no class database", path)
 }
 
-// add reports whether the haul held anything.
-func (s *stock) add(h haul) bool {
-	s.databases = append(s.databases, h.databases...)
-	for _, t := range h.types {
+// add reports whether the file held anything.
+func (s *catalog) add(file contents) bool {
+	s.databases = append(s.databases, file.databases...)
+	for _, t := range file.types {
 		if t.Managed.Class != "" {
-			s.references[t.Managed] = addLent(s.references[t.Managed], t)
+			s.references[t.Managed] = addStored(s.references[t.Managed], t)
 		} else if !t.Hash.IsZero() {
-			s.byHash[t.Hash] = addLent(s.byHash[t.Hash], t)
+			s.byHash[t.Hash] = addStored(s.byHash[t.Hash], t)
 		}
 	}
-	for name, found := range h.extracted {
+	for name, found := range file.extracted {
 		s.extracted[name] = found
 	}
-	return len(h.databases)+len(h.types)+len(h.extracted) > 0
+	return len(file.databases)+len(file.types)+len(file.extracted) > 0
 }
 
-// addLent keeps the first of the many copies that a folder of bundles has.
-func addLent(known []lent, t lent) []lent {
-	if slices.ContainsFunc(known, func(k lent) bool { return k.Hash == t.Hash && k.Class == t.Class }) {
+// addStored keeps the first of the many copies that a folder of bundles has.
+func addStored(known []storedType, t storedType) []storedType {
+	if slices.ContainsFunc(known, func(k storedType) bool { return k.Hash == t.Hash && k.Class == t.Class }) {
 		return known
 	}
 	return append(known, t)

@@ -194,7 +194,7 @@ func TestRemedies(t *testing.T) {
 		why  error
 		want string
 	}{
-		{&serialized.Type{Class: lightClass}, ErrNoDatabase, ConfigFolder()},
+		{&serialized.Type{Class: lightClass}, ErrNoDatabase, InstallCommand},
 		{&serialized.Type{Class: lightClass}, ErrNotInDatabase, "a newer class database"},
 		{&serialized.Type{TreeHash: typetree.Hash{1}}, ErrNoDatabase, ".typetreedata"},
 		{&script, ErrNoCode, "the player's Managed folder"},

@@ -62,7 +62,7 @@ func (c *checker) hashDiffers(subject Subject, f *assets.File) Problem {
 		p.Effect = "The bundle has no type trees. " + refusedBundle
 	}
 	if !subject.isScript() {
-		p.Remedy = "Build the content with the player's version of Unity. To name the fields, pass --types with a class database."
+		p.Remedy = "Build the content with the player's version of Unity. To name the fields, run '" + typesource.InstallCommand + "'."
 	}
 	return p
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/klauspost/compress/zstd"
 
+	"github.com/assetlens/assetlens/internal/testkit/corpus"
 	"github.com/assetlens/assetlens/internal/testkit/oodletest"
 )
 
@@ -48,7 +49,7 @@ func BenchmarkGenerated(b *testing.B) {
 
 // BenchmarkCorpus reads streams that Oodle wrote, each behind its plain size in four or eight bytes.
 func BenchmarkCorpus(b *testing.B) {
-	paths, _ := filepath.Glob(filepath.Join(os.Getenv("ASSETLENS_CORPUS"), "unreal/oodle/*"))
+	paths, _ := filepath.Glob(filepath.Join(corpus.Path(b, "unreal/oodle"), "*"))
 	for _, path := range paths {
 		data, err := os.ReadFile(path)
 		if err != nil || filepath.Ext(path) == ".bin" {

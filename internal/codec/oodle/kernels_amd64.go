@@ -32,9 +32,27 @@ func leviathanSequences(batch []sequence, commands *byteLists, mask, pos uint32,
 	}
 }
 
-func mermaidSequences(batch []sequence, commands []byte, s *mermaidState) int {
-	return mermaidSequencesAMD64(batch, commands[:len(batch)], s)
+func tansRounds(dst []byte, t *tansTable, s *streamPair, d *tansDecoding) {
+	if hasBMI2() {
+		tansRoundsBMI2(dst, t, s, d)
+	} else {
+		tansRoundsPortable(dst, t, s, d)
+	}
 }
+
+func gatherByPosition4(dst []byte, batch []sequence, l *byteLists, pos uint32) {
+	if cpuid.CPU.Has(cpuid.SSE4) {
+		gatherByPosition4SSE4(dst, batch, l, pos)
+	} else {
+		gatherByPosition4Portable(dst, batch, l, pos)
+	}
+}
+
+//go:noescape
+func tansRoundsBMI2(dst []byte, t *tansTable, s *streamPair, d *tansDecoding)
+
+//go:noescape
+func gatherByPosition4SSE4(dst []byte, batch []sequence, l *byteLists, pos uint32)
 
 //go:noescape
 func huffmanRoundsBMI2(dst []byte, t *huffmanTable, s *streamPair, pos *huffmanPositions)
@@ -46,7 +64,7 @@ func krakenSequencesBMI2(batch []sequence, commands []byte, s *commandState)
 func leviathanSequencesBMI2(batch []sequence, commands *byteLists, mask, pos uint32, s *commandState)
 
 //go:noescape
-func mermaidSequencesAMD64(batch []sequence, commands []byte, s *mermaidState) int
+func mermaidCommands(w *window, commands []byte, s *mermaidState) int
 
 //go:noescape
 func copyWide(w *window, batch []sequence) int

@@ -14,8 +14,16 @@ func leviathanSequences(batch []sequence, commands *byteLists, mask, pos uint32,
 	leviathanSequencesPortable(batch, commands, mask, pos, s)
 }
 
-func mermaidSequences(batch []sequence, commands []byte, s *mermaidState) int {
-	return mermaidSequencesPortable(batch, commands, s)
+func mermaidCommands(w *window, commands []byte, s *mermaidState) int {
+	return mermaidCommandsPortable(w, commands, s)
+}
+
+func tansRounds(dst []byte, t *tansTable, s *streamPair, d *tansDecoding) {
+	tansRoundsPortable(dst, t, s, d)
+}
+
+func gatherByPosition4(dst []byte, batch []sequence, l *byteLists, pos uint32) {
+	gatherByPosition4Portable(dst, batch, l, pos)
 }
 
 func copyWide(w *window, batch []sequence) int { return copyWidePortable(w, batch) }

@@ -54,14 +54,59 @@ func TestCommandTwins(t *testing.T) {
 			t.Errorf("Leviathan's twins differ with mask %d", mask)
 		}
 	}
-	x := mermaidState{near: &d.distances, far: &d.lengths, nextNear: maxMatches - 9}
-	y := x
-	for len(commands) >= batchSize {
-		n := mermaidSequences(got, commands, &x)
-		if n != mermaidSequencesPortable(want, commands, &y) || !slices.Equal(got[:n], want[:n]) || x != y {
-			t.Fatal("Mermaid's twins differ")
+}
+
+func TestMermaidTwins(t *testing.T) {
+	random := rand.New(rand.NewPCG(4, 4))
+	d, start := randomDecoder(random), noise(70000)
+	for i := range d.distances.items {
+		d.distances.items[i] %= 70000
+	}
+	for round := range 500 {
+		x := mermaidState{far: &d.distances, nextFar: round, start: 60000}
+		x.near = nearDistances{low: d.arena[round : round+40], high: d.arena[2*round:], step: 1 + round%2}
+		a := window{out: slices.Clone(start[:65000+round]), pos: 64900, literals: d.arena[:150], distance: 6 + uint32(round), mode: literalMode(round / 2 % 2)}
+		b, y, commands := a, x, d.arena[4*round:][:round%70]
+		b.out = slices.Clone(a.out)
+		if mermaidCommands(&a, commands, &x) != mermaidCommandsPortable(&b, commands, &y) ||
+			!sameWindow(a, b) || x.nextFar != y.nextFar || x.near.next != y.near.next {
+			t.Fatalf("the twins differ on %v", commands)
 		}
-		commands = commands[min(n+1, len(commands)):]
+	}
+}
+
+func sameWindow(a, b window) bool {
+	return a.nextLiteral == b.nextLiteral && a.distance == b.distance && bytes.Equal(a.out[:a.pos], b.out[:b.pos])
+}
+
+func TestTANSTwins(t *testing.T) {
+	d := new(decoder)
+	d.streams.load(noise(700))
+	d.tans.build(&tansWeights{1, 1, 2, 44, 2000}, 11)
+	got, want := make([]byte, 5000), make([]byte, 5000)
+	a := tansDecoding{states: [tansDecoders]uint64{0, 2047, 2046, 7, 900}, forward: 3, backward: 9}
+	b := a
+	tansRounds(got, &d.tans, &d.streams, &a)
+	tansRoundsPortable(want, &d.tans, &d.streams, &b)
+	if !bytes.Equal(got, want) || a != b {
+		t.Errorf("the twins differ, and end with %v and %v", a, b)
+	}
+}
+
+func TestGatherTwins(t *testing.T) {
+	random := rand.New(rand.NewPCG(5, 5))
+	d, batch, total := randomDecoder(random), make([]sequence, 200), 0
+	for i := range batch {
+		batch[i] = sequence{literals: random.Uint32N(40), match: random.Uint32N(9)}
+		total += int(batch[i].literals)
+	}
+	got, want := make([]byte, total+slack), make([]byte, total+slack)
+	a := d.newByteLists(d.arena[:], d.arena[900:], d.arena[2000:], d.arena[2500:])
+	b := a
+	gatherByPosition4(got, batch, &a, 7)
+	gatherByPosition4Portable(want, batch, &b, 7)
+	if !bytes.Equal(got[:total], want[:total]) || a != b {
+		t.Errorf("the twins differ, and end at %v and %v", a.next, b.next)
 	}
 }
 
@@ -78,8 +123,7 @@ func TestCopyTwins(t *testing.T) {
 		b := a
 		b.out = slices.Clone(start)
 		done := copyWide(&a, batch)
-		if done != copyWidePortable(&b, batch) || a.nextLiteral != b.nextLiteral || a.distance != b.distance ||
-			!bytes.Equal(a.out[:a.pos], b.out[:b.pos]) {
+		if done != copyWidePortable(&b, batch) || !sameWindow(a, b) {
 			t.Fatalf("the twins differ on %v", batch)
 		}
 	}

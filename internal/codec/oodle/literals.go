@@ -41,7 +41,7 @@ func (w *window) gather(batch []sequence) error {
 	case firstApart:
 		w.lists.gatherFirstApart(dst, batch)
 	case byPosition4:
-		w.lists.gatherByPosition4(dst, batch, uint32(w.pos))
+		gatherByPosition4(dst, batch, &w.lists, uint32(w.pos))
 	default:
 		w.lists.gatherByPosition16(dst, batch, uint32(w.pos))
 	}
@@ -64,9 +64,9 @@ func (l *byteLists) gatherFirstApart(dst []byte, batch []sequence) {
 	l.next[0], l.next[1] = others, firsts
 }
 
-// gatherByPosition4 takes a byte from every list at once, and then moves on in
+// gatherByPosition4Portable takes a byte from every list at once, and then moves on in
 // those whose byte was wanted.
-func (l *byteLists) gatherByPosition4(dst []byte, batch []sequence, pos uint32) {
+func gatherByPosition4Portable(dst []byte, batch []sequence, l *byteLists, pos uint32) {
 	arena, at := l.arena, 0
 	a, b, c, d := l.next[0], l.next[1], l.next[2], l.next[3]
 	for _, s := range batch {

@@ -15,13 +15,21 @@ const (
 
 // mermaidState is how far the commands of a Mermaid chunk have come.
 type mermaidState struct {
+	near nearDistances
 	// A far place says how far before the start of its half a match begins.
-	near, far         *numberList
-	nextNear, nextFar int
+	far            *numberList
+	nextFar, start int
+	extras         *cursor.Cursor
+}
 
-	distance uint32 // of the latest match
-	ahead    uint32 // the position after the latest sequence, from the start of its half
-	extras   *cursor.Cursor
+// nearDistances are 16-bit numbers whose bytes are either in two arrays, or side by side.
+type nearDistances struct {
+	low, high  []byte // with slack
+	next, step int
+}
+
+func (n *nearDistances) peek() uint32 {
+	return uint32(n.high[:n.next+1][n.next])<<8 | uint32(n.low[:n.next+1][n.next])
 }
 
 func (d *decoder) mermaid(c *cursor.Cursor, w *window) error {
@@ -35,61 +43,53 @@ func (d *decoder) mermaid(c *cursor.Cursor, w *window) error {
 		}
 		commands = [2][]byte{commands[0][:first], commands[0][first:]}
 	}
-	d.readNear(c)
+	state := mermaidState{near: d.readNear(c), far: &d.lengths}
 	farEnds := d.readFar(c, w.start)
-	state := mermaidState{near: &d.distances, far: &d.lengths, distance: firstDistance, extras: c.Sub(c.Len())}
+	state.extras = c.Sub(c.Len())
 	chunk := w.out
-	for half, start := 0, w.start; start < len(chunk) && c.OK(); half, start = half+1, start+halfSize {
-		w.out, state.ahead = chunk[:min(start+halfSize, len(chunk))], uint32(w.pos-start)
-		d.mermaidHalf(c, w, commands[half], &state)
-		if state.nextFar != farEnds[half] {
+	for half := 0; w.start+half*halfSize < len(chunk) && c.OK(); half++ {
+		state.start = w.start + half*halfSize
+		w.out = chunk[:min(state.start+halfSize, len(chunk))]
+		if state.runHalf(w, commands[half]) != nil || state.nextFar != farEnds[half] {
 			return errCommands
 		}
 	}
-	if !c.OK() || state.nextNear != state.near.count || state.nextFar != state.far.count || !state.extras.OK() || state.extras.Len() > 0 {
+	listsLeft := state.near.next != len(state.near.low) || state.nextFar != state.far.count || state.extras.Len() > 0
+	if !c.OK() || !state.extras.OK() || listsLeft {
 		return errCommands
 	}
 	return w.finish()
 }
 
-func (d *decoder) mermaidHalf(c *cursor.Cursor, w *window, commands []byte, s *mermaidState) {
-	for len(commands) > 0 && c.OK() {
-		batch := d.batch[:min(len(commands), batchSize)]
-		for done := 0; done < len(batch); done++ {
-			done += mermaidSequences(batch[done:], commands[done:], s)
-			if done < len(batch) {
-				batch[done] = s.longSequence(commands[done])
-			}
+func (s *mermaidState) runHalf(w *window, commands []byte) error {
+	for {
+		commands = commands[mermaidCommands(w, commands, s):]
+		if len(commands) == 0 {
+			return w.fillWithLiterals()
 		}
-		commands = commands[len(batch):]
-		fail(c, w.copy(batch))
-	}
-	if c.OK() {
-		fail(c, w.fillWithLiterals())
+		if s.near.next > len(s.near.low) {
+			return errCommands
+		}
+		if err := w.copy([]sequence{s.sequence(commands[0], w)}); err != nil {
+			return err
+		}
+		commands = commands[1:]
 	}
 }
 
-// readNear reads the 16-bit distances, which are either plain or two arrays of bytes.
-func (d *decoder) readNear(c *cursor.Cursor) {
+func (d *decoder) readNear(c *cursor.Cursor) nearDistances {
 	const inArrays = 0xffff
 	count := int(c.U16())
 	if count != inArrays {
-		plain := c.Bytes(2 * count)
-		near := d.distances.resize(c, len(plain)/2)
-		for i := range near {
-			near[i] = uint32(binary.LittleEndian.Uint16(plain[2*i : 2*i+2]))
-		}
-		return
+		plain := d.alloc(c, 2*count)
+		c.Read(plain)
+		return nearDistances{low: plain, high: plain[1 : len(plain)+1], step: 2}
 	}
 	high, low := d.array(c), d.array(c)
 	if len(high) != len(low) {
 		c.Failf("distances have %d high bytes and %d low ones", len(high), len(low))
 	}
-	near := d.distances.resize(c, min(len(high), len(low)))
-	high, low = high[:len(near)], low[:len(near)]
-	for i := range near {
-		near[i] = uint32(high[i])<<8 | uint32(low[i])
-	}
+	return nearDistances{low: low, high: high, step: 1}
 }
 
 // readFar reads the far places of the chunk at start, and returns where those of each half end.
@@ -129,49 +129,69 @@ func readPlaces(c *cursor.Cursor, places []uint32, start int) {
 	c.Bytes(c.Len() - len(data))
 }
 
-// mermaidSequencesPortable turns commands into sequences until one needs an extra
-// length, and returns how many it did.
+// mermaidCommandsPortable runs commands by whole words, and returns how many it
+// did. It stops at one that takes an extra length, is wrong, lies near the end,
+// or has a distance within a word.
 //
 // From its lowest bit, a short command has three bits of literals, four of match
 // length, and one that keeps the latest distance.
-func mermaidSequencesPortable(batch []sequence, commands []byte, s *mermaidState) int {
-	nextNear, distance, ahead := s.nextNear, s.distance, s.ahead
-	done := 0
-	for ; done < len(batch); done++ {
+func mermaidCommandsPortable(w *window, commands []byte, s *mermaidState) int {
+	out, literals, near := w.out, w.literals[:len(w.literals)+slack], s.near
+	pos, next, previous, done := w.pos, w.nextLiteral, w.distance, 0
+	for ; done < len(commands) && previous >= 8; done++ {
 		command := uint32(commands[done])
-		literals, match := command&7, command>>3&15
-		if command >= firstShort {
-			isNew := command>>7 ^ 1
-			distance ^= (distance ^ s.near.at(nextNear)) & -isNew
-			nextNear += int(isNew)
-		} else {
-			if command < firstFar {
-				break
-			}
-			literals, match, distance = 0, command+5, ahead+s.far.at(s.nextFar)
+		if command < firstFar || pos > len(out)-slack || next > len(w.literals) || near.next > len(near.low) {
+			break
+		}
+		isNew := int(command>>7 ^ 1)
+		n, match, distance := int(command&7), int(command>>3&15), previous^(previous^near.peek())&uint32(-isNew)
+		if command < firstShort {
+			isNew, n, match, distance = 0, 0, int(command+5), uint32(pos-s.start)+s.far.at(s.nextFar)
+		}
+		if distance < 8 || distance > uint32(pos+n) {
+			break
+		}
+		word := load(literals, next)
+		if w.mode == deltaLiterals {
+			word = addBytes(word, load(out, pos-int(previous)))
+		}
+		store(out, pos, word)
+		pos += n
+		copy16(out, pos, int(distance))
+		if command < firstShort {
+			copy16(out, pos+16, int(distance))
 			s.nextFar++
 		}
-		batch[done] = sequence{literals, match, distance}
-		ahead += literals + match
+		pos, next, previous, near.next = pos+match, next+n, distance, near.next+near.step&-isNew
 	}
-	s.nextNear, s.distance, s.ahead = nextNear, distance, ahead
+	w.pos, w.nextLiteral, w.distance, s.near.next = pos, next, previous, near.next
 	return done
 }
 
-// longSequence decodes a command at which [mermaidSequences] stopped.
-func (s *mermaidState) longSequence(command byte) (next sequence) {
-	switch command {
-	case 0:
+// sequence decodes any command.
+func (s *mermaidState) sequence(command byte, w *window) sequence {
+	next := sequence{distance: w.distance}
+	switch {
+	case command == 0:
 		next.literals = 64 + s.extraLength()
-	case 1:
-		next.match, s.distance = 91+s.extraLength(), s.near.at(s.nextNear)
-		s.nextNear++
+		return next
+	case command == 1:
+		next.match = 91 + s.extraLength()
+	case command == 2:
+		next.match = 29 + s.extraLength()
+	case command < firstShort:
+		next.match = uint32(command) + 5
 	default:
-		next.match, s.distance = 29+s.extraLength(), s.ahead+s.far.at(s.nextFar)
-		s.nextFar++
+		next.literals, next.match = uint32(command&7), uint32(command>>3&15)
 	}
-	next.distance = s.distance
-	s.ahead += next.literals + next.match
+	switch {
+	case command >= 2 && command < firstShort:
+		next.distance = uint32(w.pos-s.start) + s.far.at(s.nextFar)
+		s.nextFar++
+	case command < 128:
+		next.distance = s.near.peek()
+		s.near.next += s.near.step
+	}
 	return next
 }
 

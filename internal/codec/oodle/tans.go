@@ -21,7 +21,14 @@ type tansState struct {
 	base          uint16
 }
 
+// tansTable never leads to a state outside itself.
 type tansTable [maxStates]tansState
+
+// tansDecoding is the decoders' states, and the bit positions of their two streams.
+type tansDecoding struct {
+	states            [tansDecoders]uint64
+	forward, backward uint
+}
 
 // tansWeights is how many states each symbol owns.
 type tansWeights [256]int
@@ -154,18 +161,18 @@ func (d *decoder) tansArray(c *cursor.Cursor, dst []byte) {
 	}
 	s := &d.streams
 	s.load(area)
-	var states [tansDecoders]uint64
-	for i := range states {
+	decoding := tansDecoding{forward: 3 * uint(stateBits), backward: 2 * uint(stateBits)}
+	for i := range decoding.states {
 		word := s.forwardLow(0)
 		if i%2 == 1 {
 			word = s.backwardLow(0)
 		}
-		states[i] = word >> (i / 2 * stateBits) & (1<<stateBits - 1)
+		decoding.states[i] = word >> (i / 2 * stateBits) & (1<<stateBits - 1)
 	}
 	steps := len(dst) - tansDecoders
-	forward, backward := d.tans.run(dst[:steps], &states, s, 3*uint(stateBits), 2*uint(stateBits))
-	fail(c, s.meet(forward, backward))
-	for i, state := range states {
+	d.tans.run(dst[:steps], s, &decoding)
+	fail(c, s.meet(decoding.forward, decoding.backward))
+	for i, state := range decoding.states {
 		if state > 0xff {
 			c.Failf("a tANS decoder ends in state %d, which is not a byte", state)
 		}
@@ -173,20 +180,25 @@ func (d *decoder) tansArray(c *cursor.Cursor, dst []byte) {
 	}
 }
 
-func (t *tansTable) run(dst []byte, states *[tansDecoders]uint64, s *streamPair, forward, backward uint) (_, _ uint) {
-	for ; len(dst) >= 2*tansDecoders; dst = dst[2*tansDecoders:] {
-		forward += t.round((*[tansDecoders]byte)(dst), states, s.forwardLow(forward))
-		backward += t.round((*[tansDecoders]byte)(dst[tansDecoders:]), states, s.backwardLow(backward))
-	}
-	for i := range dst {
-		pos, word, state := &forward, s.forwardLow(forward), &states[i%tansDecoders]
+func (t *tansTable) run(dst []byte, s *streamPair, d *tansDecoding) {
+	whole := len(dst) - len(dst)%(2*tansDecoders)
+	tansRounds(dst[:whole], t, s, d)
+	for i := range dst[whole:] {
+		pos, word, state := &d.forward, s.forwardLow(d.forward), &d.states[i%tansDecoders]
 		if i >= tansDecoders {
-			pos, word = &backward, s.backwardLow(backward)
+			pos, word = &d.backward, s.backwardLow(d.backward)
 		}
 		*pos += uint(t[*state%maxStates].width)
-		*state, _ = t.step(&dst[i], *state, word)
+		*state, _ = t.step(&dst[whole+i], *state, word)
 	}
-	return forward, backward
+}
+
+// tansRoundsPortable fills dst, which is a whole number of rounds from both streams.
+func tansRoundsPortable(dst []byte, t *tansTable, s *streamPair, d *tansDecoding) {
+	for ; len(dst) >= 2*tansDecoders; dst = dst[2*tansDecoders:] {
+		d.forward += t.round((*[tansDecoders]byte)(dst), &d.states, s.forwardLow(d.forward))
+		d.backward += t.round((*[tansDecoders]byte)(dst[tansDecoders:]), &d.states, s.backwardLow(d.backward))
+	}
 }
 
 // round takes one step of each decoder, and returns the number of bits that they used.

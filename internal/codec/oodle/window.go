@@ -116,8 +116,7 @@ func copyWidePortable(w *window, batch []sequence) int {
 		}
 		previous = int(s.distance)
 		for at := middle; at < end; at += 16 {
-			store(out, at, load(out, at-previous))
-			store(out, at+8, load(out, at+8-previous))
+			copy16(out, at, previous)
 		}
 		pos, next = end, next+n
 	}
@@ -127,6 +126,12 @@ func copyWidePortable(w *window, batch []sequence) int {
 
 func load(b []byte, at int) uint64        { return binary.LittleEndian.Uint64(b[at : at+8]) }
 func store(b []byte, at int, word uint64) { binary.LittleEndian.PutUint64(b[at:at+8], word) }
+
+// copy16 copies a word at a time, so that the distance may be as short as 8.
+func copy16(out []byte, at, distance int) {
+	store(out, at, load(out, at-distance))
+	store(out, at+8, load(out, at+8-distance))
+}
 
 // addBytes adds two words byte by byte, with no carry from one byte to the next.
 func addBytes(a, b uint64) uint64 {

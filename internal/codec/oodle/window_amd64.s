@@ -3,6 +3,13 @@
 #include "go_asm.h"
 #include "textflag.h"
 
+// COPY16 copies a word at a time, so that the distance may be as short as 8.
+#define COPY16(from, to) \
+	MOVQ (from), X0; \
+	MOVQ X0, (to); \
+	MOVQ 8(from), X0; \
+	MOVQ X0, 8(to)
+
 // func copyWide(w *window, batch []sequence) int
 //
 // SI is the next sequence and R8 their end. DI is the output, between R9 and R10.
@@ -46,7 +53,7 @@ sequence:
 	SUBQ DX, R15
 	CMPQ R15, R9
 	JLT  done
-	CMPL DX, $16
+	CMPL DX, $8
 	JB   near
 
 literals:
@@ -58,14 +65,9 @@ literals:
 	JA    longLiterals
 
 match:
-	CMPL  DX, $16
-	JB    nearMatch
-	MOVOU (R15), X0
-	MOVOU X0, (R13)
-	MOVOU 16(R15), X0
-	MOVOU X0, 16(R13)
-	CMPL  CX, $32
-	JA    longMatch
+	COPY16(R15, R13)
+	CMPL CX, $16
+	JA   longMatch
 
 next:
 	ADDQ AX, BX
@@ -93,8 +95,6 @@ done:
 	RET
 
 near:
-	CMPL  DX, $8
-	JAE   literals
 	TESTL DX, DX
 	JEQ   done
 	CMPL  DX, CX
@@ -141,24 +141,152 @@ nearDelta:
 	JMP  done
 
 longMatch:
-	ADDQ  $32, R15
-	ADDQ  $32, R13
-	MOVOU (R15), X0
-	MOVOU X0, (R13)
+	CMPL DX, $16
+	JB   nearMatch
+
+moreMatch:
 	MOVOU 16(R15), X0
 	MOVOU X0, 16(R13)
+	MOVOU 32(R15), X0
+	MOVOU X0, 32(R13)
+	ADDQ  $32, R15
+	ADDQ  $32, R13
 	SUBL  $32, CX
-	CMPL  CX, $32
-	JA    longMatch
+	CMPL  CX, $16
+	JGT   moreMatch
 	JMP   next
 
 nearMatch:
-	MOVQ (R15), R12
-	MOVQ R12, (R13)
-	MOVQ 8(R15), R12
-	MOVQ R12, 8(R13)
 	ADDQ $16, R15
 	ADDQ $16, R13
-	CMPQ R13, R14
-	JB   nearMatch
+	COPY16(R15, R13)
+	SUBL $16, CX
+	CMPL CX, $16
+	JGT  nearMatch
 	JMP  next
+
+// func mermaidCommands(w *window, commands []byte, s *mermaidState) int
+//
+// SI is the next command, and R8 the state. DI is the output, which starts at R9.
+// BX is the next literal. R10 and R11 are the low and high bytes of near distances,
+// and R13 the next of them. R12 is the distance of the latest match.
+// R14 is the literal mode.
+TEXT ·mermaidCommands(SB), NOSPLIT, $24-48
+	MOVQ    w+0(FP), AX
+	MOVQ    commands_base+8(FP), SI
+	MOVQ    commands_len+16(FP), CX
+	ADDQ    SI, CX
+	MOVQ    CX, commandsEnd-8(SP)
+	MOVQ    window_out(AX), R9
+	MOVQ    window_out+8(AX), CX
+	LEAQ    -const_slack(R9)(CX*1), CX
+	MOVQ    CX, outEnd-16(SP)
+	MOVQ    window_pos(AX), DI
+	ADDQ    R9, DI
+	MOVQ    window_literals(AX), BX
+	MOVQ    window_literals+8(AX), CX
+	ADDQ    BX, CX
+	MOVQ    CX, literalsEnd-24(SP)
+	ADDQ    window_nextLiteral(AX), BX
+	MOVL    window_distance(AX), R12
+	MOVQ    s+32(FP), R8
+	MOVQ    mermaidState_near+nearDistances_low(R8), R10
+	MOVQ    mermaidState_near+nearDistances_high(R8), R11
+	MOVQ    mermaidState_near+nearDistances_next(R8), R13
+	MOVBLZX window_mode(AX), R14
+	CMPL    R12, $8
+	JAE     test
+	JMP     done
+
+	PCALIGN $32
+
+command:
+	CMPQ    DI, outEnd-16(SP)
+	JGT     done
+	CMPQ    BX, literalsEnd-24(SP)
+	JGT     done
+	CMPQ    R13, mermaidState_near+nearDistances_low+8(R8)
+	JGT     done
+	MOVBLZX (SI), AX
+	CMPL    AX, $const_firstShort
+	JB      far
+	MOVBLZX (R11)(R13*1), DX
+	MOVBLZX (R10)(R13*1), CX
+	SHLL    $8, DX
+	ORL     CX, DX
+	CMPL    AX, $128
+	CMOVLCC R12, DX
+	MOVQ    (BX), X0
+	TESTL   R14, R14
+	JEQ     delta
+
+literals:
+	MOVL AX, CX
+	ANDL $7, CX
+	LEAQ (DI)(CX*1), R15
+	SUBQ DX, R15
+	CMPQ R15, R9
+	JLT  done
+	CMPL DX, $8
+	JB   done
+	MOVQ X0, (DI)
+	ADDQ CX, DI
+	ADDQ CX, BX
+	COPY16(R15, DI)
+	CMPL AX, $128
+	SBBQ CX, CX
+	ANDQ mermaidState_near+nearDistances_step(R8), CX
+	ADDQ CX, R13
+	SHRL $3, AX
+	ANDL $15, AX
+
+next:
+	ADDQ AX, DI
+	MOVL DX, R12
+	INCQ SI
+
+test:
+	CMPQ SI, commandsEnd-8(SP)
+	JB   command
+
+done:
+	MOVQ w+0(FP), AX
+	SUBQ R9, DI
+	MOVQ DI, window_pos(AX)
+	SUBQ window_literals(AX), BX
+	MOVQ BX, window_nextLiteral(AX)
+	MOVL R12, window_distance(AX)
+	MOVQ R13, mermaidState_near+nearDistances_next(R8)
+	SUBQ commands_base+8(FP), SI
+	MOVQ SI, ret+40(FP)
+	RET
+
+delta:
+	MOVQ  DI, CX
+	SUBQ  R12, CX
+	MOVQ  (CX), X1
+	PADDB X1, X0
+	JMP   literals
+
+far:
+	CMPL    AX, $const_firstFar
+	JB      done
+	MOVQ    mermaidState_far(R8), DX
+	MOVWLZX mermaidState_nextFar(R8), CX
+	MOVL    numberList_items(DX)(CX*4), DX
+	ADDL    DI, DX
+	SUBL    R9, DX
+	SUBL    mermaidState_start(R8), DX
+	MOVQ    DI, R15
+	SUBQ    DX, R15
+	CMPQ    R15, R9
+	JLT     done
+	CMPL    DX, $8
+	JB      done
+	INCQ    mermaidState_nextFar(R8)
+	COPY16(R15, DI)
+	ADDQ    $16, R15
+	LEAQ    16(DI), CX
+	COPY16(R15, CX)
+	ADDL    $5, AX
+	JMP     next

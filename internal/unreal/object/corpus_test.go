@@ -20,7 +20,7 @@ type tally struct{ packages, exports, irregular, failed, values, raw, lost int }
 
 func (n *tally) add(o *object.Object, size int64) {
 	n.exports++
-	n.values += int(size) - len(o.Prefix) - len(o.Identity) - o.Undecoded()
+	n.values += int(size) - len(o.Prefix) - len(o.Identity) - len(o.Middle) - len(o.Tail)
 	n.raw += o.RawBytes()
 	if o.Irregular {
 		n.irregular++

@@ -5,6 +5,7 @@ import (
 
 	"github.com/assetlens/assetlens/internal/base/cursor"
 	"github.com/assetlens/assetlens/internal/base/limits"
+	"github.com/assetlens/assetlens/internal/unreal/kismet"
 	"github.com/assetlens/assetlens/internal/unreal/prop"
 	"github.com/assetlens/assetlens/internal/unreal/wire"
 )
@@ -49,82 +50,16 @@ func (r *reading) enumerators() (members []prop.Enumerator, ok bool) {
 	if r.class != "UserDefinedEnum" || !r.pastProperties() {
 		return nil, false
 	}
-	wire.Slice(r.c.Archive, &members, 16, func(a *wire.Archive, e *prop.Enumerator) {
-		var name wire.Name
-		a.Name(&name)
-		a.I64(&e.Value)
-		e.Name = name.Text
-	})
-	if !r.c.OK() {
-		return nil, false
-	}
-	return members, true
+	members = kismet.ReadEnum(r.c).Values
+	return members, r.c.OK()
 }
 
 // fieldDeclarations reads the start of a UE4 class or struct, which lists its properties from 4.25 on.
 func (r *reading) fieldDeclarations() (members []prop.Member) {
-	r.skipObjects(1)
-	r.skipObjects(r.c.Count(0, 4))
-	if r.c.Uses(wire.FieldProperties) {
-		wire.Slice(r.c.Archive, &members, 32, func(_ *wire.Archive, m *prop.Member) { *m = r.field(0) })
+	for _, f := range kismet.ReadFields(r.c).Fields {
+		members = append(members, prop.Member{Name: f.Name, Count: f.Count, Type: f.Type(r.File)})
 	}
 	return members
-}
-
-func (r *reading) field(depth int) prop.Member {
-	c := r.c
-	var class, name wire.Name
-	c.Name(&class)
-	c.Name(&name)
-	if c.Editor() || !c.WideImports { // UE5.8 cooks no flags
-		c.Take(4)
-	}
-	var hasMetadata bool
-	if c.Editor() {
-		c.Bool(&hasMetadata, 4)
-	}
-	if hasMetadata {
-		for n := c.Count(0, 12); n > 0 && c.OK(); n-- {
-			r.skipNames(1)
-			c.String(new(wire.String))
-		}
-	}
-	var count int32
-	c.I32(&count)
-	c.Take(4 + 8 + 2 + 8 + 1) // element size, flags, and three things about replication
-	if depth > limits.UnrealOuters {
-		c.Failf("a property's type nests too deep")
-	}
-	m := prop.Member{Name: name.Text, Count: int(count), Type: prop.TypeOf(class.Text)}
-	if c.OK() {
-		m.Type.Params = r.fieldParams(class.Text, depth+1)
-	}
-	return m
-}
-
-func (r *reading) fieldParams(class string, depth int) []prop.Type {
-	named := func() prop.Type { return prop.TypeOf(r.File.ObjectName(r.skipObjects(1))) }
-	switch class {
-	case prop.StructType, prop.ByteType:
-		return []prop.Type{named()}
-	case prop.EnumType:
-		return []prop.Type{named(), r.field(depth).Type}
-	case prop.ArrayType, prop.SetType, prop.OptionalType:
-		return []prop.Type{r.field(depth).Type}
-	case prop.MapType:
-		return []prop.Type{r.field(depth).Type, r.field(depth).Type}
-	case prop.BoolType:
-		r.c.Take(6)
-	case "FieldPathProperty":
-		r.skipNames(1)
-	case "ClassProperty", "SoftClassProperty", "ClassPtrProperty":
-		r.skipObjects(2)
-	default:
-		if strings.Contains(class, "Object") || strings.Contains(class, "Delegate") || class == "InterfaceProperty" {
-			r.skipObjects(1)
-		}
-	}
-	return nil
 }
 
 // exportedMembers reads the properties of a class or struct before UE4, where each is an export inside it.

@@ -5,6 +5,7 @@ import (
 
 	"github.com/assetlens/assetlens/internal/base/cursor"
 	"github.com/assetlens/assetlens/internal/base/limits"
+	"github.com/assetlens/assetlens/internal/unreal/kismet"
 	"github.com/assetlens/assetlens/internal/unreal/prop"
 	"github.com/assetlens/assetlens/internal/unreal/table"
 	"github.com/assetlens/assetlens/internal/unreal/upk"
@@ -24,6 +25,8 @@ type Decoder struct {
 	softPathsErr error                       // without that list, values would be misread
 	declared     map[wire.Index][]wire.Index // property exports by outer
 	nativeRows   map[string][]nativeClass    // by class
+	pinNames     map[kismet.PinRef]string
+	namedNodes   map[wire.Index]bool // the nodes whose pins are in pinNames
 }
 
 // NewDecoder returns a decoder. The mappings may be nil.
@@ -105,7 +108,7 @@ func (r *reading) advance() []byte {
 
 // loadProperties tries each thing that can precede them. Nothing in the file says which does.
 func (r *reading) loadProperties() {
-	if r.export.Class == 0 && !r.c.Has(wire.Engine4) || r.lacksTags() {
+	if r.export.Class == 0 && !r.c.Has(wire.Engine4) || r.isRigLink() && r.loadRigLink() || r.lacksTags() {
 		return
 	}
 	start := r.c.Mark()
@@ -163,7 +166,7 @@ func (r *reading) loadStructDefaults() {
 		return
 	}
 	r.loadDefaults(func() {
-		r.fieldDeclarations()
+		kismet.ReadFields(r.c)
 		r.c.Take(4) // the size of no bytecode in memory
 		r.c.Take(r.c.Count(0, 1))
 		r.c.Take(4) // struct flags

@@ -21,6 +21,9 @@ type nativeClass struct {
 
 	// data reads the Tail for [Object.Data], and runs only then. The coder keeps its failure.
 	data func(*prop.Coder, *Object) Data
+
+	// described says that dumps and diffs show the data, through [Object.DataParts].
+	described bool
 }
 
 // Data is a pointer to what a class stores for itself, such as *media.Audio.
@@ -40,6 +43,16 @@ func nativeClasses() []nativeClass {
 		{pattern: "UserDefinedStruct", from: wire.Engine4, parts: (*reading).loadStructDefaults},
 		{pattern: "*CurveTable", from: wire.Engine4, parts: (*reading).loadCurves},
 		{pattern: "*Table*", from: wire.Engine4, needs: "RowStruct", parts: (*reading).loadRows},
+
+		{pattern: "*", from: wire.Engine4, needs: "NodeGuid", data: readNode, described: true},
+		{pattern: "K2Node_*", from: wire.Engine4, data: readNode, described: true},
+		{pattern: "*GraphNode_*", from: wire.Engine4, data: readNode, described: true},
+		{pattern: "Function", from: wire.Engine4, data: readFunction, described: true},
+		{pattern: "*DelegateFunction", from: wire.Engine4, data: readFunction, described: true},
+		{pattern: "*GeneratedClass", from: wire.Engine4, data: readClass, described: true},
+		{pattern: "*Property", from: wire.Engine4, data: readFieldExport, described: true},
+		{pattern: "UserDefinedEnum", from: wire.Engine4, data: readEnum, described: true},
+		{pattern: "MetaData", from: wire.Engine4, data: readMetadata, described: true},
 	}
 }
 
@@ -117,6 +130,13 @@ func (o *Object) loadData() nativeData {
 		return nativeData{err: o.locate(c.Err())}
 	}
 	return nativeData{data: data, size: len(o.Tail) - c.Len()}
+}
+
+// DataOf returns an object's [Object.Data], if it has some of that type.
+func DataOf[T Data](o *Object) (T, bool) {
+	data, _, _ := o.Data()
+	typed, ok := data.(T)
+	return typed, ok
 }
 
 // WholeData is [Object.Data] for a caller that needs every byte explained.

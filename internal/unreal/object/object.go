@@ -33,7 +33,7 @@ type Object struct {
 	native  *nativeData // nil until Data is called
 
 	class, defaultsOf, rowStruct string
-	curveTable                   bool
+	curveTable, rigLink          bool
 	curveMode                    uint8
 }
 
@@ -68,7 +68,16 @@ func (o *Object) Walk(visit func(*prop.Value) bool) {
 }
 
 // Undecoded returns the number of bytes outside the values that nothing was made of.
-func (o *Object) Undecoded() int { return len(o.Middle) + len(o.Tail) }
+func (o *Object) Undecoded() int { return len(o.Middle) + len(o.Rest()) }
+
+// Rest returns the part of the Tail that [Object.DataParts] does not describe.
+func (o *Object) Rest() []byte {
+	if !o.isDescribed() {
+		return o.Tail
+	}
+	_, rest, _ := o.Data() // what cannot be read stays in rest
+	return rest
+}
 
 // RawBytes returns the number of bytes inside the values that were not decoded.
 func (o *Object) RawBytes() (n int) {
@@ -83,6 +92,10 @@ func (o *Object) RawBytes() (n int) {
 
 // Save writes the object, and returns the offset at which its properties end.
 func (o *Object) Save(c *prop.Coder) (propertiesEnd int64) {
+	if o.rigLink {
+		o.saveRigLink(c)
+		return c.Offset()
+	}
 	c.Bytes(o.Prefix)
 	if o.Properties.Kind != prop.None {
 		o.properties(c)

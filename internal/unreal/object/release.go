@@ -42,8 +42,8 @@ func (d *Decoder) loss(sample []int) (lost int64) {
 	for _, i := range sample {
 		o := d.Decode(i)
 		lost += int64(o.RawBytes())
-		if o.Err != nil {
-			lost += int64(len(o.Tail))
+		if o.Err != nil || o.isDescribed() {
+			lost += int64(len(o.Rest()))
 		}
 	}
 	return lost

@@ -89,12 +89,15 @@ func (r *record) declared(m *Member) {
 		r.member(m.Name, move)
 		return
 	}
-	r.member(m.Name, func(c *Coder, v *Value) {
-		if !c.Loading() && len(v.Items) != m.Count {
-			c.refuse(v, "want a list of %d", m.Count)
-		}
-		c.elements(v, m.Count, move)
-	})
+	r.member(m.Name, func(c *Coder, v *Value) { c.exactly(v, m.Count, move) })
+}
+
+// exactly moves a list whose length is not stored with it.
+func (c *Coder) exactly(v *Value, n int, move codec) {
+	if !c.Loading() && len(v.Items) != n {
+		c.refuse(v, "want a list of %d", n)
+	}
+	c.elements(v, n, move)
 }
 
 // sized moves a value that is preceded by its size in bytes. One that does not fit it is Raw, and one of no bytes is None.

@@ -16,6 +16,7 @@ func (c *Coder) native(structName string) codec {
 	if c.Has(wire.Engine4) {
 		families = []func(string) codec{
 			c.mathStruct, c.shapeStruct, integerStruct, c.coreStruct, c.engineStruct, c.materialStruct, c.sequencerStruct, effectStruct,
+			c.toolStruct,
 		}
 	}
 	for _, family := range families {
@@ -234,10 +235,18 @@ func instancedStruct(c *Coder, v *Value) {
 		}
 		r.member("version", u8)
 	}
-	t := StructOf("")
-	if i := r.member("struct", object).Index(); c.env.ObjectName != nil {
-		t = StructOf(c.env.ObjectName(i))
-	}
+	t := c.structAt(r.member("struct", object).Index())
 	r.member("value", func(c *Coder, v *Value) { c.sized(&t, v) })
 	r.end()
 }
+
+// structAt returns the type of the struct that an object is.
+func (c *Coder) structAt(i wire.Index) Type {
+	if c.env.ObjectName == nil {
+		return StructOf("")
+	}
+	return StructOf(c.env.ObjectName(i))
+}
+
+// lastName returns the name that ends a path such as /Script/Engine.Transform.
+func lastName(path string) string { return path[strings.LastIndexByte(path, '.')+1:] }

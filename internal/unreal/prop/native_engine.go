@@ -1,6 +1,7 @@
 package prop
 
 import (
+	"errors"
 	"strings"
 
 	"github.com/assetlens/assetlens/internal/unreal/wire"
@@ -43,8 +44,10 @@ func (c *Coder) engineStruct(structName string) codec {
 		return spline
 	case "UniqueNetIdRepl":
 		return netID
-	case "ClothLODData", "ClothLODDataCommon", "ClothTetherData", "InstancedPropertyBag", "InstancedStructContainer",
-		"CompressedRichCurve", "AttributeCurve", "PCGPoint", "StateTreeInstanceData", "WorldConditionQueryDefinition":
+	case "ClothLODData", "ClothLODDataCommon", "ClothTetherData",
+		"CompressedRichCurve", "PCGPoint", "StateTreeInstanceData", "WorldConditionQueryDefinition",
+		"CacheEventTrack", "ControlRigOverrideContainer", "DataCacheDuplicatedObjectData", "InstancedStructArray",
+		"PannerDetails", "PCGDataPtrWrapper", "PCGPointArray", "SectionEvaluationDataTree", "ShaderValueTypeHandle":
 		return undecoded
 	}
 	return nil
@@ -57,9 +60,12 @@ func only(applies bool, move codec) codec {
 	return nil
 }
 
+// ErrNativeStruct is the cause when a struct is stored in its own way, which no mappings describe.
+var ErrNativeStruct = errors.New("its struct has a native layout that is not supported yet")
+
 // undecoded stands for a layout that must not be mistaken for a list of properties.
 func undecoded(c *Coder, v *Value) {
-	c.refuse(v, "the struct has a layout of its own, which is not decoded")
+	c.refuse(v, "%w", ErrNativeStruct)
 }
 
 // spline moves the struct that UE5.6 added to spline components, which is empty unless a project turns it on.
@@ -104,6 +110,9 @@ func (c *Coder) pinName() codec {
 	return str
 }
 
+// PinType moves an FEdGraphPinType.
+func (c *Coder) PinType(v *Value) { pinType(c, v) }
+
 func pinType(c *Coder, v *Value) {
 	r := c.record(v, 10)
 	r.members(c.pinName(), "PinCategory", "PinSubCategory")
@@ -111,7 +120,7 @@ func pinType(c *Coder, v *Value) {
 	r.pinContainer()
 	r.members(bool32, "bIsReference", "bIsWeakPointer")
 	if c.Has(wire.PinMemberReferences) {
-		r.member("PinSubCategoryMemberReference", fixed(of(object, "MemberParent"), of(name, "MemberName"), of(guid, "MemberGuid")))
+		r.member("PinSubCategoryMemberReference", memberReference)
 	}
 	if c.Has(wire.ConstPins) {
 		r.member("bIsConst", bool32)
@@ -125,19 +134,30 @@ func pinType(c *Coder, v *Value) {
 	r.end()
 }
 
+func memberReference(c *Coder, v *Value) {
+	r := c.record(v, 3)
+	r.member("MemberParent", object)
+	r.member("MemberName", name)
+	r.member("MemberGuid", guid)
+	r.end()
+}
+
+func pinTerminal(c *Coder, v *Value) {
+	fixed(of(c.pinName(), "TerminalCategory", "TerminalSubCategory"), of(object, "TerminalSubCategoryObject"),
+		of(bool32, "bTerminalIsConst", "bTerminalIsWeakPointer"), when(c.Uses(wire.WrapperPins), of(bool32, "bTerminalIsUObjectWrapper")))(c, v)
+}
+
 func (r *record) pinContainer() {
 	const mapContainer = 3
-	terminal := fixed(of(r.pinName(), "TerminalCategory", "TerminalSubCategory"), of(object, "TerminalSubCategoryObject"),
-		of(bool32, "bTerminalIsConst", "bTerminalIsWeakPointer"), when(r.Uses(wire.WrapperPins), of(bool32, "bTerminalIsUObjectWrapper")))
 	if r.Uses(wire.PinContainerTypes) {
 		if r.member("ContainerType", u8).Bits == mapContainer {
-			r.member("PinValueType", terminal)
+			r.member("PinValueType", pinTerminal)
 		}
 		return
 	}
 	if r.Uses(wire.PinMapsAndSets) {
 		if r.flag("bIsMap") {
-			r.member("PinValueType", terminal)
+			r.member("PinValueType", pinTerminal)
 		}
 		r.member("bIsSet", bool32)
 	}
@@ -196,8 +216,6 @@ func effectStruct(structName string) codec {
 		return fixed(append(base, of(byteArray, "VarData"))...)
 	case "NiagaraVariableWithOffset":
 		return fixed(append(base, of(i32, "Offset"))...)
-	case "NiagaraDataInterfaceGPUParamInfo":
-		return undecoded
 	}
 	return nil
 }
@@ -270,7 +288,7 @@ func evaluationTree(frames, item codec) codec {
 func inlineStruct(c *Coder, v *Value) {
 	r := c.record(v, 2)
 	if path := r.member("struct", str).Text; path != "" {
-		r.member("value", propertiesOf(path[strings.LastIndexByte(path, '.')+1:]))
+		r.member("value", propertiesOf(lastName(path)))
 	}
 	r.end()
 }

@@ -93,7 +93,7 @@ func (c *Coder) declaredType(owner string, p *Property) *Type {
 		}
 		owner = layout.Super
 	}
-	return nil
+	return engineContainer(owner, p.Name.Text)
 }
 
 func (c *Coder) containerCandidates(declared *Type, p *Property, yield func(Type) bool) {

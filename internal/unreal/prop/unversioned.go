@@ -42,6 +42,14 @@ func (c *Coder) slotsOf(owner string) *slotTable {
 	return t
 }
 
+// declare gives a struct a layout that no schema has, in place of any that it had.
+func (c *Coder) declare(layout *Layout) {
+	if c.env.slots == nil {
+		c.env.slots = map[string]*slotTable{}
+	}
+	c.env.slots[layout.Name] = &slotTable{layouts: []*Layout{layout}, count: layout.Slots}
+}
+
 // at returns the member that has a slot, and which of its elements that is. It
 // returns nil for a property that is never saved.
 func (t *slotTable) at(slot int) (m *Member, index int32) {
@@ -100,6 +108,12 @@ func (c *Coder) unversioned(owner string, v *Value) {
 func (c *Coder) failSlot(owner string, slots *slotTable, slot int32) {
 	if slots.missing != "" || owner == "" {
 		c.Failf("%w of %s", ErrNoLayout, slots.missing)
+		return
+	}
+	if c.depth > 1 {
+		// Mappings list a struct's members, and do not say whether it has a Serialize method.
+		c.Failf("the struct %s has no member number %d: either it has a native layout that is not supported yet, "+
+			"or the mappings or the engine version do not suit this package", owner, slot)
 		return
 	}
 	c.Failf("%s has no property number %d, so the mappings or the engine version do not suit this package", owner, slot)

@@ -83,11 +83,11 @@ func (r *Run) Report(p *Package) {
 		r.Damaged(label, cursor.InFile(label, upk.ErrNoExportData))
 	case p.LacksExportData(): // the tables, which are all that was asked for, are whole
 		r.reporter.Warnf("%s: %v", label, upk.ErrNoExportData)
-	case p.unmapped > 0 && p.hints.Mappings == nil:
+	case p.unmapped > 0 && p.hints.Mappings == nil && !errors.Is(p.firstLoss, prop.ErrNativeStruct):
 		r.needsMappings = true
 	case p.unmapped > 0:
 		advice := ""
-		if p.Fits != nil && !errors.Is(p.firstLoss, prop.ErrNoLayout) {
+		if p.Fits != nil && !errors.Is(p.firstLoss, prop.ErrNoLayout) && !errors.Is(p.firstLoss, prop.ErrNativeStruct) {
 			advice = "; the engine was inferred, so --engine may help"
 		}
 		r.reporter.Warnf("%s: %s not fully decoded, starting with %v%s", label, textfmt.Count(p.unmapped, "export"), p.firstLoss, advice)

@@ -131,6 +131,9 @@ func (e *editor) read(ctx context.Context, record jsonedit.Value) error {
 
 func (e *editor) readExport(i int, j jsonedit.Value) error {
 	old := e.decoder.Decode(i)
+	if err := checkNativeData(old, j); err != nil {
+		return err
+	}
 	edited := *old
 	m := merger{env: &e.env, path: e.base.Path}
 	sources := len(e.env.Sources)

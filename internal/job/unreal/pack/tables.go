@@ -124,7 +124,7 @@ func (e *editor) findExport(position int, j jsonedit.Value) (int, error) {
 	for _, part := range new(object.Object).Parts() {
 		keys = append(keys, part.Name)
 	}
-	if err := j.Only(keys...); err != nil {
+	if err := j.Only(append(keys, object.DataPartNames()...)...); err != nil {
 		return 0, err
 	}
 	i := wire.Index(position + 1)

@@ -119,6 +119,11 @@ func (p *jsonPrinter) contents(i int) error {
 			p.json.Key(part.Name).Array().EndArray()
 		}
 	}
+	for _, part := range o.DataParts() {
+		p.json.Key(part.Name)
+		p.value(part.Value)
+	}
+	p.references = p.references[:0]
 	if n := o.Undecoded(); n > 0 {
 		p.json.Key("undecoded").Int(int64(n))
 	}

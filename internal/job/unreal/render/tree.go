@@ -49,12 +49,24 @@ func (p *textPrinter) object(o *object.Object) {
 			p.line(1, part.Name, part.Value)
 		}
 	}
+	for _, part := range o.DataParts() {
+		p.dataPart(part)
+	}
 	if o.Err != nil {
-		p.put("  <the rest could not be decoded>\n")
-	} else if n := o.Undecoded(); n > 0 {
-		p.put("  " + p.colour.Dim("<"+textfmt.Count(n, "byte")+" of native data>") + "\n")
+		p.put("  " + Checksum(" that could not be decoded", o.Tail) + "\n")
+	} else if o.Undecoded() > 0 {
+		p.put("  " + p.colour.Dim(Checksum(" of native data", o.Middle, o.Rest())) + "\n")
 	}
 	p.spill()
+}
+
+// Checksum stands for bytes that are not shown, so that a change in them still changes the text.
+func Checksum(what string, runs ...[]byte) string {
+	size, crc := 0, uint32(0)
+	for _, run := range runs {
+		size, crc = size+len(run), crc32.Update(crc, crc32.IEEETable, run)
+	}
+	return fmt.Sprintf("<%s%s, CRC %08x>", textfmt.Count(size, "byte"), what, crc)
 }
 
 func (p *textPrinter) rows(v *prop.Value) {
@@ -154,9 +166,9 @@ func (p *textPrinter) inline(v *prop.Value) {
 	case prop.Object:
 		p.put(textfmt.Safe(p.File.Reference(v.Index())))
 	case prop.Bytes:
-		p.B = fmt.Appendf(p.B, "<%s, CRC %08x>", textfmt.Count(len(v.Text), "byte"), crc32.ChecksumIEEE([]byte(v.Text)))
+		p.put(Checksum("", []byte(v.Text)))
 	case prop.Raw:
-		p.put("<" + textfmt.Count(len(v.Text), "byte") + " not decoded>")
+		p.put(Checksum(" not decoded", []byte(v.Text)))
 	case prop.List:
 		p.items("[", v, "]")
 	case prop.Record, prop.Struct:

@@ -1,0 +1,145 @@
+package object
+
+import (
+	"slices"
+
+	"github.com/assetlens/assetlens/internal/base/limits"
+	"github.com/assetlens/assetlens/internal/unreal/kismet"
+	"github.com/assetlens/assetlens/internal/unreal/prop"
+	"github.com/assetlens/assetlens/internal/unreal/wire"
+)
+
+// This file joins what Blueprints spread over several exports: pins before 4.13, fields before 4.25, and links.
+
+func readNode(c *prop.Coder, o *Object) Data {
+	node := kismet.ReadNode(c, o.class)
+	if !c.Uses(wire.InlinePins) {
+		node.Pins = o.exportedPins()
+	}
+	return node
+}
+
+func (o *Object) exportedPins() (pins []kismet.Pin) {
+	d := o.decoder
+	refer := func(pin wire.Index) kismet.PinRef {
+		return kismet.PinRef{Node: d.File.Outer(pin), ID: wire.GUID{uint32(pin)}}
+	}
+	seen := map[wire.Index]bool{}
+	for _, item := range o.Properties.Get("Pins").Items {
+		// Each export is read once, by its own node, however often a file lists it.
+		if i := item.Ref(); i > 0 && d.File.Outer(i) == o.index && !seen[i] {
+			seen[i] = true
+			pins = append(pins, kismet.PinOfExport(i, &d.Decode(int(i-1)).Properties, refer))
+		}
+	}
+	return pins
+}
+
+// PinName returns the name of a pin of any node, or its GUID if there is no such pin.
+func (d *Decoder) PinName(ref kismet.PinRef) string {
+	if d.pinNames == nil {
+		d.pinNames, d.namedNodes = map[kismet.PinRef]string{}, map[wire.Index]bool{}
+	}
+	if ref.Node > 0 && !d.namedNodes[ref.Node] {
+		d.namedNodes[ref.Node] = true
+		if node, ok := DataOf[*kismet.Node](d.Decode(int(ref.Node - 1))); ok {
+			for _, pin := range slices.Backward(node.Pins) {
+				d.pinNames[kismet.PinRef{Node: ref.Node, ID: pin.ID}] = pin.Name
+			}
+		}
+	}
+	if name, found := d.pinNames[ref]; found {
+		return name
+	}
+	return ref.ID.String()
+}
+
+func readFunction(c *prop.Coder, o *Object) Data {
+	f := kismet.ReadFunction(c, o.decoder.File)
+	o.addExportedFields(&f.Struct)
+	return f
+}
+
+func readClass(c *prop.Coder, o *Object) Data {
+	class := kismet.ReadClass(c, o.decoder.File)
+	o.addExportedFields(&class.Struct)
+	return class
+}
+
+func readEnum(c *prop.Coder, _ *Object) Data { return kismet.ReadEnum(c) }
+
+func readMetadata(c *prop.Coder, _ *Object) Data { return kismet.ReadMetadata(c) }
+
+func readFieldExport(c *prop.Coder, o *Object) Data {
+	return kismet.ReadFieldExport(c, o.class, o.decoder.File.ObjectName(o.index))
+}
+
+// addExportedFields adds the property exports inside the object, in declared order.
+func (o *Object) addExportedFields(s *kismet.Struct) {
+	d := o.decoder
+	inside := d.inside(o.index)
+	fields := make(map[wire.Index]*kismet.Field, len(inside))
+	for _, i := range inside {
+		fields[i] = d.exportedField(i, 0)
+	}
+	for _, i := range slices.Concat(s.Children, inside) {
+		for f := fields[i]; f != nil; f = fields[i] {
+			delete(fields, i)
+			s.Fields, i = append(s.Fields, *f), f.Next
+		}
+	}
+}
+
+func (d *Decoder) exportedField(i wire.Index, depth int) *kismet.Field {
+	f, ok := DataOf[*kismet.Field](d.Decode(int(i - 1)))
+	if !ok {
+		return nil
+	}
+	for _, inner := range f.ParamExports {
+		if depth >= limits.KismetTypeDepth || d.File.Outer(inner) != i || !slices.Contains(d.inside(i), inner) {
+			continue
+		}
+		if param := d.exportedField(inner, depth+1); param != nil {
+			f.Params = append(f.Params, *param)
+		}
+	}
+	return f
+}
+
+// rigLinkMembers are the two strings that a RigVMLink stores in place of properties.
+var rigLinkMembers = [...]string{"SourcePinPath", "TargetPinPath"}
+
+// isRigLink reports whether the export is a wire of a Control Rig. It follows URigVMLink::Serialize.
+func (r *reading) isRigLink() bool {
+	return r.class == "RigVMLink" && r.c.Has(wire.Engine4) && !r.export.IsDefaultObject(&r.c.Version)
+}
+
+// loadRigLink reports whether the export is just the two strings. In the first releases it had tags.
+func (r *reading) loadRigLink() bool {
+	start := r.c.Mark()
+	var fields []prop.Property
+	for _, name := range rigLinkMembers {
+		p := prop.New(name, prop.TypeOf(prop.StrType), prop.Value{})
+		r.c.Value(&p.Type, &p.Value)
+		fields = append(fields, p)
+	}
+	if !r.c.OK() || r.c.Len() > 0 {
+		r.c.Rewind(start)
+		return false
+	}
+	r.Properties, r.rigLink = prop.Value{Kind: prop.Struct, Fields: fields}, true
+	r.advance()
+	return true
+}
+
+func (o *Object) saveRigLink(c *prop.Coder) {
+	for _, name := range rigLinkMembers {
+		p := prop.Find(o.Properties.Fields, name)
+		if p == nil || len(o.Properties.Fields) != len(rigLinkMembers) {
+			c.Failf("a RigVMLink has exactly the properties %v", rigLinkMembers)
+			return
+		}
+		text := prop.TypeOf(prop.StrType)
+		c.Value(&text, &p.Value)
+	}
+}

@@ -4,8 +4,10 @@
 // point, so walking, globbing and reading work as on any folder. Opening reads
 // only the index, and an open file expands only the blocks that are read.
 //
-// Zlib, gzip, Zstandard and LZ4 are built in. Oodle has no free decoder: its
-// entries are listed, opening one gives [ErrNoCodec], and [WithCodec] plugs in
-// a decoder of your own. An encrypted pak needs its owner's key, through
-// [WithKey]. The .utoc of an IoStore container gives [ErrIoStore].
+// Zlib, gzip, Zstandard, LZ4 and Oodle are built in. An entry with another method
+// is listed, opening it gives [ErrNoCodec], and [WithCodec] plugs in a decoder
+// of your own. An encrypted pak needs its owner's key, through [WithKey]. The
+// .utoc of an IoStore container gives [ErrIoStore].
+//
+// The layout follows the engine's FPakInfo, FPakEntry and FPakFile::LoadIndex.
 package pak

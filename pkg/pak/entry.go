@@ -7,13 +7,13 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"slices"
+	"io/fs"
 	"strings"
-	"sync"
 
 	"github.com/assetlens/assetlens/internal/base/cursor"
 	"github.com/assetlens/assetlens/internal/base/limits"
-	"github.com/assetlens/assetlens/internal/base/profile"
+	"github.com/assetlens/assetlens/internal/codec"
+	"github.com/assetlens/assetlens/internal/files/blocks"
 )
 
 // Entry is one file of a pak.
@@ -32,7 +32,7 @@ type Entry struct {
 }
 
 // Open returns the entry's contents. It fails with [ErrEncrypted] or
-// [ErrNoCodec] when they are out of reach. Each reader has its own position,
+// [ErrNoCodec] when a key or a codec is missing. Each reader has its own position,
 // and its ReadAt is safe for concurrent use.
 func (e *Entry) Open() (*io.SectionReader, error) {
 	r, err := e.open()
@@ -63,21 +63,40 @@ func (e *Entry) contents() (io.ReaderAt, error) {
 		if e.record.size != e.record.storedSize {
 			return nil, fmt.Errorf("not compressed, yet %d bytes are stored for %d", e.record.storedSize, e.record.size)
 		}
-		return storedReader{e, e.pak.footer.dataOffset(&e.record)}, nil
+		return whileOpen{storedReader{e, e.pak.footer.dataOffset(&e.record)}, e.pak}, nil
 	}
-	codec := e.pak.codecs[strings.ToLower(e.Method)]
-	if codec == nil {
+	decode := e.pak.codecs[strings.ToLower(e.Method)]
+	if method, known := codec.Named(e.Method); decode == nil && known {
+		decode = method.Decode
+	}
+	if decode == nil {
 		return nil, noCodecError(e.Method)
 	}
-	r := &blockReader{entry: e, codec: codec, blocks: e.blocks(), blockSize: e.record.blockSize, cached: -1}
-	if len(r.blocks) == 1 {
-		r.blockSize = e.record.size
+	c := &compressed{entry: e, decode: decode, blocks: e.blocks(), blockSize: e.record.blockSize}
+	if len(c.blocks) == 1 {
+		c.blockSize = e.record.size
 	}
-	return r, r.check()
+	return whileOpen{blocks.Uniform(e.record.size, c.blockSize, 1, c.expand), e.pak}, c.check()
+}
+
+// whileOpen keeps a cached block from being read after [Pak.Close].
+type whileOpen struct {
+	io.ReaderAt
+	pak *Pak
+}
+
+func (w whileOpen) ReadAt(p []byte, offset int64) (int, error) {
+	if w.pak.closed.Load() {
+		return 0, fs.ErrClosed
+	}
+	return w.ReaderAt.ReadAt(p, offset)
 }
 
 // checkStored checks that the stored bytes are in the file and can be decrypted.
 func (e *Entry) checkStored() error {
+	if e.pak.closed.Load() {
+		return fs.ErrClosed
+	}
 	r, size := &e.record, e.pak.size
 	if r.offset < 0 || r.offset > size || r.size < 0 || r.storedSize < 0 || r.storedSize > size-e.pak.footer.dataOffset(r) {
 		return fmt.Errorf("%d stored bytes do not fit in a pak of %d", r.storedSize, size)
@@ -148,21 +167,15 @@ func (s storedReader) ReadAt(p []byte, offset int64) (int, error) {
 	return len(p), nil
 }
 
-// blockReader expands the blocks that a read touches, and keeps the last one
-// that was read only in part.
-type blockReader struct {
+// compressed is the blocks of an entry.
+type compressed struct {
 	entry     *Entry
-	codec     Codec
+	decode    Codec
 	blocks    []span
 	blockSize int64
-
-	mutex  sync.Mutex
-	stored []byte
-	plain  []byte
-	cached int64
 }
 
-func (r *blockReader) check() error {
+func (r *compressed) check() error {
 	size, count := r.entry.record.size, int64(len(r.blocks))
 	if size == 0 {
 		return nil
@@ -184,52 +197,25 @@ func (r *blockReader) check() error {
 	return nil
 }
 
-func (r *blockReader) ReadAt(p []byte, offset int64) (n int, err error) {
-	r.mutex.Lock()
-	defer r.mutex.Unlock()
-	for n < len(p) {
-		at := offset + int64(n)
-		i, skip := at/r.blockSize, at%r.blockSize
-		size := int(min(r.blockSize, r.entry.record.size-i*r.blockSize))
-		if skip == 0 && len(p)-n >= size {
-			if err := r.expand(p[n:n+size], i); err != nil {
-				return n, err
-			}
-			n += size
-			continue
-		}
-		if r.cached != i {
-			r.cached, r.plain = -1, resized(r.plain, size)
-			if err := r.expand(r.plain, i); err != nil {
-				return n, err
-			}
-			r.cached = i
-		}
-		n += copy(p[n:], r.plain[skip:])
-	}
-	return n, nil
-}
-
-func resized(b []byte, n int) []byte { return slices.Grow(b[:0], n)[:n] }
-
-func (r *blockReader) expand(dst []byte, i int64) error {
-	defer profile.Begin(profile.Decompress).End()
+func (r *compressed) expand(i int, dst []byte) error {
 	e, block := r.entry, r.blocks[i]
-	r.stored = resized(r.stored, int(e.padded(block.size)))
-	if _, err := (storedReader{e, block.start}).ReadAt(r.stored, 0); err != nil {
+	err := blocks.WithStored(e.pak.r, block.start, e.padded(block.size), func(stored []byte) error {
+		if e.Encrypted {
+			e.pak.decrypt(stored)
+		}
+		err := r.decode(dst, stored[:block.size])
+		if err != nil && e.keyUnproven() {
+			return ErrWrongKey
+		}
 		return err
-	}
-	err := r.codec(dst, r.stored[:block.size])
+	})
 	if err == nil {
 		return nil
-	}
-	if e.keyUnproven() {
-		return e.fail(block.start, fmt.Errorf("encrypted %s block %d: %w", e.Method, i, ErrWrongKey))
 	}
 	return e.fail(block.start, fmt.Errorf("%s block %d: %w", e.Method, i, err))
 }
 
-// keyUnproven reports whether nonsense is more likely the key's fault than the pak's.
+// keyUnproven reports whether bad data more likely means a wrong key than damage.
 func (e *Entry) keyUnproven() bool { return e.Encrypted && !e.pak.EncryptedIndex }
 
 // Verify compares the stored bytes with the SHA-1 that the pak has for them,
@@ -240,11 +226,9 @@ func (e *Entry) Verify() error {
 	if err := e.checkStored(); err != nil {
 		return e.fail(r.offset, err)
 	}
-	want := r.hash
-	if r.packed {
-		if err := cursor.ReadFull(p.r, want[:], r.offset+p.footer.hashOffset()); err != nil {
-			return e.fail(r.offset, err)
-		}
+	want, err := e.storedHash()
+	if err != nil {
+		return e.fail(r.offset, err)
 	}
 	start := p.footer.dataOffset(r)
 	matches, err := hashes(io.NewSectionReader(p.r, start, r.storedSize), want)
@@ -259,6 +243,15 @@ func (e *Entry) Verify() error {
 		err = ErrWrongKey
 	}
 	return e.fail(start, cmp.Or(err, errors.New("the stored bytes do not match their SHA-1")))
+}
+
+// storedHash returns the entry's SHA-1, which a packed record leaves to its copy in front of the bytes.
+func (e *Entry) storedHash() (hash [sha1.Size]byte, err error) {
+	if !e.record.packed {
+		return e.record.hash, nil
+	}
+	err = cursor.ReadFull(e.pak.r, hash[:], e.record.offset+e.pak.footer.hashOffset())
+	return hash, err
 }
 
 func hashes(r *io.SectionReader, want [sha1.Size]byte) (bool, error) {

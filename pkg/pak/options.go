@@ -15,9 +15,9 @@ type Option func(*Pak)
 type Key [32]byte
 
 // ParseKey reads a key as tools and project settings write it: 64 hexadecimal
-// digits, with or without 0x, or base64.
+// digits, with or without 0x, or base64. Spaces and surrounding quotes are ignored.
 func ParseKey(text string) (Key, error) {
-	text = strings.Join(strings.Fields(text), "")
+	text = strings.Trim(strings.Join(strings.Fields(text), ""), `"'`)
 	raw, err := hex.DecodeString(strings.TrimPrefix(strings.ToLower(text), "0x"))
 	if err != nil {
 		raw, err = base64.RawStdEncoding.DecodeString(strings.TrimRight(text, "="))
@@ -29,11 +29,17 @@ func ParseKey(text string) (Key, error) {
 	return Key(raw), nil
 }
 
-// WithKey decrypts the index and the entries that are encrypted.
+// WithKey decrypts the index and the entries that are encrypted. A game may have
+// a key for each pak: given several times, it makes the pak use the one that fits,
+// or the last if nothing in the pak tells.
 func WithKey(key Key) Option {
 	block, _ := aes.NewCipher(key[:]) // only a key of another size fails
-	return func(p *Pak) { p.cipher = block }
+	return func(p *Pak) { p.keys = append(p.keys, block) }
 }
+
+// A Codec expands one block. It must fill dst exactly or fail, must keep
+// neither slice, and may be called from several goroutines at once.
+type Codec func(dst, src []byte) error
 
 // WithCodec decodes the entries whose [Entry.Method] is method, ignoring case.
 // It takes the place of a built-in codec of that name.

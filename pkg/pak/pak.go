@@ -1,7 +1,6 @@
 package pak
 
 import (
-	"crypto/aes"
 	"crypto/cipher"
 	"errors"
 	"fmt"
@@ -10,20 +9,27 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/assetlens/assetlens/internal/base/cursor"
 	"github.com/assetlens/assetlens/internal/base/profile"
+	"github.com/assetlens/assetlens/internal/base/textfmt"
 	"github.com/assetlens/assetlens/internal/files/input"
 	"github.com/assetlens/assetlens/internal/files/treefs"
 )
 
-// FormatError reports bytes that do not follow the format, and where they lie.
+// FormatError reports bytes that do not follow the format. It has these fields:
+//
+//	File   string // the pak, if it was opened by its path
+//	Offset int64  // from the start of the pak
+//	Path   string // the entry's name; empty for the footer and the index
+//	Err    error  // the cause, which Unwrap returns
 type FormatError = cursor.Error
 
 // Causes that a caller may want to tell apart, with [errors.Is].
 var (
 	ErrNotPak    = errors.New("not a pak")
-	ErrIoStore   = errors.New("IoStore containers (.utoc and .ucas) are not supported")
+	ErrIoStore   = errors.New("this is an IoStore container (.utoc), not a pak")
 	ErrEncrypted = errors.New("encrypted, and no key was given")
 	ErrWrongKey  = errors.New("the key is wrong, or the data is damaged")
 	ErrNoCodec   = errors.New("no decoder for the compression method")
@@ -34,10 +40,7 @@ type noCodecError string
 func (e noCodecError) Is(target error) bool { return target == ErrNoCodec }
 
 func (e noCodecError) Error() string {
-	if strings.EqualFold(string(e), "Oodle") {
-		return "compressed with Oodle, which has no free decoder"
-	}
-	return fmt.Sprintf("compressed with %q, for which there is no decoder", string(e))
+	return fmt.Sprintf("compressed with %s, for which there is no decoder", textfmt.Safe(string(e)))
 }
 
 // Pak is an opened archive. It is safe for concurrent use.
@@ -56,7 +59,9 @@ type Pak struct {
 	name    string
 	closer  io.Closer
 	footer  footer
-	cipher  cipher.Block
+	keys    []cipher.Block // all that were given
+	cipher  cipher.Block   // the one in use
+	closed  atomic.Bool
 	codecs  map[string]Codec
 	entries []*Entry
 	deleted []string
@@ -81,7 +86,7 @@ func Open(path string, options ...Option) (*Pak, error) {
 // result is in use.
 func NewPak(r io.ReaderAt, size int64, options ...Option) (*Pak, error) {
 	defer profile.Begin(profile.Open).End()
-	p := &Pak{r: r, size: size, codecs: builtinCodecs()}
+	p := &Pak{r: r, size: size, codecs: map[string]Codec{}}
 	for _, option := range options {
 		option(p)
 	}
@@ -90,7 +95,7 @@ func NewPak(r io.ReaderAt, size int64, options ...Option) (*Pak, error) {
 		return nil, err
 	}
 	p.Version, p.EncryptedIndex = p.footer.version, p.footer.encryptedIndex
-	if err := p.readIndex(); err != nil {
+	if err := p.unlock(); err != nil {
 		return nil, err
 	}
 	slices.SortStableFunc(p.entries, func(a, b *Entry) int { return strings.Compare(a.Name, b.Name) })
@@ -99,11 +104,13 @@ func NewPak(r io.ReaderAt, size int64, options ...Option) (*Pak, error) {
 	return p, nil
 }
 
-// Close releases the file that [Open] opened. For [NewPak] it does nothing.
+// Close releases the file that [Open] opened, after which reads fail with
+// [fs.ErrClosed]. For [NewPak] it does nothing.
 func (p *Pak) Close() error {
 	if p.closer == nil {
 		return nil
 	}
+	p.closed.Store(true)
 	return p.closer.Close()
 }
 
@@ -143,11 +150,4 @@ func (p *Pak) add(name string, r record) {
 		pak:        p,
 		record:     r,
 	})
-}
-
-// decrypt undoes AES in ECB mode, which the standard library leaves out on purpose.
-func (p *Pak) decrypt(data []byte) {
-	for ; len(data) >= aes.BlockSize; data = data[aes.BlockSize:] {
-		p.cipher.Decrypt(data, data)
-	}
 }

@@ -9,6 +9,8 @@ import (
 	"io"
 	"io/fs"
 	"math/rand/v2"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -154,19 +156,71 @@ func TestDeleteRecords(t *testing.T) {
 	}
 }
 
-func TestOodleIsListedAndNeedsACodec(t *testing.T) {
+func TestAnUnknownMethodIsListedAndNeedsACodec(t *testing.T) {
+	p := mustOpen(t, paktest.Pak{Version: 11, BlockSize: 64, Files: []paktest.File{{Name: "a", Data: text(99), Method: "Homemade"}}})
+	if info, err := fs.Stat(p, "a"); err != nil || info.Size() != 99 {
+		t.Errorf("Stat: %v, %v", info, err)
+	}
+	if _, err := fs.ReadFile(p, "a"); !errors.Is(err, pak.ErrNoCodec) || !strings.Contains(err.Error(), "Homemade") {
+		t.Errorf("without a codec: %v", err)
+	}
+}
+
+func TestACodecReplacesTheBuiltInOne(t *testing.T) {
 	for _, version := range []int{7, 11} {
 		layout := paktest.Pak{Version: version, BlockSize: 64, Files: []paktest.File{{Name: "a", Data: text(99), Method: "Oodle"}}}
-		p := mustOpen(t, layout)
-		if info, err := fs.Stat(p, "a"); err != nil || info.Size() != 99 {
-			t.Errorf("Stat: %v, %v", info, err)
-		}
-		if _, err := fs.ReadFile(p, "a"); !errors.Is(err, pak.ErrNoCodec) || !strings.Contains(err.Error(), "Oodle") {
-			t.Errorf("without a codec: %v", err)
-		}
-		p = mustOpen(t, layout, pak.WithCodec("OODLE", paktest.Reverse))
+		p := mustOpen(t, layout, pak.WithCodec("OODLE", paktest.Reverse))
 		if got, err := fs.ReadFile(p, "a"); err != nil || !bytes.Equal(got, text(99)) {
 			t.Errorf("with a codec: %q, %v", got, err)
+		}
+	}
+}
+
+func TestEachPakPicksItsKey(t *testing.T) {
+	keys := []pak.Key{{1}, {2}, {3}}
+	asset := append([]byte("\xC1\x83\x2A\x9E"), text(60)...)
+	for name, layout := range map[string]paktest.Pak{
+		"by its index":             {EncryptIndex: true, Files: []paktest.File{{Name: "a.ini", Data: asset, Encrypted: true}}},
+		"by an index with no hash": {EncryptIndex: true, NoHashes: true, Files: []paktest.File{{Name: "a.ini", Data: asset, Encrypted: true}}},
+		"by decompressing":         {Files: []paktest.File{{Name: "a.ini", Data: asset, Encrypted: true, Method: "Zlib"}}},
+		"by a package's magic":     {NoHashes: true, Files: []paktest.File{{Name: "a.uasset", Data: asset, Encrypted: true}}},
+	} {
+		for _, key := range keys {
+			layout.Version, layout.Key = 11, (*[32]byte)(&key)
+			p := mustOpen(t, layout, pak.WithKey(keys[0]), pak.WithKey(keys[1]), pak.WithKey(keys[2]))
+			if got, err := fs.ReadFile(p, layout.Files[0].Name); err != nil || !bytes.Equal(got, asset) {
+				t.Errorf("%s, key %d: %q, %v", name, key[0], got, err)
+			}
+		}
+	}
+}
+
+func TestReadsAfterClose(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "a.pak")
+	layout := paktest.Pak{Version: 11, Files: []paktest.File{{Name: "a", Data: text(99)}, {Name: "b", Data: text(99), Method: "Zlib"}}}
+	if err := os.WriteFile(path, layout.Bytes(), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	for i := range layout.Files {
+		p, err := pak.Open(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		e := p.Entries()[i]
+		r, err := e.Open()
+		if err != nil {
+			t.Fatal(err)
+		}
+		_, err = r.Read(make([]byte, 1))
+		if err = errors.Join(err, p.Close()); err != nil {
+			t.Fatal(err)
+		}
+		_, readErr := r.Read(make([]byte, 1))
+		_, openErr := p.Open(e.Name)
+		for _, err := range []error{readErr, openErr, e.Verify()} {
+			if !errors.Is(err, fs.ErrClosed) {
+				t.Errorf("%s: %v", e.Name, err)
+			}
 		}
 	}
 }

@@ -20,6 +20,9 @@ const (
 	// UnrealRatio bounds what a stored byte of a block may expand to. Deflate cannot exceed 1032.
 	UnrealRatio = 1100
 
+	// UnrealPayload bounds a payload of bulk data that is read into memory whole.
+	UnrealPayload = 1<<31 - 1
+
 	// UnrealValues bounds the values decoded from one export. What lies past it stays as bytes.
 	UnrealValues = 1 << 21
 

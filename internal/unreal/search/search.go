@@ -156,11 +156,8 @@ func (p *Path) addLoose(name, full string) *File {
 func (p *Path) addContainers(found []*stored, mount string) {
 	p.prepare()
 	slices.SortFunc(found, func(a, b *stored) int { return byPrecedence(a.Rel, b.Rel) })
-	folders, stacks := map[string]bool{}, map[string]*stack{}
-	for _, s := range found {
-		folders[filepath.Dir(s.Rel)] = true
-	}
-	for _, s := range found {
+	stacks := stacksOf(found)
+	for i, s := range found {
 		name := s.Path.Path
 		s.container = p.containers[absolute(name)]
 		if s.container != nil {
@@ -171,9 +168,7 @@ func (p *Path) addContainers(found []*stored, mount string) {
 			s.Err = err
 			continue
 		}
-		game := gameFolder(filepath.Dir(s.Rel), folders)
-		stacks[game] = cmp.Or(stacks[game], &stack{})
-		s.container = p.mount(opened, name, mount, stacks[game])
+		s.container = p.mount(opened, name, mount, stacks[i])
 		p.containers[absolute(name)] = s.container
 	}
 }

@@ -96,6 +96,26 @@ func patchLevel(lowerName string) int {
 	return 1 + int(n)
 }
 
+// stacksOf returns the stack for each container. Those of one folder share theirs if the folder
+// looks like a game's. Other paks, such as Game-1.0.pak beside Game-1.1.pak, stand alone.
+func stacksOf(containers []*stored) []*stack {
+	folders, games := map[string]bool{}, map[string]*stack{}
+	for _, s := range containers {
+		folders[filepath.Dir(s.Rel)] = true
+	}
+	for _, s := range containers {
+		name := strings.ToLower(absolute(s.Path.Path))
+		if patchLevel(name) > 0 || strings.Contains(name, "/paks/") || hasExtension(name, ".utoc") {
+			games[gameFolder(filepath.Dir(s.Rel), folders)] = &stack{}
+		}
+	}
+	stacks := make([]*stack, len(containers))
+	for i, s := range containers {
+		stacks[i] = cmp.Or(games[gameFolder(filepath.Dir(s.Rel), folders)], &stack{})
+	}
+	return stacks
+}
+
 // gameFolder returns the highest of the folders that is dir or lies above it.
 // The engine mounts subfolders such as Paks/~mods with the containers above them.
 func gameFolder(dir string, folders map[string]bool) string {

@@ -1,60 +1,63 @@
 package upk
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io"
 	"math"
 	"slices"
-	"sort"
-	"sync"
-
-	"github.com/anchore/go-lzo"
-	"github.com/klauspost/compress/zlib"
 
 	"github.com/assetlens/assetlens/internal/base/cursor"
 	"github.com/assetlens/assetlens/internal/base/limits"
-	"github.com/assetlens/assetlens/internal/base/profile"
+	"github.com/assetlens/assetlens/internal/codec"
+	"github.com/assetlens/assetlens/internal/files/blocks"
 	"github.com/assetlens/assetlens/internal/files/input"
 	"github.com/assetlens/assetlens/internal/unreal/table"
 	"github.com/assetlens/assetlens/internal/unreal/wire"
 )
 
-// expanded presents a compressed package as the file that its offsets refer to.
-type expanded struct {
+// chunks is data in the format of FArchive::SerializeCompressed: each chunk has
+// a header, the sizes of its blocks, and the blocks.
+type chunks struct {
 	stored    input.Sized
 	bigEndian bool
 	word      int // bytes in each number of a chunk's header
-	codec     string
+	method    codec.Method
+	start     []byte  // plain bytes that come before the first chunk, as block zero
 	blocks    []block // without gaps, from offset zero
 	size      int64
 	storedEnd int64
-
-	mu     sync.Mutex
-	recent []int // blocks whose data is held, oldest first
 }
 
-type block struct {
-	offset, size             int64
-	storedOffset, storedSize int64
-	data                     []byte
+type block struct{ end, storedOffset, storedSize int64 }
+
+func (f *File) newChunks(stored input.Sized, method codec.Method) *chunks {
+	x := &chunks{stored: stored, bigEndian: f.BigEndian, word: 4, method: method}
+	if f.Has(wire.Engine4) {
+		x.word = 8
+	}
+	return x
 }
 
-const heldBlocks = 8
+// Expand returns the contents of one compressed chunk, such as a payload of bulk data.
+// From UE5 on the chunk can name a method of its own.
+func (f *File) Expand(stored input.Sized, method codec.Method) (input.Sized, error) {
+	x := f.newChunks(stored, method)
+	if err := x.addChunk(0); err != nil {
+		return nil, err
+	}
+	return x.reader(), nil
+}
 
 // expandChunks follows the summary's chunk list. The expanded file starts with
 // the same summary, less that list.
 func (f *File) expandChunks() error {
-	x := &expanded{stored: f.Data, bigEndian: f.BigEndian, word: 4}
-	if f.Has(wire.Engine4) {
-		x.word = 8
-	}
+	x := f.newChunks(f.Data, codec.None)
 	switch f.Summary.Compression & 0xF {
 	case 1:
-		x.codec = "zlib"
+		x.method = codec.Zlib
 	case 2:
-		x.codec = "LZO"
+		x.method = codec.LZO
 	case 4:
 		return errors.New("the package is compressed with LZX, the Xbox 360's codec, which is not supported")
 	default:
@@ -69,7 +72,7 @@ func (f *File) expandChunks() error {
 	}
 	f.Ends.Summary = a.Offset()
 	a.Bytes(make([]byte, first-a.Offset()))
-	x.blocks, x.size = []block{{size: first, data: a.Data()}}, first
+	x.start, x.blocks, x.size = a.Data(), []block{{end: first}}, first
 	for _, chunk := range f.Summary.Chunks {
 		if int64(chunk.Offset) != x.size {
 			return &cursor.Error{Offset: int64(chunk.StoredOffset), Err: errors.New("a compressed chunk does not start where the last one ends")}
@@ -78,7 +81,7 @@ func (f *File) expandChunks() error {
 			return err
 		}
 	}
-	f.Data, f.Compression = x, x.codec
+	f.Data, f.Compression = x.reader(), string(x.method)
 	return nil
 }
 
@@ -95,22 +98,46 @@ func (f *File) PlainSummary() table.Summary {
 
 // expandWhole opens a file that is one chunk, summary and all. Nothing names its codec.
 func (f *File) expandWhole() error {
-	x := &expanded{stored: f.Data, bigEndian: f.BigEndian, word: 4, codec: "zlib"}
+	x := f.newChunks(f.Data, codec.Zlib)
 	if err := x.addChunk(0); err != nil {
 		return err
 	}
-	if _, err := x.ReadAt(make([]byte, 1), 0); err != nil {
-		x.codec = "LZO"
+	data := x.reader()
+	if _, err := data.ReadAt(make([]byte, 1), 0); err != nil {
+		x.method = codec.LZO
 	}
-	f.Data, f.Compression = x, x.codec
+	f.Data, f.Compression = data, string(x.method)
 	return nil
 }
 
-// addChunk appends the blocks of the chunk that is stored at offset.
-func (x *expanded) addChunk(offset int64) error {
-	c := cursor.Load(x.stored, x.stored.Size(), offset, int64(4*x.word), "a compressed chunk")
-	next := func() int64 { return int64(cursor.Uint(c.Bytes(x.word), x.bigEndian)) }
-	magic, blockSize, _, size := next(), next(), next(), next()
+// namedMethodMagic starts a chunk whose header names its method.
+const namedMethodMagic = 0x22222222<<32 | table.Magic
+
+// words reads the numbers of a chunk's header.
+type words struct {
+	*cursor.Cursor
+	of *chunks
+}
+
+func (x *chunks) load(offset, size int64, what string) words {
+	return words{cursor.Load(x.stored, x.stored.Size(), offset, size, what), x}
+}
+
+func (w words) next() int64 { return int64(cursor.Uint(w.Bytes(w.of.word), w.of.bigEndian)) }
+
+// readHeader returns how many blocks the chunk at offset has, and where their sizes start.
+func (x *chunks) readHeader(offset int64) (count, list int64, err error) {
+	c := x.load(offset, min(int64(4*x.word+1), max(x.stored.Size()-offset, 0)), "a compressed chunk")
+	magic, blockSize := c.next(), c.next()
+	if magic == namedMethodMagic {
+		methods := [...]codec.Method{1: codec.None, 2: codec.Oodle, 3: codec.Zlib, 4: codec.Gzip, 5: codec.LZ4}
+		n := int(c.U8())
+		if n == 0 || n >= len(methods) {
+			return 0, 0, fmt.Errorf("compression method %d %w", n, codec.ErrUnsupported)
+		}
+		magic, x.method = table.Magic, methods[n]
+	}
+	_, size := c.next(), c.next()
 	if blockSize == table.Magic { // the oldest packages repeat the magic
 		blockSize = 128 << 10
 	}
@@ -118,84 +145,55 @@ func (x *expanded) addChunk(offset int64) error {
 		c.FailAt(offset, "a compressed chunk has a damaged header")
 	}
 	if !c.OK() {
-		return c.Err()
+		return 0, 0, c.Err()
 	}
-	listSize := (size + blockSize - 1) / blockSize * int64(2*x.word)
-	x.storedEnd = c.Offset() + listSize
-	c = cursor.Load(x.stored, x.stored.Size(), c.Offset(), listSize, "a list of compressed blocks")
+	return size/blockSize + min(size%blockSize, 1), c.Offset(), nil
+}
+
+// addChunk appends the blocks of the chunk that is stored at offset.
+func (x *chunks) addChunk(offset int64) error {
+	count, list, err := x.readHeader(offset)
+	if err != nil {
+		return err
+	}
+	x.storedEnd = list + count*int64(2*x.word)
+	c := x.load(list, x.storedEnd-list, "a list of compressed blocks")
 	for c.Len() > 0 {
-		b := block{offset: x.size, storedOffset: x.storedEnd, storedSize: next(), size: next()}
-		if b.size <= 0 || b.size > limits.UnrealBlock || b.storedSize > 2*limits.UnrealBlock || b.size/limits.UnrealRatio >= b.storedSize {
-			c.Failf("a block claims to expand from %d bytes to %d", b.storedSize, b.size)
+		storedSize, size := c.next(), c.next()
+		tooDense := size/limits.UnrealRatio >= storedSize && x.method != codec.Oodle
+		if size <= 0 || size > limits.UnrealBlock || storedSize <= 0 || storedSize > 2*limits.UnrealBlock || tooDense {
+			c.Failf("a block claims to expand from %d bytes to %d", storedSize, size)
 		}
-		if b.storedSize > x.stored.Size()-b.storedOffset {
+		if storedSize > x.stored.Size()-x.storedEnd {
 			c.Failf("a compressed block lies past the end of the file: %w", io.ErrUnexpectedEOF)
 		}
-		x.blocks = append(x.blocks, b)
-		x.size += b.size
-		x.storedEnd += b.storedSize
+		x.size += size
+		x.blocks = append(x.blocks, block{x.size, x.storedEnd, storedSize})
+		x.storedEnd += storedSize
 	}
 	return c.Err()
 }
 
-func (x *expanded) Size() int64 { return x.size }
-
-func (x *expanded) ReadAt(p []byte, offset int64) (n int, err error) {
-	x.mu.Lock()
-	defer x.mu.Unlock()
-	i := sort.Search(len(x.blocks), func(i int) bool { return x.blocks[i].offset+x.blocks[i].size > offset })
-	for ; n < len(p); i++ {
-		if i == len(x.blocks) || offset < 0 {
-			return n, io.EOF
-		}
-		if err := x.hold(i); err != nil {
-			return n, err
-		}
-		n += copy(p[n:], x.blocks[i].data[offset+int64(n)-x.blocks[i].offset:])
+func (x *chunks) reader() *blocks.Reader {
+	const cachedBlocks = 8
+	ends := make([]int64, len(x.blocks))
+	for i, b := range x.blocks {
+		ends[i] = b.end
 	}
-	return n, nil
+	return blocks.Listed(ends, cachedBlocks, x.decode)
 }
 
-func (x *expanded) hold(i int) error {
-	b := &x.blocks[i]
-	if b.data != nil {
+func (x *chunks) decode(i int, dst []byte) error {
+	if i == 0 && x.start != nil {
+		copy(dst, x.start)
 		return nil
 	}
-	defer profile.Begin(profile.Decompress).End()
-	stored, data := make([]byte, b.storedSize), make([]byte, b.size)
-	if err := cursor.ReadFull(x.stored, stored, b.storedOffset); err != nil {
-		return err
-	}
-	if err := x.decode(data, stored); err != nil {
-		return fmt.Errorf("the %s block stored at %d is damaged: %w", x.codec, b.storedOffset, err)
-	}
-	b.data = data
-	x.recent = append(x.recent, i)
-	if len(x.recent) > heldBlocks {
-		x.blocks[x.recent[0]].data = nil
-		x.recent = x.recent[1:]
-	}
-	return nil
-}
-
-func (x *expanded) decode(data, stored []byte) error {
-	if x.codec == "LZO" {
-		n, err := lzo.Decompress(stored, data)
-		if err == nil && n != len(data) {
-			return io.ErrUnexpectedEOF
+	b := x.blocks[i]
+	return blocks.WithStored(x.stored, b.storedOffset, b.storedSize, func(stored []byte) error {
+		err := x.method.Decode(dst, stored)
+		if err != nil && !errors.Is(err, codec.ErrUnsupported) {
+			return fmt.Errorf("the %s block stored at %d is damaged: %w", x.method, b.storedOffset, err)
 		}
 		return err
-	}
-	r, err := zlib.NewReader(bytes.NewReader(stored))
-	if err != nil {
-		return err
-	}
-	if _, err = io.ReadFull(r, data); err != nil {
-		return err
-	}
-	// The checksum is read only by asking for more.
-	if extra, err := io.Copy(io.Discard, io.LimitReader(r, 1)); err != nil || extra == 0 {
-		return err
-	}
-	return errors.New("it is longer than it claims")
+	})
 }

@@ -10,6 +10,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
+	"sync"
+	"sync/atomic"
 
 	"github.com/assetlens/assetlens/internal/base/cursor"
 	"github.com/assetlens/assetlens/internal/base/limits"
@@ -57,13 +60,16 @@ type File struct {
 	handles     []io.Closer
 	overclaimed int // the first export whose bytes others have claimed several times over
 	paths       *pathIndex
+	resources   func() ([]table.DataResource, error)
+	closed      *atomic.Bool // shared with the copies that As and WithImports make
 }
 
 // Complete is a parser's last step, once the tables and Data are set.
 // [File.Close] will close the handles.
 func (f *File) Complete(handles ...io.Closer) {
 	f.ImportCount, f.ExportCount = len(f.Imports), len(f.Exports)
-	f.handles, f.paths = handles, &pathIndex{}
+	f.handles, f.paths, f.closed = handles, &pathIndex{}, &atomic.Bool{}
+	f.resources = sync.OnceValues(f.readDataResources)
 	f.findOverclaim()
 }
 
@@ -74,12 +80,16 @@ func (f *File) WithImports(imports []table.Import) *File {
 	return &edited
 }
 
-// DataResources returns the table of bulk data that packages have from UE5.2 on.
+// DataResources returns the table of bulk data that cooked packages have from UE5.2 on.
 // Where it has rows, an export stores a row's number in place of a payload's header.
 func (f *File) DataResources() ([]table.DataResource, error) {
 	if f.Summary.DataResourcesOffset <= 0 {
 		return f.BulkMap, nil
 	}
+	return f.resources()
+}
+
+func (f *File) readDataResources() ([]table.DataResource, error) {
 	var resources table.DataResources
 	_, err := f.Parse(int64(f.Summary.DataResourcesOffset), 4096, limits.UnrealTable, resources.Serialize)
 	return resources.Rows, within("data resource table", err)
@@ -117,6 +127,9 @@ func (f *File) Parse(offset, guess, most int64, load func(*wire.Archive)) (end i
 
 // Range returns a copy of n bytes at offset.
 func (f *File) Range(offset, n int64) ([]byte, error) {
+	if f.closed != nil && f.closed.Load() {
+		return nil, fs.ErrClosed
+	}
 	c := cursor.Load(f.Data, f.Data.Size(), offset, n, "data")
 	return c.Bytes(c.Len()), c.Err()
 }

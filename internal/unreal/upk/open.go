@@ -55,8 +55,13 @@ func (p Place) Read(src Source) (*File, error) {
 	return nil, Refusal(p.Path, src.File, kind, "an Unreal package")
 }
 
-// Close releases the files that [Open] opened.
-func (f *File) Close() error { return closeAll(f.handles) }
+// Close releases the package's files, if it has any, after which reads fail with [fs.ErrClosed].
+func (f *File) Close() error {
+	if len(f.handles) == 0 || f.closed.Swap(true) {
+		return nil
+	}
+	return closeAll(f.handles)
+}
 
 func closeAll(handles []io.Closer) (err error) {
 	for _, h := range handles {
@@ -88,6 +93,14 @@ func (p Place) Sibling(extension string) Place {
 type Handle interface {
 	input.Sized
 	io.Closer
+}
+
+// OpenRaw is [Place.Open] for bytes that are never unwrapped, even if they start as zstd does.
+func (p Place) OpenRaw() (Handle, error) {
+	if p.FS == nil {
+		return input.OpenRaw(p.Path)
+	}
+	return p.Open()
 }
 
 // Open opens the file at the place, whatever it holds.

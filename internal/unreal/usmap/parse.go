@@ -1,16 +1,12 @@
 package usmap
 
 import (
-	"bytes"
-	"errors"
 	"fmt"
 	"io"
 
-	"github.com/andybalholm/brotli"
-	"github.com/klauspost/compress/zstd"
-
 	"github.com/assetlens/assetlens/internal/base/cursor"
 	"github.com/assetlens/assetlens/internal/base/limits"
+	"github.com/assetlens/assetlens/internal/codec"
 )
 
 // Magic is the first two bytes of a file, as a little-endian number.
@@ -26,9 +22,6 @@ const (
 	Brotli
 	Zstd
 )
-
-// ErrOodle is the cause when the mappings are compressed with Oodle.
-var ErrOodle = errors.New("the mappings are compressed with Oodle, which has no free decoder; dump them again with Zstandard, Brotli or no compression")
 
 // Read parses a .usmap file of the given size. Errors are [*cursor.Error].
 func Read(r io.ReaderAt, size int64) (*Mappings, error) {
@@ -100,35 +93,18 @@ func readBody(c *cursor.Cursor) *cursor.Cursor {
 	body, err := expand(method, body, size)
 	if err != nil {
 		c.FailAt(start, "%w", err)
-	} else if int64(len(body)) != size {
-		c.FailAt(start, "the mappings do not have the %d bytes that their header gives", size)
 	}
 	return cursor.New(body, start)
 }
 
-// expand returns at most one byte more than size, and allocates only as bytes arrive.
 func expand(method Method, stored []byte, size int64) ([]byte, error) {
-	var plain io.Reader
-	switch method {
-	case None:
-		return stored, nil
-	case Oodle:
-		return nil, ErrOodle
-	case Brotli:
-		plain = brotli.NewReader(bytes.NewReader(stored))
-	case Zstd:
-		d, err := zstd.NewReader(bytes.NewReader(stored), zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxMemory(limits.MappingsSize))
-		if err != nil {
-			return nil, err
-		}
-		defer d.Close()
-		plain = d
-	default:
+	methods := [...]codec.Method{None: codec.None, Oodle: codec.Oodle, Brotli: codec.Brotli, Zstd: codec.Zstd}
+	if int(method) >= len(methods) {
 		return nil, fmt.Errorf("unknown compression method %d", method)
 	}
-	body, err := io.ReadAll(io.LimitReader(plain, size+1))
+	body, err := methods[method].Expand(stored, size)
 	if err != nil {
-		return nil, fmt.Errorf("decompressing the mappings: %w", err)
+		return nil, fmt.Errorf("the mappings cannot be expanded to the %d bytes that their header gives: %w", size, err)
 	}
 	return body, nil
 }

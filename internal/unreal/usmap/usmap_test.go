@@ -85,11 +85,11 @@ func TestRefusals(t *testing.T) {
 	for cause, data := range map[string][]byte{
 		"not a .usmap":       changed(usmap.None, 0, 'P', 'K'),
 		"version 9 is newer": changed(usmap.None, 2, 9),
-		"Oodle":              changed(usmap.Oodle, 0),
+		"cannot be expanded": changed(usmap.Oodle, 0),
 		"method 7":           changed(usmap.None, 3, 7),
 		"over the limit":     changed(usmap.Zstd, 8, 0, 0, 0, 0xF0),
 		"the 1 bytes":        changed(usmap.Brotli, 8, 1, 0),
-		"decompressing":      changed(usmap.Zstd, 12, 0),
+		"magic number":       changed(usmap.Zstd, 12, 0),
 		"does not fit":       changed(usmap.None, 12, 0xFF, 0xFF),
 		"nested more than":   Encode(nested, usmap.None),
 	} {

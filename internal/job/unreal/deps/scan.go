@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/assetlens/assetlens/internal/unreal/bulk"
 	"github.com/assetlens/assetlens/internal/unreal/object"
 	"github.com/assetlens/assetlens/internal/unreal/prop"
 	"github.com/assetlens/assetlens/internal/unreal/search"
@@ -59,9 +60,13 @@ func (o *Options) scan(file search.Input) *scan {
 	for i := range f.Imports {
 		s.err = cmp.Or(s.err, f.CheckImport(i))
 	}
+	for i := range f.Exports {
+		s.err = cmp.Or(s.err, f.CheckExport(i))
+	}
 	if !o.HardOnly && f.LacksExportData() && !f.Editor() {
 		s.err, s.partial = cmp.Or(s.err, upk.ErrNoExportData), false
 	}
+	s.err = cmp.Or(s.err, bulk.CheckPackage(f))
 	s.err = cmp.Or(file.Verify(o.siblingsRead()...), file.Wrap(s.err))
 	return s
 }

@@ -33,7 +33,7 @@ func (r *run) compareOthers(p pair, c *comparison, later func(func())) {
 }
 
 func (r *run) contents(f *search.File, later func(func())) (_ diff.Member, size int64, ok bool) {
-	file, err := f.Place.Open()
+	file, err := f.OpenRaw()
 	var value diff.Value
 	if err == nil {
 		defer file.Close()

@@ -106,7 +106,7 @@ func (c *comparison) packages() {
 		subject.Title, subject.Attrs = "package", nil
 	}
 	olds, news := gamePaths(c.before.opened.Input.File, c.after.opened.Input.File)
-	c.fields(subject, diff.Struct(append(c.before.versions(), olds...)...), diff.Struct(append(c.after.versions(), news...)...))
+	c.fields(subject, c.before.header(olds), c.after.header(news))
 	c.table(len(c.before.Imports), len(c.after.Imports), -1)
 	c.table(len(c.before.Exports), len(c.after.Exports), 1)
 }

@@ -1,21 +1,39 @@
 package diff
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/assetlens/assetlens/internal/base/diff"
+	"github.com/assetlens/assetlens/internal/unreal/bulk"
 	"github.com/assetlens/assetlens/internal/unreal/object"
 	"github.com/assetlens/assetlens/internal/unreal/prop"
 	"github.com/assetlens/assetlens/internal/unreal/wire"
 )
 
-func (s *side) versions() []diff.Member {
+// header describes what belongs to no import or export: the versions, the extra members and the bulk data.
+func (s *side) header(extra []diff.Member) diff.Value {
 	stored := &s.Summary.Version
-	return []diff.Member{
+	members := []diff.Member{
 		{Name: "version", Value: diff.Int(int64(stored.Number()))},
 		{Name: "versionUE5", Value: diff.Int(int64(stored.UE5))},
 		{Name: "licensee", Value: diff.Int(int64(stored.Licensee))},
 	}
+	return diff.Struct(slices.Concat(members, extra, s.bulkData())...)
+}
+
+// bulkData describes the payloads outside the exports by their sizes and hashes.
+func (s *side) bulkData() (members []diff.Member) {
+	payloads := bulk.NewReader(s.File)
+	defer payloads.Close()
+	areas, err := payloads.Areas()
+	s.opened.Damaged(err)
+	for _, area := range areas {
+		value, err := digest(area.Data)
+		s.opened.Damaged(err)
+		members = append(members, diff.Member{Name: "@bulk[" + area.Name + "]", Value: value})
+	}
+	return members
 }
 
 // export describes an export with its properties at the top. Names that start with @ are not properties.

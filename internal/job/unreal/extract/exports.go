@@ -2,12 +2,15 @@ package extract
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"io"
 	"strings"
 
 	"github.com/assetlens/assetlens/internal/base/cursor"
 	"github.com/assetlens/assetlens/internal/base/status"
+	"github.com/assetlens/assetlens/internal/base/textfmt"
+	"github.com/assetlens/assetlens/internal/unreal/bulk"
 	"github.com/assetlens/assetlens/internal/unreal/media"
 	"github.com/assetlens/assetlens/internal/unreal/object"
 	"github.com/assetlens/assetlens/internal/unreal/search"
@@ -21,9 +24,7 @@ func (o *Options) openPackage(name string) (*source, error) {
 		return nil, err
 	}
 	s := &source{Closer: f, title: fmt.Sprintf("UE%d package", f.Generation())}
-	if f.LacksExportData() {
-		s.ready = func(status.Reporter) error { return cursor.InFile(name, upk.ErrNoExportData) }
-	}
+	s.ready = func(r status.Reporter) error { return checkPackage(f, r) }
 	var decoder *object.Decoder
 	if !o.Raw && !f.Has(wire.Engine4) {
 		decoder = object.NewDecoder(f, nil)
@@ -36,6 +37,24 @@ func (o *Options) openPackage(name string) (*source, error) {
 		s.items = append(s.items, it)
 	}
 	return s, nil
+}
+
+// checkPackage fails if the exports are not at hand, and says what is wrong or left out beyond them.
+func checkPackage(f *upk.File, r status.Reporter) error {
+	name := f.Place.Path
+	if f.LacksExportData() {
+		return cursor.InFile(name, upk.ErrNoExportData)
+	}
+	payloads := bulk.NewReader(f)
+	defer payloads.Close()
+	areas, err := payloads.Areas()
+	if err = cmp.Or(bulk.CheckPackage(f), payloads.CheckSiblings(), err); err != nil {
+		r.Problem(cursor.InFile(name, err))
+	}
+	for _, area := range areas {
+		r.Warnf("%s: left out %s of bulk data (%s), which lies outside the exports", name, textfmt.Size(area.Data.Size()), area.Name)
+	}
+	return nil
 }
 
 // rawExport has the class in its name, since a texture and its palette can share a path.

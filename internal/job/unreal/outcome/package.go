@@ -6,6 +6,7 @@ import (
 	"github.com/assetlens/assetlens/internal/base/cursor"
 	"github.com/assetlens/assetlens/internal/base/textfmt"
 	"github.com/assetlens/assetlens/internal/job/unreal/sources"
+	"github.com/assetlens/assetlens/internal/unreal/bulk"
 	"github.com/assetlens/assetlens/internal/unreal/object"
 	"github.com/assetlens/assetlens/internal/unreal/prop"
 	"github.com/assetlens/assetlens/internal/unreal/search"
@@ -25,7 +26,7 @@ type Package struct {
 	firstLoss error
 }
 
-// Open opens a package, and checks its tables and its container's hash. The siblings
+// Open opens a package, and checks its tables, its end and its container's hash. The siblings
 // are the extensions of the other files that will be read, whose hashes are checked too.
 // Give an error to [Run.NotOpened], and close the result.
 func Open(in search.Input, hints sources.Hints, siblings ...string) (*Package, error) {
@@ -42,6 +43,12 @@ func Open(in search.Input, hints sources.Hints, siblings ...string) (*Package, e
 	}
 	for i := range f.Exports {
 		p.Damaged(f.CheckExport(i))
+	}
+	p.Damaged(bulk.CheckPackage(f))
+	if len(siblings) > 0 {
+		payloads := bulk.NewReader(f)
+		defer payloads.Close()
+		p.Damaged(payloads.CheckSiblings())
 	}
 	return p, nil
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/assetlens/assetlens/internal/base/cursor"
+	"github.com/assetlens/assetlens/internal/unreal/bulk"
 	"github.com/assetlens/assetlens/internal/unreal/upk"
 	"github.com/assetlens/assetlens/internal/unreal/wire"
 )
@@ -177,23 +178,10 @@ func (s *scanner) bulkData3(at int64) int64 {
 	return at + 4 + size
 }
 
-// The flags of UE4 bulk data.
-const (
-	atEndOfFile    = 0x1
-	compressedBulk = 0x2 | 0x10
-	alwaysInline   = 0x40
-	inSeparateFile = 0x100
-	neverInline    = 0x400
-	wideSizes      = 0x2000
-	hasDuplicate   = 0x4000
-	noOffsetFixUp  = 0x10000
-	knownBulkFlags = 1<<20 - 1
-)
-
 func (s *scanner) modern(at int64) int64 {
 	for _, width := range [...]int64{4, 8} {
 		flags, count, size := s.number(at-2*width-4, 4), s.number(at-2*width, int(width)), s.number(at-width, int(width))
-		if flags&^knownBulkFlags != 0 || (flags&wideSizes != 0) != (width == 8) || count < 0 || size < 0 || at+8 > s.end {
+		if flags&^bulk.KnownFlags != 0 || (flags&bulk.WideSizes != 0) != (width == 8) || count < 0 || size < 0 || at+8 > s.end {
 			continue
 		}
 		if next := s.bulkData4(at, flags, count, size); next != 0 {
@@ -208,8 +196,8 @@ func (s *scanner) modern(at int64) int64 {
 
 // bulkData4 knows the offset after flags, count and size.
 func (s *scanner) bulkData4(at, flags, count, size int64) int64 {
-	offset, bulk, header := s.number(at, 8), s.Summary.BulkOffset, int64(s.Summary.HeaderSize)
-	inline := flags&(atEndOfFile|inSeparateFile) == 0 && size <= s.end-at-8
+	offset, bulkStart, header := s.number(at, 8), s.Summary.BulkOffset, int64(s.Summary.HeaderSize)
+	inline := flags&(bulk.AtEndOfFile|bulk.InSeparateFile) == 0 && size <= s.end-at-8
 	switch {
 	case inline && offset == at+8:
 		s.add(at, 8, itself)
@@ -217,11 +205,11 @@ func (s *scanner) bulkData4(at, flags, count, size int64) int64 {
 	case inline && s.Split() && offset == at+8-header && (count == 0) == (size == 0) && size >= count:
 		s.add(at, 8, itselfInUexp)
 		return at + 8 + size
-	case flags&atEndOfFile == 0 || count == 0 || size == 0 || size%count != 0 && flags&compressedBulk == 0:
+	case flags&bulk.AtEndOfFile == 0 || count == 0 || size == 0 || size%count != 0 && flags&(bulk.CompressedZlib|bulk.CompressedLZO) == 0:
 		return 0
-	case flags&(inSeparateFile|noOffsetFixUp) == inSeparateFile && s.Cooked():
-		return s.separatePayload(at, flags, size, offset+bulk)
-	case flags&(inSeparateFile|noOffsetFixUp) == noOffsetFixUp && size <= s.Data.Size()-offset && s.continues(offset-bulk, size):
+	case flags&(bulk.InSeparateFile|bulk.NoOffsetFixUp) == bulk.InSeparateFile && s.Cooked():
+		return s.separatePayload(at, flags, size, offset+bulkStart)
+	case flags&(bulk.InSeparateFile|bulk.NoOffsetFixUp) == bulk.NoOffsetFixUp && size <= s.Data.Size()-offset && s.continues(offset-bulkStart, size):
 		s.add(at, 8, bulkArea)
 		return at + 8
 	}
@@ -243,17 +231,17 @@ func (s *scanner) separatePayload(at, flags, size, start int64) int64 {
 	if !s.continues(start, size) {
 		// Before UE4.16 the engine adds nothing, so these offsets are not negative and none is found.
 		adjusted := len(s.payloadEnds) > 1 || s.number(at, 8) < -1
-		if adjusted && flags&(neverInline|alwaysInline) == neverInline && start > 0 && start < 1<<31 && size == s.number(at-8, 4) {
+		if adjusted && flags&(bulk.NeverInline|bulk.AlwaysInline) == bulk.NeverInline && start > 0 && start < 1<<31 && size == s.number(at-8, 4) {
 			return s.suspect(at)
 		}
 		return 0
 	}
 	s.add(at, 8, againstBulk)
-	if flags&hasDuplicate == 0 {
+	if flags&bulk.HasDuplicate == 0 {
 		return at + 8
 	}
 	// A second copy follows: flags, size and offset.
-	if flags&wideSizes != 0 || !s.continues(s.number(at+16, 8)+s.Summary.BulkOffset, s.number(at+12, 4)) {
+	if flags&bulk.WideSizes != 0 || !s.continues(s.number(at+16, 8)+s.Summary.BulkOffset, s.number(at+12, 4)) {
 		return s.suspect(at + 16)
 	}
 	s.add(at+16, 8, againstBulk)
@@ -286,7 +274,6 @@ func (s *scanner) skipOffset(at int64) int64 {
 // editorPayload knows the source data of UE5.0's editor: the offset of a compressed buffer
 // in the bulk area. Later it lies in a trailer, which counts from its own start.
 func (s *scanner) editorPayload(at int64) int64 {
-	const bufferMagic = "\xB7\x75\x63\x62"
 	offset, summary, end := s.number(at, 8), &s.Summary, s.Data.Size()
 	if summary.PayloadsOffset > 0 {
 		end = summary.PayloadsOffset
@@ -295,7 +282,7 @@ func (s *scanner) editorPayload(at int64) int64 {
 	if !isUE5 || !s.Editor() || summary.BulkOffset <= 0 || offset < summary.BulkOffset || offset >= end-4 {
 		return 0
 	}
-	if start, _ := s.Range(offset, 4); string(start) == bufferMagic {
+	if start, _ := s.Range(offset, 4); string(start) == bulk.BufferMagic {
 		s.add(at, 8, bulkArea)
 		return at + 8
 	}

@@ -15,6 +15,7 @@ import (
 	"github.com/assetlens/assetlens/internal/job/unreal/sources"
 	"github.com/assetlens/assetlens/internal/testkit/corpus"
 	"github.com/assetlens/assetlens/internal/testkit/upktest"
+	"github.com/assetlens/assetlens/internal/unreal/bulk"
 	"github.com/assetlens/assetlens/internal/unreal/media"
 	"github.com/assetlens/assetlens/internal/unreal/object"
 	"github.com/assetlens/assetlens/internal/unreal/prop"
@@ -112,11 +113,11 @@ func offsetCases() []offsetCase {
 			a.I64(new(a.Offset() + 8 + 3*20 + 16))
 			bulk4(a, streamed, 256, origin(s))
 			bulk4(a, streamed, 64, origin(s)+256)
-			bulk4(a, alwaysInline|8, 16, a.Offset()+20)
+			bulk4(a, bulk.AlwaysInline|8, 16, a.Offset()+20)
 			a.Bytes(pixels)
 		}
 	}
-	const streamed = atEndOfFile | inSeparateFile | neverInline
+	const streamed = bulk.AtEndOfFile | bulk.InSeparateFile | bulk.NeverInline
 	zero := func(place) int64 { return 0 }
 	return []offsetCase{
 		{name: "mips of UE1", engine: upktest.UE1, class: "Texture", native: mips},
@@ -126,8 +127,8 @@ func offsetCases() []offsetCase {
 		{name: "compressed big-endian UE3", engine: upktest.UE3Console, class: "Texture2D", native: bulk3},
 		{name: "ubulk of UE4.15", engine: upktest.UE4Cooked, class: "Texture2D", native: texture(streamed, zero)},
 		{name: "ubulk of UE4.20", engine: upktest.UE4Cooked, class: "Texture2D", native: texture(streamed, func(s place) int64 { return -s.BulkOffset })},
-		{name: "ubulk of UE4.26", engine: upktest.UE4Cooked, class: "Texture2D", native: texture(streamed|noOffsetFixUp, zero)},
-		{name: "bulk area", engine: upktest.UE4, class: "Texture2D", native: func(a *wire.Archive, _ place) { bulk4(a, atEndOfFile, 4, 0) }},
+		{name: "ubulk of UE4.26", engine: upktest.UE4Cooked, class: "Texture2D", native: texture(streamed|bulk.NoOffsetFixUp, zero)},
+		{name: "bulk area", engine: upktest.UE4, class: "Texture2D", native: func(a *wire.Archive, _ place) { bulk4(a, bulk.AtEndOfFile, 4, 0) }},
 		{name: "unknown elements", engine: upktest.UE1, class: "LodMesh", native: coincidence, refusal: "may be an offset"},
 		{name: "a game's own mips", engine: upktest.UE2, class: "Texture", native: coincidence, refusal: "may be an offset"},
 		{name: "shader cache", engine: upktest.UE3, class: "ShaderCache", native: bulk3, refusal: "shaders"},

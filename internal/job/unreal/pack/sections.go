@@ -8,6 +8,7 @@ import (
 
 	"github.com/assetlens/assetlens/internal/base/cursor"
 	"github.com/assetlens/assetlens/internal/base/limits"
+	"github.com/assetlens/assetlens/internal/unreal/bulk"
 	"github.com/assetlens/assetlens/internal/unreal/prop"
 	"github.com/assetlens/assetlens/internal/unreal/table"
 	"github.com/assetlens/assetlens/internal/unreal/wire"
@@ -240,14 +241,14 @@ func (l *layout) patchSections() {
 // moveResource follows the payload of the data resource with the given number.
 func (l *layout) moveResource(r *table.DataResource, number int) {
 	bulkShift := l.summary.BulkOffset - l.base.Summary.BulkOffset
-	switch r.BulkFlags & (atEndOfFile | inSeparateFile | noOffsetFixUp) {
-	case 0, noOffsetFixUp:
+	switch r.BulkFlags & (bulk.AtEndOfFile | bulk.InSeparateFile | bulk.NoOffsetFixUp) {
+	case 0, bulk.NoOffsetFixUp:
 		l.moveInlineResource(r, number)
-	case atEndOfFile | noOffsetFixUp:
+	case bulk.AtEndOfFile | bulk.NoOffsetFixUp:
 		r.Offset += bulkShift
-	case atEndOfFile | inSeparateFile:
+	case bulk.AtEndOfFile | bulk.InSeparateFile:
 		r.Offset -= bulkShift
-		if r.BulkFlags&hasDuplicate != 0 {
+		if r.BulkFlags&bulk.HasDuplicate != 0 {
 			r.DuplicateOffset -= bulkShift
 		}
 	}

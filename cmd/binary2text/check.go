@@ -1,14 +1,11 @@
 package main
 
 import (
-	"os"
-	"path/filepath"
-	"strings"
-
 	"github.com/spf13/pflag"
 
 	"github.com/assetlens/assetlens/internal/cli"
 	"github.com/assetlens/assetlens/internal/job/unity/check"
+	"github.com/assetlens/assetlens/internal/job/unity/check/checktext"
 )
 
 func checkCommand() cli.Command {
@@ -25,44 +22,28 @@ one line and exits 0.`,
 			"binary2text check Game_Data  # does the player's data fit its code?",
 			"binary2text check Library/ScriptAssemblies Game_Data  # \"Read 64 bytes but expected 52\": which field?",
 			"binary2text check ServerData/ Game_Data  # will the shipped player load these bundles?",
+			"binary2text check ServerData/ Game_Data --fail-on loses-data  # in a pipeline",
 		},
 		Setup: setupCheck,
 	}
 }
 
 func setupCheck(flags *pflag.FlagSet) cli.Run {
-	asJSON := flags.Bool("json", false, "write one JSON record a line")
-	all := flags.Bool("all", false, "also show harmless differences, and every misread object")
+	var options checktext.Options
+	flags.BoolVar(&options.JSON, "json", false, "write one JSON record a line")
+	flags.BoolVar(&options.All, "all", false, "also show harmless differences, and every misread object")
+	failOn := flags.String("fail-on", check.Copes.String(), "exit 1 only for a problem of this `SEVERITY` or worse")
+	cli.Choices(flags, "fail-on", check.Fails.String(), check.LosesData.String(), check.Copes.String(), check.Harmless.String())
 	types := addTypeFlags(flags)
 	return func(c *cli.Context) error {
-		progress := c.Progress("files", 0)
-		options := check.Options{Content: c.Args[0], Sources: types.all(), Jobs: c.Jobs, FileDone: func() { progress.Add(1) }}
+		options.Options = check.Options{Content: c.Args[0], Sources: types.all(), Jobs: c.Jobs}
 		if len(c.Args) > 1 {
 			options.Player = c.Args[1]
 		}
-		report, err := check.Check(options)
-		if err != nil {
-			return err
-		}
-		if len(report.Shown(false)) > 0 {
-			c.Found()
-		} else if looksSwapped(options.Content, options.Player) {
-			c.Notef("the editor's code was taken as the player; to check the player %s, name it last", options.Content)
-		}
-		if *asJSON {
-			c.Notef("%s", report.Summary(*all))
-			return report.WriteJSON(c.Stdout, *all)
-		}
-		report.WriteText(c.Stdout, *all, c.Colour)
-		return nil
+		options.Colour = c.Colour
+		options.FailOn, _ = check.ParseSeverity(*failOn) // the choices are all valid
+		// A run must show what it fails for.
+		options.All = options.All || options.FailOn == check.Harmless
+		return checktext.Run(c, c.Stdout, options, c)
 	}
-}
-
-// looksSwapped spots a player's data checked against the code that wrote it, which always fits.
-func looksSwapped(content, player string) bool {
-	if player == "" || !strings.HasSuffix(filepath.Base(content), "_Data") {
-		return false
-	}
-	_, err := os.Stat(filepath.Join(player, "Library", "ScriptAssemblies"))
-	return err == nil || filepath.Base(player) == "ScriptAssemblies"
 }

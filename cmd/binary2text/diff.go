@@ -30,17 +30,14 @@ func setupDiff(flags *pflag.FlagSet) cli.Run {
 	all := flags.Bool("all", false, "list every object and field, however many")
 	types := addTypeFlags(flags)
 	return func(c *cli.Context) error {
-		reading, err := scanOptions(c, types, "comparing")
+		reading, err := scanOptions(c, types)
 		if err != nil {
 			return err
 		}
 		options := diff.Options{Options: reading, JSON: *asJSON, All: *all, Colour: c.Colour}
-		result, err := diff.Compare(c.Stdout, c.Args[0], c.Args[1], options)
+		result, err := diff.Run(c, c.Stdout, c.Args[0], c.Args[1], options, c)
 		if err != nil {
 			return err
-		}
-		if result.Differs {
-			c.Found()
 		}
 		if result.WithoutTrees > 0 {
 			c.Notef("%s compared as bytes for want of type trees; %s", textfmt.Count(result.WithoutTrees, "object"), treesRemedy)
@@ -48,7 +45,6 @@ func setupDiff(flags *pflag.FlagSet) cli.Run {
 		if result.WithoutStreams > 0 {
 			c.Notef("the streamed bytes of %s were not compared, as a .resS or .resource file is missing", textfmt.Count(result.WithoutStreams, "object"))
 		}
-		listProblems(c, result.Problems)
 		return nil
 	}
 }

@@ -3,9 +3,8 @@ package main
 import (
 	"github.com/spf13/pflag"
 
-	"github.com/assetlens/assetlens/internal/base/textfmt"
 	"github.com/assetlens/assetlens/internal/cli"
-	"github.com/assetlens/assetlens/internal/job/index"
+	"github.com/assetlens/assetlens/internal/job/unity/index"
 )
 
 func indexCommand() cli.Command {
@@ -30,34 +29,17 @@ func setupIndex(flags *pflag.FlagSet) cli.Run {
 		if err != nil {
 			return err
 		}
-		outcome, err := index.Update(*path, c.Args[0], options)
-		if err != nil {
-			return err
-		}
-		return index.With(*path, func(db *index.DB) error {
-			return summariseIndex(c, db, *path, "; "+outcome.String())
-		})
+		_, err = index.Run(c, c.Args[0], *path, options, c)
+		return err
 	}
 }
 
 func indexOptions(c *cli.Context, types *typeFlags) (index.Options, error) {
-	reading, err := scanOptions(c, types, "indexing")
+	reading, err := scanOptions(c, types)
 	return index.Options{
 		Options:      reading,
 		TypePaths:    types.paths(),
 		UnityVersion: types.sources.UnityVersion,
+		Remedy:       treesRemedy,
 	}, err
-}
-
-func summariseIndex(c *cli.Context, db *index.DB, written, more string) error {
-	s, err := db.Summary()
-	if err != nil {
-		return err
-	}
-	c.Notef("%s: %s, %s%s", written, textfmt.Count(s.Objects, "object"), textfmt.Count(s.References, "reference"), more)
-	if s.WithoutTrees > 0 {
-		c.Notef("without type trees, fields and references are missing for %s; %s", textfmt.Count(s.WithoutTrees, "object"), treesRemedy)
-	}
-	listProblems(c, s.Problems)
-	return nil
 }

@@ -1,15 +1,10 @@
 package main
 
 import (
-	"io"
-
 	"github.com/spf13/pflag"
 
 	"github.com/assetlens/assetlens/internal/cli"
-	"github.com/assetlens/assetlens/internal/files/input"
-	"github.com/assetlens/assetlens/internal/files/output"
-	"github.com/assetlens/assetlens/internal/job/index"
-	"github.com/assetlens/assetlens/internal/job/report"
+	"github.com/assetlens/assetlens/internal/job/unity/index"
 )
 
 func reportCommand() cli.Command {
@@ -36,19 +31,6 @@ func setupReport(flags *pflag.FlagSet) cli.Run {
 		if err != nil {
 			return err
 		}
-		if err := input.RefuseAsset(*path, "a report"); err != nil {
-			return err
-		}
-		options.Ignore = *path
-		return index.WithBuild(c.Args[0], options, func(db *index.DB) error {
-			build, err := db.Report(report.Title(*title, c.Args[0]))
-			if err != nil {
-				return err
-			}
-			if err := output.Write(*path, func(w io.Writer) error { return report.Write(w, build) }); err != nil {
-				return err
-			}
-			return summariseIndex(c, db, *path, "")
-		})
+		return index.Report(c, c.Args[0], *path, *title, options, c)
 	}
 }

@@ -10,17 +10,7 @@ import (
 const treesRemedy = "run '" + typesource.InstallCommand + "' for the engine's classes, and for scripts pass --managed"
 
 // scanOptions says how the commands that go over whole builds read them.
-func scanOptions(c *cli.Context, types *typeFlags, label string) (scan.Options, error) {
+func scanOptions(c *cli.Context, types *typeFlags) (scan.Options, error) {
 	options, err := types.options()
-	return scan.Options{
-		Open:     func(path string) (*assets.Build, error) { return assets.Open(path, options...) },
-		Progress: func(total int64) func(int64) { return c.Progress(label, total).Add },
-	}, err
-}
-
-// listProblems ends a run with what was broken.
-func listProblems(c *cli.Context, problems []error) {
-	for _, problem := range problems {
-		c.Problem(problem)
-	}
+	return scan.Options{Open: func(path string) (*assets.Build, error) { return assets.Open(path, options...) }, Jobs: c.Jobs}, err
 }

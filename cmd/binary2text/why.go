@@ -3,9 +3,8 @@ package main
 import (
 	"github.com/spf13/pflag"
 
-	"github.com/assetlens/assetlens/internal/base/textfmt"
 	"github.com/assetlens/assetlens/internal/cli"
-	"github.com/assetlens/assetlens/internal/job/index"
+	"github.com/assetlens/assetlens/internal/job/unity/index"
 )
 
 func whyCommand() cli.Command {
@@ -32,12 +31,6 @@ func setupWhy(flags *pflag.FlagSet) cli.Run {
 	flags.BoolVar(&question.JSON, "json", false, "write one JSON record for each chain; implies --all")
 	return func(c *cli.Context) error {
 		question.Name, question.Colour = c.Args[1], c.Colour
-		return index.With(c.Args[0], func(db *index.DB) error {
-			err := db.Explain(c.Stdout, question)
-			if n := db.WithoutTrees(); n > 0 {
-				c.Notef("names and chains may be missing: %s had no type tree when indexed", textfmt.Count(n, "object"))
-			}
-			return err
-		})
+		return index.Why(c, c.Stdout, c.Args[0], question, c)
 	}
 }

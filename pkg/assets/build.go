@@ -9,6 +9,7 @@ import (
 
 	"github.com/assetlens/assetlens/internal/base/cursor"
 	"github.com/assetlens/assetlens/internal/files/input"
+	"github.com/assetlens/assetlens/internal/unity/locate"
 )
 
 // FormatError reports bytes that do not follow their format. Get it
@@ -40,8 +41,9 @@ type Build struct {
 
 	// Where the files that pointers name are, found on first need.
 	listings  sync.Map
+	manifests sync.Map
 	indexOnce sync.Once
-	index     map[string][]string
+	index     locate.Directory[holder]
 }
 
 // Option changes how a [Build] is opened.

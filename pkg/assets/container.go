@@ -1,8 +1,14 @@
 package assets
 
 import (
+	"io"
+	"path"
+	"strings"
+	"sync"
+
 	"github.com/assetlens/assetlens/internal/base/cursor"
 	"github.com/assetlens/assetlens/internal/files/input"
+	"github.com/assetlens/assetlens/internal/unity/locate"
 	"github.com/assetlens/assetlens/pkg/bundle"
 )
 
@@ -13,18 +19,50 @@ func (s *source) containerMembers() []*member {
 	}
 	s.closers = append(s.closers, container)
 	var members []*member
+	verifier := checksumsOf(container, s.path)
 	for entry, err := range container.Leaves() {
 		m := &member{
 			source: s, name: entry.Path(), contained: true, engineVersion: entry.Bundle().UnityRevision,
-			data: entry, size: entry.Size(), err: cursor.InFile(s.path, err),
+			data: entry, size: entry.Size(), err: cursor.InFile(s.path, err), verify: verifier(entry.Path()),
 		}
 		m.isFile = func() (bool, error) {
 			is, err := isSerialized(entry)
-			return is, cursor.InFile(m.String(), err)
+			return is || err == nil && s.holdsPlayerFile(m.name), cursor.InFile(m.String(), err)
 		}
 		members = append(members, m)
 	}
 	return members
+}
+
+// checksumsOf returns a function that gives the test of the checksum that covers
+// the entry at a path. Only zip archives have them, for each entry at their top.
+func checksumsOf(container *bundle.Bundle, file string) func(path string) func() error {
+	tests := map[string]func() error{}
+	if container.Signature == "zip" {
+		for _, entry := range container.Entries() {
+			tests[entry.Name()] = sync.OnceValue(func() error {
+				_, err := entry.WriteTo(io.Discard)
+				return cursor.InFile(file+"/"+entry.Name(), err)
+			})
+		}
+	}
+	return func(name string) func() error {
+		for len(tests) > 0 && tests[name] == nil && strings.Contains(name, "/") {
+			name = name[:strings.LastIndexByte(name, '/')]
+		}
+		return tests[name]
+	}
+}
+
+// holdsPlayerFile reports whether an entry is named as one of a player's serialized
+// files. If it is none, it is damaged.
+func (s *source) holdsPlayerFile(name string) bool {
+	folder, base := path.Split(name)
+	hasSibling := func(sibling string) bool {
+		m, found := s.byName.Find(locate.Key(sibling), name)
+		return found && m.name == folder+sibling
+	}
+	return input.IsPlayerFile(base, hasSibling) || strings.HasSuffix(base, ".assets") && strings.HasSuffix(folder, "Data/")
 }
 
 // isSerialized reads no streamed data, which in an LZMA bundle would cost decoding all before it.

@@ -48,9 +48,14 @@ func (f *File) EngineVersion() string {
 	return ""
 }
 
-// Check reports damage to the file as a whole, such as that it was cut short.
-// Its objects may still be readable.
-func (f *File) Check() error { return f.named(f.Tables.Check()) }
+// Check reports damage to the file as a whole, such as that it was cut short
+// or fails the checksum of a zip archive. Its objects may still be readable.
+func (f *File) Check() error {
+	if err := f.Tables.Check(); err != nil || f.member.verify == nil {
+		return f.named(err)
+	}
+	return f.member.verify()
+}
 
 // Objects yields the objects in stored order.
 func (f *File) Objects() iter.Seq[*Object] {

@@ -1,87 +1,123 @@
 package assets
 
 import (
+	"errors"
+	"io"
 	"os"
-	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/assetlens/assetlens/internal/base/cursor"
 	"github.com/assetlens/assetlens/internal/files/input"
+	"github.com/assetlens/assetlens/internal/unity/locate"
 )
-
-// baseKey is what a stored path and the file that it names have in common.
-func baseKey(name string) string {
-	return strings.ToLower(path.Base(strings.ReplaceAll(name, `\`, "/")))
-}
 
 // locate finds the file that m names by a stored path. The result stays open as
 // long as m does.
 func (m *member) locate(stored string) (*member, error) {
 	return once(&m.neighbours, stored, func() (*member, error) {
-		if found := m.source.find(stored, m.name); found != nil {
-			return found, nil
+		name, err := m.translate(stored)
+		if err != nil {
+			return nil, err
 		}
-		b := m.source.build
-		candidates := m.beside(stored)
-		if len(candidates) == 0 {
-			candidates = b.holders(stored, m.source.path)
-		}
-		for _, candidate := range candidates {
-			s, err := b.source(candidate)
-			if err != nil {
-				return nil, err
-			}
-			if found := s.find(stored, ""); found != nil {
-				return found, nil
+		// The nearer places are tried first, so that most lookups open no other input.
+		for _, find := range []func(string) (*member, error){m.findInside, m.findBeside, m.findInCompanions, m.findInBuild} {
+			for _, candidate := range locate.Names(name) {
+				if found, err := find(candidate); found != nil || err != nil {
+					return found, err
+				}
 			}
 		}
-		return nil, &DanglingError{From: m.String(), File: stored}
+		return nil, &DanglingError{From: m.String(), File: name}
 	})
 }
 
-// find returns the member that a stored path names, choosing among equal base
-// names the one nearest to from.
+// translate replaces a content directory's placeholder with the name that its manifest gives.
+func (m *member) translate(stored string) (string, error) {
+	if !locate.IsPlaceholder(stored) {
+		return stored, nil
+	}
+	pointer, err := m.locate(locate.ManifestPointer)
+	if err != nil {
+		return "", err
+	}
+	manifest, err := once(&m.source.build.manifests, pointer.String(), func() (locate.Manifest, error) { return m.readManifest(pointer) })
+	if missing, ok := errors.AsType[*DanglingError](err); ok {
+		return "", &DanglingError{From: m.String(), File: missing.File}
+	}
+	if name, listed := manifest[locate.Key(stored)]; listed {
+		return name, nil
+	}
+	return stored, err
+}
+
+func (m *member) readManifest(pointer *member) (locate.Manifest, error) {
+	name, err := locate.ManifestName(io.NewSectionReader(pointer.data, 0, pointer.size))
+	if err != nil {
+		return nil, cursor.InFile(pointer.String(), err)
+	}
+	file, err := m.locate(name)
+	if err != nil {
+		return nil, err
+	}
+	manifest, err := locate.ReadManifest(io.NewSectionReader(file.data, 0, file.size))
+	return manifest, cursor.InFile(file.String(), err)
+}
+
+func (m *member) findInside(stored string) (*member, error) {
+	return m.source.find(stored, m.name), nil
+}
+
+// find returns the member of a name that is nearest to the member called from, or nil.
 func (s *source) find(stored, from string) *member {
 	s.members()
-	named := s.byBase[baseKey(stored)]
-	if len(named) == 0 {
-		return nil
-	}
-	return slices.MaxFunc(named, func(a, b *member) int { return sharedPrefix(a.name, from) - sharedPrefix(b.name, from) })
-}
-
-func sharedPrefix(a, b string) (n int) {
-	for n < len(a) && n < len(b) && a[n] == b[n] {
-		n++
-	}
-	return n
-}
-
-// beside looks where a player keeps its files: in its data folder, and for the
-// built-in ones, which it calls library/, in Resources. Only the base name of
-// the stored path is used, so a file cannot lead us anywhere else.
-func (m *member) beside(stored string) []string {
-	if m.contained && strings.HasPrefix(stored, "archive:") {
-		return nil // that is in another bundle
-	}
-	b, key := m.source.build, baseKey(stored)
-	folder := filepath.Dir(m.source.path)
-	// Opening each file of a large folder on its own must not list it each time.
-	if b.only != nil && key == stored && filepath.IsLocal(key) {
-		if info, err := os.Stat(filepath.Join(folder, key)); err == nil && info.Mode().IsRegular() {
-			return []string{filepath.Join(folder, key)}
-		}
-	}
-	listing := b.listing(folder)
-	found := listing[key]
-	if len(found) == 0 && len(listing["resources/"]) > 0 && strings.Contains(stored, "/") {
-		return b.listing(listing["resources/"][0])[key]
-	}
+	found, _ := s.byName.Find(locate.Key(stored), from)
 	return found
 }
 
-// listing returns a folder's entries by lower-case name, with a slash after each folder's.
+// findIn returns the first file of a name that the inputs at paths hold.
+func (b *Build) findIn(paths []string, stored, from string) (*member, error) {
+	for _, path := range paths {
+		s, err := b.source(path)
+		if err != nil {
+			return nil, err
+		}
+		if found := s.find(stored, from); found != nil {
+			return found, nil
+		}
+	}
+	return nil, nil //nolint:nilnil // the caller goes on to look elsewhere
+}
+
+// findBeside looks where a player keeps its files: in its data folder, and for the
+// built-in ones in Resources. Only the base name of the stored path is used, so a
+// file cannot lead us anywhere else.
+func (m *member) findBeside(stored string) (*member, error) {
+	b, key := m.source.build, locate.Key(stored)
+	folder := filepath.Dir(m.source.path)
+	var paths []string
+	switch {
+	case m.contained && strings.HasPrefix(stored, "archive:"): // that is in another bundle
+	case b.only != nil && key == stored && filepath.IsLocal(key) && isRegular(filepath.Join(folder, key)):
+		// Opening each file of a large folder on its own must not list it each time.
+		paths = []string{filepath.Join(folder, key)}
+	default:
+		listing := b.listing(folder)
+		paths = listing[key]
+		if len(paths) == 0 && len(listing["resources/"]) > 0 {
+			paths = b.listing(listing["resources/"][0])[key]
+		}
+	}
+	return b.findIn(paths, stored, "")
+}
+
+func isRegular(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.Mode().IsRegular()
+}
+
+// listing returns a folder's entries by [locate.Key], with a slash after each folder's.
 func (b *Build) listing(folder string) map[string][]string {
 	// A folder that cannot be read holds nothing for us.
 	byName, _ := once(&b.listings, folder, func() (map[string][]string, error) {
@@ -91,7 +127,7 @@ func (b *Build) listing(folder string) map[string][]string {
 			if _, part, split := input.SplitPart(entry.Name()); split && part > 0 {
 				continue
 			}
-			key := strings.ToLower(input.BaseName(entry.Name()))
+			key := locate.Key(entry.Name())
 			if entry.IsDir() {
 				key += "/"
 			}
@@ -102,26 +138,61 @@ func (b *Build) listing(folder string) map[string][]string {
 	return byName
 }
 
-// holders returns the inputs that hold a file of the stored name, nearest to from first.
-func (b *Build) holders(stored, from string) []string {
+type companionsKey struct{}
+
+// companions returns the containers that belong with this one; see [locate.Companions].
+func (s *source) companions() []string {
+	if !s.kind.IsContainer() {
+		return nil
+	}
+	paths, _ := once(&s.cache, companionsKey{}, func() ([]string, error) { return locate.Companions(s.path), nil })
+	return paths
+}
+
+type appPlayerKey struct{}
+
+// appPlayer is [locate.AppPlayer], worked out once.
+func (s *source) appPlayer() string {
+	path, _ := once(&s.cache, appPlayerKey{}, func() (string, error) { return locate.AppPlayer(s.path), nil })
+	return path
+}
+
+func (m *member) findInCompanions(stored string) (*member, error) {
+	return m.source.build.findIn(m.source.companions(), stored, m.name)
+}
+
+// holder is an input, and the name of one file in it.
+type holder struct{ path, name string }
+
+func (h holder) location() string {
+	return locate.Location(filepath.ToSlash(sourceKey(h.path)), h.name)
+}
+
+func (m *member) findInBuild(stored string) (*member, error) {
+	b := m.source.build
 	b.indexOnce.Do(b.indexNames)
-	holders := slices.Clone(b.index[baseKey(stored)])
-	slices.SortStableFunc(holders, func(x, y string) int { return sharedPrefix(y, from) - sharedPrefix(x, from) })
-	return holders
+	var paths []string
+	nearest, found := b.index.Find(locate.Key(stored), holder{m.source.path, m.name}.location())
+	if found {
+		paths = []string{nearest.path}
+	}
+	return b.findIn(paths, stored, nearest.name)
 }
 
 // indexNames lists every container once. A file that does not open holds
 // nothing; [Build.Files] is where that is reported.
 func (b *Build) indexNames() {
-	b.index = map[string][]string{}
+	var holders []holder
 	for _, in := range slices.Concat(b.inputs, input.Expand(b.search)) {
 		s, err := b.source(in.Path)
 		if err != nil {
 			continue
 		}
-		s.members()
-		for key := range s.byBase {
-			b.index[key] = append(b.index[key], in.Path)
+		for _, m := range s.members() {
+			if m.err == nil {
+				holders = append(holders, holder{in.Path, m.name})
+			}
 		}
 	}
+	b.index = locate.NewDirectory(holders, holder.location)
 }

@@ -51,8 +51,9 @@ func (f *File) Resolve(p typetree.Pointer) (*Object, error) {
 }
 
 // External returns the file that a pointer's FileID stands for. Ignoring letter
-// case, it looks in the same container, then beside the input, then in the rest
-// of the build and its search path, nearest folder first.
+// case, it looks in the same container, then beside the input, then in the other
+// packages of an Android app, then in the rest of the build and its search path,
+// nearest folder first. A content directory's .cfid is looked up in its manifest.
 func (f *File) External(fileID int32) (*File, error) {
 	if fileID == 0 {
 		return f, nil
@@ -65,10 +66,16 @@ func (f *File) External(fileID int32) (*File, error) {
 		if external.Path == "" {
 			return nil, &DanglingError{From: f.String(), File: external.GUID.String()}
 		}
-		m, err := f.member.locate(external.Path)
-		if err != nil {
-			return nil, err
-		}
-		return m.file()
+		return f.Sibling(external.Path)
 	})
+}
+
+// Sibling returns the serialized file of a name, such as level0, that belongs to the
+// same build. It is looked for as by [File.External].
+func (f *File) Sibling(name string) (*File, error) {
+	m, err := f.member.locate(name)
+	if err != nil {
+		return nil, err
+	}
+	return m.file()
 }

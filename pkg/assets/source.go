@@ -3,12 +3,14 @@ package assets
 import (
 	"io"
 	"path/filepath"
+	"slices"
 	"sync"
 	"weak"
 
 	"github.com/assetlens/assetlens/internal/base/cursor"
 	"github.com/assetlens/assetlens/internal/base/profile"
 	"github.com/assetlens/assetlens/internal/files/input"
+	"github.com/assetlens/assetlens/internal/unity/locate"
 	"github.com/assetlens/assetlens/pkg/serialized"
 )
 
@@ -21,8 +23,9 @@ type source struct {
 
 	list    sync.Once
 	all     []*member
-	byBase  map[string][]*member // see baseKey
+	byName  locate.Directory[*member]
 	closers []io.Closer
+	cache   sync.Map // see once
 }
 
 // member is a source's own content, or a file at any depth of its containers.
@@ -35,7 +38,8 @@ type member struct {
 	size          int64
 	// isFile reports whether this is a serialized file. Finding out may decompress.
 	isFile func() (bool, error)
-	err    error // why the container at name could not be listed
+	verify func() error // tests the checksum that a zip archive has for it; may be nil
+	err    error        // why the container at name could not be listed
 
 	tables *serialized.File // of a file from a blob, which has no stored form to parse
 
@@ -90,12 +94,8 @@ func (s *source) members() []*member {
 			isFile := func() (bool, error) { return s.kind == input.Serialized, nil }
 			s.all = []*member{{source: s, name: input.BaseName(s.path), data: s.in, size: s.in.Size(), isFile: isFile}}
 		}
-		s.byBase = make(map[string][]*member, len(s.all))
-		for _, m := range s.all {
-			if m.err == nil {
-				s.byBase[baseKey(m.name)] = append(s.byBase[baseKey(m.name)], m)
-			}
-		}
+		listed := slices.DeleteFunc(slices.Clone(s.all), func(m *member) bool { return m.err != nil })
+		s.byName = locate.NewDirectory(listed, func(m *member) string { return m.name })
 	})
 	return s.all
 }

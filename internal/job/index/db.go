@@ -1,9 +1,12 @@
 // Package index keeps a build's objects and references in SQLite, and answers
 // questions from it. It is the only package that links SQLite.
+//
+// It knows no engine. One supplies a [Build] to [Update] or [Report], and its [Rules] to [Why].
 package index
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -13,8 +16,6 @@ import (
 	"strings"
 
 	"github.com/ncruces/go-sqlite3"
-
-	"github.com/assetlens/assetlens/internal/job/unity/scan"
 )
 
 // SchemaVersion is the database's PRAGMA user_version.
@@ -24,21 +25,22 @@ const SchemaVersion = 1
 const applicationID = 0x414c4e53
 
 // errNotIndex is the cause when a file was not written by [Update].
-var errNotIndex = errors.New("not a database written by binary2text index")
+var errNotIndex = errors.New("not a database written by the index command")
 
-var errOtherVersion = errors.New("written by another version of binary2text; run binary2text index again")
+var errOtherVersion = errors.New("written by another version of this program; run the index command again")
 
 // DB is an open index. It keeps its first failure, after which statements do
 // nothing, so that code can list its steps and check once.
 type DB struct {
+	ctx        context.Context // ends a statement that is under way
 	path       string
 	conn       *sqlite3.Conn
 	statements map[string]*sqlite3.Stmt
 	err        error
 }
 
-// isDatabase reports whether the file at path is SQLite's.
-func isDatabase(path string) bool {
+// IsDatabase reports whether the file at path is SQLite's.
+func IsDatabase(path string) bool {
 	const magic = "SQLite format 3\x00"
 	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
 		return false
@@ -52,23 +54,23 @@ func isDatabase(path string) bool {
 	return string(head) == magic
 }
 
-// With opens an index for reading, for the length of use.
-func With(path string, use func(*DB) error) error {
-	db, err := open(path)
+// with opens an index for reading, for the length of use.
+func with(ctx context.Context, path string, use func(*DB) error) error {
+	db, err := open(ctx, path)
 	if err != nil {
 		return err
 	}
 	return cmp.Or(use(db), db.close())
 }
 
-func open(path string) (*DB, error) {
+func open(ctx context.Context, path string) (*DB, error) {
 	if _, err := os.Stat(path); err != nil {
 		return nil, fmt.Errorf("%s: %w", path, errors.Unwrap(err))
 	}
-	if !isDatabase(path) {
+	if !IsDatabase(path) {
 		return nil, fmt.Errorf("%s: %w", path, errNotIndex)
 	}
-	db, err := connect(path, path, sqlite3.OPEN_READONLY)
+	db, err := connect(ctx, path, path, sqlite3.OPEN_READONLY)
 	if err != nil {
 		return nil, err
 	}
@@ -87,8 +89,8 @@ func open(path string) (*DB, error) {
 
 // connect opens a file, which errors call name. With no file, SQLite makes a
 // temporary one that goes away however the process ends.
-func connect(file, name string, flags sqlite3.OpenFlag) (*DB, error) {
-	db := &DB{path: name, statements: map[string]*sqlite3.Stmt{}}
+func connect(ctx context.Context, file, name string, flags sqlite3.OpenFlag) (*DB, error) {
+	db := &DB{ctx: ctx, path: name, statements: map[string]*sqlite3.Stmt{}}
 	var err error
 	if file != "" {
 		// An absolute path cannot be taken for a URI or for :memory:.
@@ -100,6 +102,7 @@ func connect(file, name string, flags sqlite3.OpenFlag) (*DB, error) {
 	if db.fail(err) {
 		return nil, db.err
 	}
+	db.conn.SetInterrupt(ctx)
 	db.script("PRAGMA cache_size = -32768")
 	return db, nil
 }
@@ -116,6 +119,9 @@ func (db *DB) close() error {
 
 // fail records err unless it is nil, and reports whether anything has failed.
 func (db *DB) fail(err error) bool {
+	if errors.Is(err, sqlite3.INTERRUPT) {
+		err = cmp.Or(db.ctx.Err(), err)
+	}
 	if err != nil && db.err == nil {
 		db.err = fmt.Errorf("%s: %w", db.path, err)
 	}
@@ -155,8 +161,8 @@ func bind(statement *sqlite3.Stmt, n int, parameter any) error {
 	case string:
 		// Many clients refuse to read text that is not UTF-8.
 		return statement.BindText(n, validText(value))
-	case scan.Number:
-		if value == scan.Unknown {
+	case Number:
+		if value == Unknown {
 			return statement.BindNull(n)
 		}
 		return statement.BindInt64(n, int64(value))

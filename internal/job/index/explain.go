@@ -2,13 +2,14 @@ package index
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"io"
 	"math"
 	"strings"
 
+	"github.com/assetlens/assetlens/internal/base/status"
 	"github.com/assetlens/assetlens/internal/base/textfmt"
-	"github.com/assetlens/assetlens/internal/job/unity/scan"
 )
 
 // shown is how many objects, and how many chains to each, an answer has by default.
@@ -19,15 +20,26 @@ type Question struct {
 	Name, Type string // see find
 	All, JSON  bool
 	Colour     textfmt.Colour
+	Rules      Rules
 }
 
-// Explain writes the chains of references to each object that a question names.
-func (db *DB) Explain(w io.Writer, q Question) error {
+// Why writes the chains of references to each object that a question names in the index at path.
+func Why(ctx context.Context, w io.Writer, path string, q Question, r status.Reporter) error {
+	return with(ctx, path, func(db *DB) error {
+		err := db.explain(w, q)
+		if n := db.withoutTrees(); n > 0 {
+			r.Notef("names and chains may be missing: %s had no type tree when indexed", textfmt.Count(n, "object"))
+		}
+		return err
+	})
+}
+
+func (db *DB) explain(w io.Writer, q Question) error {
 	targets, err := db.find(q.Name, q.Type)
 	if err != nil {
 		return err
 	}
-	g, limit := db.graph(), shown
+	g, limit := db.graph(q.Rules), shown
 	if q.All || q.JSON {
 		limit = math.MaxInt
 	}
@@ -49,10 +61,10 @@ func (db *DB) Explain(w io.Writer, q Question) error {
 	return nil
 }
 
-func writeChainsJSON(w io.Writer, target Object, chains []Chain) error {
+func writeChainsJSON(w io.Writer, target Match, chains []Chain) error {
 	type record struct {
 		Kind string `json:"kind"`
-		Object
+		Match
 		Chain
 	}
 	for _, chain := range chains {
@@ -63,7 +75,7 @@ func writeChainsJSON(w io.Writer, target Object, chains []Chain) error {
 	return nil
 }
 
-func chainsText(colour textfmt.Colour, target Object, chains []Chain, more bool) string {
+func chainsText(colour textfmt.Colour, target Match, chains []Chain, more bool) string {
 	var text strings.Builder
 	fmt.Fprintf(&text, "%s, %s, in %s\n", colour.Bold(target.label()), textfmt.Size(target.Size), textfmt.Safe(target.Container))
 	for _, chain := range chains {
@@ -87,7 +99,7 @@ func chainsText(colour textfmt.Colour, target Object, chains []Chain, more bool)
 	return text.String()
 }
 
-func (o Object) label() string { return textfmt.Safe(scan.Label(o.Type, o.Name, o.ID)) }
+func (o Match) label() string { return textfmt.Safe(textfmt.Label(o.Type, o.Name, o.ID)) }
 
 func (c Chain) heading() string {
 	direct := len(c.Steps) == 1

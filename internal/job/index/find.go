@@ -14,7 +14,7 @@ import (
 
 // find returns the objects, largest first, whose name or asset path matches a
 // [glob.Pattern], or whose path ID it is. A typeName that is not empty narrows them.
-func (db *DB) find(wanted, typeName string) ([]Object, error) {
+func (db *DB) find(wanted, typeName string) ([]Match, error) {
 	// Paths are stored with forward slashes, however the user types them.
 	paths, pathErr := glob.Compile(strings.ReplaceAll(wanted, `\`, "/"))
 	names, err := glob.Compile(wanted)
@@ -24,7 +24,7 @@ func (db *DB) find(wanted, typeName string) ([]Object, error) {
 	q := search{wanted: wanted, name: names.Match, path: func(name string) bool {
 		return pathErr == nil && (paths.Match(name) || paths.Match(path.Base(name)))
 	}}
-	var objects []Object
+	var objects []Match
 	for _, row := range db.matches(q, typeName) {
 		objects = append(objects, db.object(row))
 	}
@@ -32,7 +32,7 @@ func (db *DB) find(wanted, typeName string) ([]Object, error) {
 		// Not a failure of the database, which can still be asked other things.
 		err = fmt.Errorf("%s: no %s has the name, asset path or ID %q%s", db.path, cmp.Or(typeName, "object"), wanted, db.hint(q, typeName))
 	}
-	slices.SortStableFunc(objects, func(a, b Object) int { return cmp.Compare(b.Size, a.Size) })
+	slices.SortStableFunc(objects, func(a, b Match) int { return cmp.Compare(b.Size, a.Size) })
 	return objects, cmp.Or(db.err, err)
 }
 
@@ -86,12 +86,12 @@ func (db *DB) hint(q search, typeName string) string {
 	return suggest.Hint(q.wanted, db.texts("SELECT DISTINCT objects.name"+ofType+" AND abs(length(objects.name) - length(?2)) < 3", typeName, q.wanted))
 }
 
-func (db *DB) object(id int64) (o Object) {
+func (db *DB) object(id int64) (o Match) {
 	for row := range db.rows(`SELECT path, file.name, o.object_id, types.name,
 		coalesce(nullif(o.name, ''), (SELECT name FROM objects WHERE id = o.game_object)), o.size, file.id
 		FROM objects AS o JOIN serialized_files AS file ON file.id = o.serialized_file
 		JOIN containers ON containers.id = container JOIN types ON types.id = o.type WHERE o.id = ?`, id) {
-		o = Object{
+		o = Match{
 			Container: row.ColumnText(0), File: row.ColumnText(1), ID: row.ColumnInt64(2), Type: row.ColumnText(3),
 			Name: row.ColumnText(4), Size: row.ColumnInt64(5), row: id, file: row.ColumnInt64(6),
 		}

@@ -1,14 +1,10 @@
 package index
 
 import (
-	"cmp"
 	"fmt"
-	"maps"
-	"slices"
 	"strings"
 
 	"github.com/assetlens/assetlens/internal/base/profile"
-	"github.com/assetlens/assetlens/internal/job/unity/scan"
 )
 
 // loader turns what was scanned into rows.
@@ -25,19 +21,19 @@ func newLoader(db *DB) *loader {
 	return &loader{DB: db, nextObject: db.number("SELECT max(id) FROM objects") + 1, classes: map[int32]bool{}, externals: map[int32]int64{}}
 }
 
-func (l *loader) container(c *scan.Container, stamp int64) {
+func (l *loader) container(in Input, c *Container, stamp int64) {
 	defer profile.Begin(profile.Write).End()
-	id := l.exec("INSERT INTO containers VALUES (NULL, ?, ?, ?, ?)", c.Rel, string(c.Kind), c.Size, stamp)
+	id := l.exec("INSERT INTO containers VALUES (NULL, ?, ?, ?, ?)", in.Path, c.Kind, in.Size, stamp)
 	for _, problem := range c.Problems {
 		l.exec("INSERT INTO problems VALUES (?, ?)", id, problem.Error())
 	}
 	for _, f := range c.Files {
 		l.file = l.exec("INSERT INTO serialized_files VALUES (NULL, ?1, iif(?2, ?1, NULL), ?3, ?4, ?5, ?6, ?7, ?8)",
-			id, c.Kind == scan.Bundle, f.Name, int64(f.Format), f.UnityVersion, int64(f.Platform), f.TypeTrees, f.IsScene)
+			id, c.Kind == "bundle", f.Name, f.Format, f.EngineVersion, f.Platform, f.TypeTrees, f.IsScene)
 		clear(l.externals)
-		l.externals[0] = l.exec("INSERT INTO externals VALUES (NULL, ?1, 0, ?2, ?3, ?1)", l.file, f.Name, scan.Key(f.Name))
+		l.externals[0] = l.exec("INSERT INTO externals VALUES (NULL, ?1, 0, ?2, ?3, ?1)", l.file, f.Name, f.Key)
 		for i, e := range f.Externals {
-			l.addExternal(int32(i+1), cmp.Or(e.Path, e.GUID.String()), scan.ExternalKey(e))
+			l.addExternal(int32(i+1), e.Path, e.Key)
 		}
 		for i := range f.Objects {
 			l.object(l.nextObject+int64(i), &f.Objects[i])
@@ -59,14 +55,14 @@ func (l *loader) external(fileID int32) int64 {
 	return l.externals[fileID]
 }
 
-func (l *loader) object(id int64, o *scan.Object) {
+func (l *loader) object(id int64, o *Object) {
 	if !l.classes[o.Class] {
 		l.classes[o.Class] = true
 		l.exec("INSERT OR REPLACE INTO types VALUES (?, ?)", int64(o.Class), o.Type)
 	}
-	owner := scan.Unknown
-	if o.GameObject >= 0 {
-		owner = scan.Number(l.nextObject + int64(o.GameObject))
+	owner := Unknown
+	if o.Owner >= 0 {
+		owner = Number(l.nextObject + int64(o.Owner))
 	}
 	l.exec("INSERT INTO objects VALUES (?, ?, ?, ?, ?, ?, ?, ?, nullif(?, 0), ?)",
 		id, o.ID, l.file, int64(o.Class), o.Name, owner, o.Size+o.Streamed, o.Streamed, int64(o.Hash), o.Decoded)
@@ -76,48 +72,50 @@ func (l *loader) object(id int64, o *scan.Object) {
 	l.details(id, o.Details)
 }
 
-func (l *loader) details(id int64, details scan.Details) {
+func (l *loader) details(id int64, details Details) {
 	switch d := details.(type) {
-	case scan.Texture:
+	case Texture:
 		l.exec("INSERT INTO textures VALUES (?, ?, ?, ?, ?, ?)", id, d.Width, d.Height, d.Format, d.Mips, d.Readable)
-	case scan.Mesh:
+	case Mesh:
 		l.exec("INSERT INTO meshes VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
 			id, d.SubMeshes, d.BlendShapes, d.Bones, d.Indices, d.Vertices, d.Compression, d.Readable, d.VertexSize, d.Channels)
-	case scan.Audio:
+	case Audio:
 		l.exec("INSERT INTO audio_clips VALUES (?, ?, ?, ?, ?, ?)", id, d.Bits, d.Frequency, d.Channels, d.LoadType, d.Format)
-	case scan.Animation:
+	case Animation:
 		l.exec("INSERT INTO animation_clips VALUES (?, ?, ?)", id, d.Legacy, d.Events)
-	case scan.Shader:
+	case Shader:
 		l.exec("INSERT INTO shaders VALUES (?, ?, ?, ?, ?, nullif(?, ''))",
 			id, d.DecompressedSize, d.SubShaders, d.SubPrograms, d.UniquePrograms, strings.Join(d.Keywords, ",\n"))
-	case scan.Script:
+	case Script:
 		l.exec("INSERT INTO monoscripts VALUES (?, ?, ?, ?)", id, d.Class, d.Namespace, d.Assembly)
-	case scan.Roots:
+	case Roots:
 		for _, root := range d {
 			l.root(id, root)
 		}
 	}
 }
 
-func (l *loader) root(owner int64, root scan.Root) {
+func (l *loader) root(owner int64, root Root) {
 	external := l.external(root.Target.FileID)
-	if root.SceneFile != "" {
-		external = l.exec("INSERT INTO externals VALUES (NULL, ?, NULL, ?, ?, NULL)", l.file, root.SceneFile, scan.Key(root.SceneFile))
+	if root.Scene != (External{}) {
+		external = l.exec("INSERT INTO externals VALUES (NULL, ?, NULL, ?, ?, NULL)", l.file, root.Scene.Path, root.Scene.Key)
 	}
 	l.exec("INSERT INTO roots VALUES (?, ?, ?, ?, ?)", owner, root.Kind, root.Name, external, root.Target.PathID)
 }
 
 // resolveExternals points every external at its file. Any of them may have
 // gained, lost or changed its target since the last run.
-func (db *DB) resolveExternals() {
-	locations := map[int64]string{}
-	for row := range db.rows("SELECT file.id, path, name FROM serialized_files AS file JOIN containers ON containers.id = container") {
-		locations[row.ColumnInt64(0)] = scan.Location(row.ColumnText(1), row.ColumnText(2))
+func (db *DB) resolveExternals(b Build) {
+	var files []FileRow
+	byRow := map[int64]FileRow{}
+	for row := range db.rows("SELECT file.id, path, name FROM serialized_files AS file JOIN containers ON containers.id = container ORDER BY file.id") {
+		file := FileRow{row.ColumnInt64(0), row.ColumnText(1), row.ColumnText(2)}
+		files, byRow[file.Row] = append(files, file), file
 	}
-	files := scan.NewDirectory(slices.Sorted(maps.Keys(locations)), func(id int64) string { return locations[id] })
+	find := b.Linker(files)
 	// SQLite allows changing the current row of a query, in columns that it does not go by.
 	for row := range db.rows("SELECT id, serialized_file, name, target FROM externals NOT INDEXED WHERE file_id IS NOT 0") {
-		if target, _ := files.Find(row.ColumnText(2), locations[row.ColumnInt64(1)]); target != row.ColumnInt64(3) {
+		if target := find(row.ColumnText(2), byRow[row.ColumnInt64(1)]); target != row.ColumnInt64(3) {
 			db.exec("UPDATE externals SET target = nullif(?, 0) WHERE id = ?", target, row.ColumnInt64(0))
 		}
 	}

@@ -1,46 +1,99 @@
 package index
 
 import (
+	"cmp"
+	"context"
 	"errors"
 	"fmt"
+	"io"
 	"strings"
 
 	"github.com/ncruces/go-sqlite3"
 
+	"github.com/assetlens/assetlens/internal/base/status"
 	"github.com/assetlens/assetlens/internal/base/textfmt"
+	"github.com/assetlens/assetlens/internal/files/output"
 	"github.com/assetlens/assetlens/internal/job/report"
 )
 
 const problemsQuery = "SELECT path, message FROM problems JOIN containers ON id = container ORDER BY path, problems.rowid"
 
-// Summary counts what an index holds.
-type Summary struct {
-	Objects, References int64
-	WithoutTrees        int64
-	Problems            []error
-}
-
-// Summary returns the totals, and the problems of all runs that still stand.
-func (db *DB) Summary() (Summary, error) {
-	s := Summary{
-		Objects:      db.number("SELECT count(*) FROM objects"),
-		References:   db.number("SELECT count(*) FROM pointers"),
-		WithoutTrees: db.WithoutTrees(),
+// summarise reports the totals, and the problems of all runs that still stand.
+func (db *DB) summarise(written, more, remedy string, r status.Reporter) error {
+	objects, references := db.number("SELECT count(*) FROM objects"), db.number("SELECT count(*) FROM pointers")
+	withoutTrees := db.withoutTrees()
+	if db.err != nil {
+		return db.err
+	}
+	r.Notef("%s: %s, %s%s", written, textfmt.Count(objects, "object"), textfmt.Count(references, "reference"), more)
+	if withoutTrees > 0 {
+		r.Notef("without type trees, fields and references are missing for %s; %s", textfmt.Count(withoutTrees, "object"), remedy)
 	}
 	for row := range db.rows(problemsQuery) {
-		s.Problems = append(s.Problems, errors.New(row.ColumnText(1)))
+		r.Problem(errors.New(row.ColumnText(1)))
 	}
-	return s, db.err
+	return db.err
 }
 
-// WithoutTrees counts the objects that are known only by class, size and bytes.
-func (db *DB) WithoutTrees() int64 {
-	return db.number("SELECT count(*) FROM objects WHERE NOT decoded AND hash IS NOT NULL")
+// treeless is the objects that are known only by class, size and bytes.
+const treeless = " FROM objects WHERE NOT decoded AND hash IS NOT NULL"
+
+func (db *DB) withoutTrees() int64 { return db.number("SELECT count(*)" + treeless) }
+
+// Page says which web page to write.
+type Page struct {
+	Path, Title string
+	Remedy      string // how to supply missing types
 }
 
-// Report gathers what a report page shows.
-func (db *DB) Report(title string) (*report.Build, error) {
-	b := &report.Build{Title: textfmt.Safe(title)}
+// Report indexes a build into a temporary database, and writes its page.
+func Report(ctx context.Context, b Build, page Page, r status.Reporter) error {
+	db, err := connect(ctx, "", "the temporary database", sqlite3.OPEN_READWRITE|sqlite3.OPEN_CREATE)
+	if err != nil {
+		return err
+	}
+	freshUpdate(b).apply(db, r)
+	if db.err != nil {
+		return db.close()
+	}
+	return cmp.Or(db.writePage(page, r), db.close())
+}
+
+// ReportIndex writes the page of the index at path.
+func ReportIndex(ctx context.Context, path string, page Page, r status.Reporter) error {
+	return with(ctx, path, func(db *DB) error { return db.writePage(page, r) })
+}
+
+func (db *DB) writePage(page Page, r status.Reporter) error {
+	build, err := db.report(page)
+	if err != nil {
+		return err
+	}
+	if err := output.Write(page.Path, func(w io.Writer) error { return report.Write(w, build) }); err != nil {
+		return err
+	}
+	return db.summarise(page.Path, "", page.Remedy, r)
+}
+
+// treelessNotice says what the page lacks for want of type trees, or returns "".
+func (db *DB) treelessNotice(remedy string) string {
+	const typesNamed = 6
+	n := db.withoutTrees()
+	if n == 0 {
+		return ""
+	}
+	types := db.texts("SELECT (SELECT name FROM types WHERE id = type)" + treeless + " GROUP BY type ORDER BY sum(size) DESC, type")
+	if len(types) > typesNamed {
+		types = append(types[:typesNamed], "\u2026")
+	}
+	return textfmt.Safe(fmt.Sprintf("This report is incomplete: there is no type tree for %s (%s). "+
+		"Their names and references may be missing, and their sizes leave out any streamed data. To see them, %s.",
+		textfmt.Count(n, "object"), strings.Join(types, ", "), remedy))
+}
+
+// report gathers what a page shows.
+func (db *DB) report(page Page) (*report.Build, error) {
+	b := &report.Build{Title: textfmt.Safe(page.Title), Notice: db.treelessNotice(page.Remedy)}
 	db.reportObjects(b)
 	db.reportDuplicates(b)
 	db.reportDangling(b)

@@ -1,36 +1,22 @@
 package index
 
 import (
-	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/ncruces/go-sqlite3"
-	"github.com/zeebo/xxh3"
 
 	"github.com/assetlens/assetlens/internal/base/parallel"
 	"github.com/assetlens/assetlens/internal/base/profile"
+	"github.com/assetlens/assetlens/internal/base/status"
 	"github.com/assetlens/assetlens/internal/base/textfmt"
 	"github.com/assetlens/assetlens/internal/files/input"
 	"github.com/assetlens/assetlens/internal/files/output"
-	"github.com/assetlens/assetlens/internal/job/unity/scan"
 )
-
-// Options say how a build is read.
-type Options struct {
-	scan.Options
-	// TypePaths and UnityVersion are where Open finds missing type trees. When
-	// they change, files that lack their own are read again.
-	TypePaths    []string
-	UnityVersion string
-	// Ignore names an output that may lie within the build and is no part of it.
-	Ignore string
-}
 
 // Outcome says what an update did.
 type Outcome struct{ Read, Kept, Dropped int }
@@ -46,164 +32,104 @@ func (o Outcome) String() string {
 	return text
 }
 
-// work is what brings a database up to date.
-type work struct {
-	Options
-	types  uint64 // a stamp of all sources of type trees
+// update is the work that brings a database up to date.
+type update struct {
+	Build
 	fresh  bool
-	unread []scan.Input
+	unread []int   // indices of Inputs
 	stale  []int64 // containers to delete
 	done   Outcome
 }
 
-// Update makes the database at path describe the build at root, reading only
-// the inputs that changed. The previous database stays until the new one is whole.
-func Update(path, root string, options Options) (Outcome, error) {
-	w, err := plan(path, root, options)
-	if err != nil || !w.fresh && len(w.unread)+len(w.stale) == 0 {
-		return w.done, err
+// Update makes the database at path describe a build, reading only the inputs that
+// changed. The previous database stays until the new one is whole. It reports the
+// problems of all inputs, read now or before; remedy says how to supply missing types.
+func Update(ctx context.Context, path string, b Build, remedy string, r status.Reporter) (Outcome, error) {
+	u, err := planUpdate(ctx, path, b)
+	if err == nil && (u.fresh || len(u.unread)+len(u.stale) > 0) {
+		err = output.WriteByName(path, func(aside string) error { return u.write(ctx, aside, path, r) })
 	}
-	return w.done, output.WriteByName(path, func(aside string) error {
-		if !w.fresh {
-			if err := copyFile(aside, path); err != nil {
-				return err
-			}
-		}
-		db, err := connect(aside, path, sqlite3.OPEN_READWRITE)
-		if err != nil {
+	if err != nil {
+		return u.done, err
+	}
+	return u.done, with(ctx, path, func(db *DB) error { return db.summarise(path, "; "+u.done.String(), remedy, r) })
+}
+
+// write makes the file aside an updated copy of the database at path.
+func (u *update) write(ctx context.Context, aside, path string, r status.Reporter) error {
+	if !u.fresh {
+		if err := copyFile(aside, path); err != nil {
 			return err
 		}
-		w.apply(db)
-		return db.close()
-	})
-}
-
-// WithBuild is [With] for a path that may be a build in place of its index. A
-// build is indexed into a temporary database.
-func WithBuild(path string, options Options, use func(*DB) error) error {
-	if isDatabase(path) {
-		return With(path, use)
 	}
-	w, err := freshWork(path, "", options)
+	db, err := connect(ctx, aside, path, sqlite3.OPEN_READWRITE)
 	if err != nil {
 		return err
 	}
-	db, err := connect("", "the temporary database", sqlite3.OPEN_READWRITE|sqlite3.OPEN_CREATE)
-	if err != nil {
-		return err
-	}
-	w.apply(db)
-	if db.err != nil {
-		return db.close()
-	}
-	return cmp.Or(use(db), db.close())
+	u.apply(db, r)
+	return db.close()
 }
 
-func freshWork(root, database string, options Options) (work, error) {
-	inputs, err := scan.List(root)
-	if err != nil {
-		return work{}, err
-	}
-	inputs = without(without(inputs, database), options.Ignore)
-	w := work{Options: options, types: options.typeStamp(inputs), fresh: true, unread: inputs, done: Outcome{Read: len(inputs)}}
-	if len(inputs) == 1 && inputs[0].Named {
-		opened := inputs[0].Open(options.Open)
-		defer opened.Close()
-		return w, opened.Err
-	}
-	return w, scan.RequireUnity(root, inputs)
+func freshUpdate(b Build) *update {
+	return &update{Build: b, fresh: true, unread: slices.Collect(parallel.Count(len(b.Inputs))), done: Outcome{Read: len(b.Inputs)}}
 }
 
-func plan(path, root string, options Options) (work, error) {
-	w, err := freshWork(root, path, options)
-	if err != nil {
-		return w, err
-	}
+func planUpdate(ctx context.Context, path string, b Build) (*update, error) {
+	u := freshUpdate(b)
 	if info, err := os.Stat(path); err != nil || info.Mode().IsRegular() && info.Size() == 0 {
-		return w, nil //nolint:nilerr // there is no previous database; creating one will say if that fails
+		return u, nil //nolint:nilerr // there is no previous database; creating one will say if that fails
 	}
 	if info, err := os.Stat(path + "-wal"); err == nil && info.Size() > 0 {
-		return w, fmt.Errorf("%s: another program is writing to it; close that first", path)
+		return u, fmt.Errorf("%s: another program is writing to it; close that first", path)
 	}
-	db, err := open(path)
+	db, err := open(ctx, path)
 	switch {
 	case errors.Is(err, errNotIndex):
-		return w, fmt.Errorf("%w, so it is not replaced", err)
+		return u, fmt.Errorf("%w, so it is not replaced", err)
 	case errors.Is(err, errOtherVersion):
-		return w, nil
+		return u, nil
 	case err == nil:
-		w.subtract(db)
+		u.skipUnchanged(db)
 		err = db.close()
 	}
-	if err != nil {
-		return w, fmt.Errorf("%w; delete it to start afresh", err)
+	if err != nil && ctx.Err() == nil {
+		err = fmt.Errorf("%w; delete it to start afresh", err)
 	}
-	return w, nil
+	return u, err
 }
 
-func without(inputs []scan.Input, path string) []scan.Input {
-	unwanted, err := os.Stat(path)
-	if err != nil {
-		return inputs
-	}
-	return slices.DeleteFunc(inputs, func(in scan.Input) bool {
-		if in.Named || !strings.EqualFold(filepath.Base(in.Path.Path), filepath.Base(path)) {
-			return false
-		}
-		info, err := os.Stat(in.Path.Path)
-		return err == nil && os.SameFile(info, unwanted)
-	})
-}
-
-// ownTrees rises when a release finds more trees by itself, so that an index
-// from an earlier one is completed.
-const ownTrees = 1
-
-// typeStamp covers the type options, and a player's own assemblies.
-func (o Options) typeStamp(inputs []scan.Input) uint64 {
-	stamp := xxh3.HashString(o.UnityVersion) + ownTrees
-	for _, file := range input.Expand(slices.DeleteFunc(slices.Clone(o.TypePaths), func(path string) bool { return path == "" })) {
-		_, one := scan.Stamp(file.Path)
-		stamp += one
-	}
-	for _, in := range inputs {
-		if strings.EqualFold(filepath.Ext(in.Rel), ".dll") {
-			stamp += in.Stamp
-		}
-	}
-	return stamp
-}
-
-// stamp returns what is stored to tell whether a container must be read again.
-func (w *work) stamp(in scan.Input, lacksTrees bool) int64 {
-	if lacksTrees {
-		return int64(in.Stamp ^ w.types)
+// stamp returns what is stored to tell whether an input must be read again.
+func (u *update) stamp(in Input, c *Container) int64 {
+	switch {
+	case c.Retry || slices.ContainsFunc(c.Problems, input.IsMachineFault):
+		return int64(^in.Stamp)
+	case c.UsesShared:
+		return int64(in.Stamp ^ u.Shared)
 	}
 	return int64(in.Stamp)
 }
 
-// subtract leaves the work that the previous database has not done.
-func (w *work) subtract(previous *DB) {
-	waiting := make(map[string]int, len(w.unread))
-	for i, in := range w.unread {
-		waiting[validText(in.Rel)] = i
+// skipUnchanged leaves only the work that the previous database has not done.
+func (u *update) skipUnchanged(previous *DB) {
+	byPath := make(map[string]int, len(u.Inputs))
+	for i, in := range u.Inputs {
+		byPath[validText(in.Path)] = i
 	}
-	current := map[string]bool{}
-	for row := range previous.rows(`SELECT id, path, stamp,
-		EXISTS (SELECT 1 FROM serialized_files WHERE container = containers.id AND (NOT type_trees OR format >= ?))
-		FROM containers`, int64(extractedTreesFormat)) {
-		i, exists := waiting[row.ColumnText(1)]
-		if exists && row.ColumnInt64(2) == w.stamp(w.unread[i], row.ColumnBool(3)) {
-			current[w.unread[i].Rel] = true
+	current := map[int]bool{}
+	for row := range previous.rows("SELECT id, path, stamp FROM containers") {
+		i, exists := byPath[row.ColumnText(1)]
+		stamp := uint64(row.ColumnInt64(2))
+		if exists && (stamp == u.Inputs[i].Stamp || stamp == u.Inputs[i].Stamp^u.Shared) {
+			current[i] = true
 			continue
 		}
-		w.stale = append(w.stale, row.ColumnInt64(0))
+		u.stale = append(u.stale, row.ColumnInt64(0))
 		if !exists {
-			w.done.Dropped++
+			u.done.Dropped++
 		}
 	}
-	w.unread = slices.DeleteFunc(w.unread, func(in scan.Input) bool { return current[in.Rel] })
-	w.fresh, w.done.Read, w.done.Kept = false, len(w.unread), len(current)
+	u.unread = slices.DeleteFunc(u.unread, func(i int) bool { return current[i] })
+	u.fresh, u.done.Read, u.done.Kept = false, len(u.unread), len(current)
 }
 
 func copyFile(to, from string) error {
@@ -222,38 +148,39 @@ func copyFile(to, from string) error {
 }
 
 // apply does the work on a database that no one else has open.
-func (w *work) apply(db *DB) {
+func (u *update) apply(db *DB, r status.Reporter) {
 	// A failed run discards the whole file, so there is nothing to roll back.
 	db.script("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA foreign_keys = ON; BEGIN")
-	if w.fresh {
-		db.createSchema()
+	if u.fresh {
+		db.createSchema(u.Build)
 	}
-	for _, id := range w.stale {
+	for _, id := range u.stale {
 		db.exec("DELETE FROM containers WHERE id = ?", id)
 	}
 	// Keys were needed to cascade, and would only slow the inserts.
 	db.script("COMMIT; PRAGMA foreign_keys = OFF; BEGIN")
-	w.load(db)
+	u.load(db, r)
 
 	defer profile.Begin(profile.Write).End()
-	db.resolveExternals()
+	db.resolveExternals(u.Build)
 	db.script(indexes + "COMMIT")
 }
 
-func (w *work) load(db *DB) {
-	progress := w.Begin(w.unread)
-	rows := newLoader(db)
-	read := func(in scan.Input) (*scan.Container, error) { return scan.Read(in, w.Open), nil }
-	for container, err := range parallel.Map(0, slices.Values(w.unread), read) {
+func (u *update) load(db *DB, r status.Reporter) {
+	var total int64
+	for _, i := range u.unread {
+		total += u.Inputs[i].Size
+	}
+	progress, rows := r.Progress("indexing", total), newLoader(db)
+	read := func(i int) (*Container, error) { return u.Read(db.ctx, i), db.ctx.Err() }
+	waiting := u.unread
+	for container, err := range parallel.Map(u.Jobs, slices.Values(u.unread), read) {
 		if db.fail(err) {
 			return
 		}
-		rows.container(container, w.stamp(container.Input, slices.ContainsFunc(container.Files, mayLackTrees)))
-		progress(container.Size)
+		in := u.Inputs[waiting[0]]
+		waiting = waiting[1:]
+		rows.container(in, container, u.stamp(in, container))
+		progress.Add(in.Size)
 	}
 }
-
-// From this format on, a file may keep its trees in a separate archive.
-const extractedTreesFormat = 23
-
-func mayLackTrees(f scan.File) bool { return !f.TypeTrees || f.Format >= extractedTreesFormat }

@@ -3,13 +3,10 @@ package index
 import (
 	"cmp"
 	"slices"
-
-	"github.com/assetlens/assetlens/internal/job/unity/scan"
-	"github.com/assetlens/assetlens/internal/unity/classid"
 )
 
-// Object identifies an object of the index.
-type Object struct {
+// Match is an object that a question or a chain names.
+type Match struct {
 	Container string `json:"input"`
 	File      string `json:"file"`
 	ID        int64  `json:"id"`
@@ -22,7 +19,7 @@ type Object struct {
 
 // Step is an object on a chain, and its field that leads to the next.
 type Step struct {
-	Object
+	Match
 	Field string `json:"field,omitempty"`
 }
 
@@ -39,17 +36,26 @@ type root struct {
 	Root string `json:"root"`
 }
 
-// graph is the references of an index, with their roots at hand: a search from
-// a common shader can meet half of the build.
+// Rules are what an engine adds to the search for roots. The zero value adds nothing.
+type Rules struct {
+	// PreloadClasses list whatever is in the build already, so they are no reason for it.
+	PreloadClasses []int32
+	// IsSettings reports whether every object of the named file is a root.
+	IsSettings func(file string) bool
+}
+
+// graph is the references of an index. It keeps the roots in memory, since a
+// search from a common shader can visit half of the build.
 type graph struct {
 	*DB
+	rules    Rules
 	assets   map[int64][]root // by object
 	scenes   map[int64]string // by file
 	settings map[int64]bool   // by file
 }
 
-func (db *DB) graph() graph {
-	g := graph{db, map[int64][]root{}, map[int64]string{}, map[int64]bool{}}
+func (db *DB) graph(rules Rules) graph {
+	g := graph{db, rules, map[int64][]root{}, map[int64]string{}, map[int64]bool{}}
 	for row := range db.rows("SELECT object, kind, name FROM assets ORDER BY name") {
 		g.assets[row.ColumnInt64(0)] = append(g.assets[row.ColumnInt64(0)], root{row.ColumnText(1), row.ColumnText(2)})
 	}
@@ -57,7 +63,7 @@ func (db *DB) graph() graph {
 		g.scenes[row.ColumnInt64(0)] = row.ColumnText(1)
 	}
 	for row := range db.rows("SELECT id, name FROM serialized_files") {
-		if scan.Key(row.ColumnText(1)) == "globalgamemanagers" {
+		if rules.IsSettings != nil && rules.IsSettings(row.ColumnText(1)) {
 			g.settings[row.ColumnInt64(0)] = true
 		}
 	}
@@ -73,7 +79,7 @@ type link struct {
 
 // why returns a chain from each root that leads to the target, shortest first.
 // It stops at limit, and reports whether there are more.
-func (g graph) why(target Object, limit int) (chains []Chain, more bool) {
+func (g graph) why(target Match, limit int) (chains []Chain, more bool) {
 	met, found := map[int64]bool{target.row: true}, map[root]bool{}
 	var last *link
 	for queue := []*link{{row: target.row, file: target.file}}; len(queue) > 0 && g.err == nil; queue = queue[1:] {
@@ -110,8 +116,7 @@ func (g graph) rootsOf(l *link) []root {
 	return roots
 }
 
-// referrers returns the objects that point at one. Tables that list everything
-// to load are left out, as they are effects and not reasons.
+// referrers returns the objects that point at one. Preload tables are left out.
 func (g graph) referrers(to *link) []*link {
 	// All of a scene loads, so what refers to one of its objects adds nothing.
 	if _, inScene := g.scenes[to.file]; inScene {
@@ -120,7 +125,7 @@ func (g graph) referrers(to *link) []*link {
 	var links []*link
 	for row := range g.rows(`SELECT object, serialized_file, property_path, type FROM refs CROSS JOIN objects ON id = object
 		WHERE referenced_object = ?`, to.row) {
-		if class := row.ColumnInt64(3); class != classid.AssetBundle && class != classid.PreloadData && class != classid.ResourceManager {
+		if !slices.Contains(g.rules.PreloadClasses, int32(row.ColumnInt64(3))) {
 			links = append(links, &link{row.ColumnInt64(0), row.ColumnInt64(1), row.ColumnText(2), to})
 		}
 	}

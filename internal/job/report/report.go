@@ -9,7 +9,6 @@ import (
 	_ "embed"
 	"encoding/base64"
 	"encoding/binary"
-	"encoding/json"
 	"io"
 	"path/filepath"
 	"slices"
@@ -18,6 +17,7 @@ import (
 	"github.com/klauspost/compress/gzip"
 
 	"github.com/assetlens/assetlens/internal/base/profile"
+	"github.com/assetlens/assetlens/internal/base/textfmt"
 )
 
 // MaxRows is how many duplicates, dangling references and problems a page
@@ -27,6 +27,7 @@ const MaxRows = 20_000
 // Build is what a page shows. Its strings should have been through textfmt.Safe.
 type Build struct {
 	Title      string      `json:"title"`
+	Notice     string      `json:"notice"` // what the figures leave out; may be empty
 	Containers []Container `json:"containers"`
 	Types      []string    `json:"types"`
 	Objects    Objects     `json:"objects"`
@@ -140,7 +141,7 @@ func Write(w io.Writer, build *Build) error {
 func writeData(w io.Writer, build *Build) error {
 	text := base64.NewEncoder(base64.StdEncoding, w)
 	packed := gzip.NewWriter(text)
-	if err := json.NewEncoder(packed).Encode(build); err != nil {
+	if err := textfmt.WriteRecord(packed, build); err != nil {
 		return err
 	}
 	if err := binary.Write(packed, binary.LittleEndian, build.Objects.ID); err != nil {

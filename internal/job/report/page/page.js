@@ -41,6 +41,7 @@ function swatch(type) {
 function drawTotals(root) {
   const {totals, containers} = build;
   const figure = (name, value, warn) => element("div", warn && "warn", element("dt", "", name), element("dd", "", value));
+  Object.assign(byID("notice"), {textContent: build.notice, hidden: !build.notice});
   byID("totals").replaceChildren(
     figure("On disk", bytes(containers.reduce((sum, container) => sum + container.size, 0))),
     figure("Uncompressed objects", bytes(root.size)),

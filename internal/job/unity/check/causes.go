@@ -14,8 +14,8 @@ import (
 
 // The problems for which no two layouts can be shown.
 
-// hashMiss reports objects that fit the player's code, though their hash is not its.
-func hashMiss(p pair) Problem {
+// hashUnconfirmed reports objects that fit the player's code, though their hash is not its.
+func hashUnconfirmed(p pair) Problem {
 	problem := Problem{Kind: Hash, Severity: Harmless, Subject: p.Subject}
 	problem.Cause = p.String() + ": the objects fit the player's code, but were built from code with another layout hash"
 	switch {
@@ -101,7 +101,7 @@ func missingScript(subject Subject, why error) Problem {
 	p := Problem{
 		Kind: MissingScript, Severity: LosesData, Subject: subject,
 		Cause: subject.String() + ": the player lacks this script; " + whyMissing(subject, why),
-		fold:  fold{"The player lacks ", "script", " that the content uses"}, missing: subject.String(),
+		fold:  fold{"The player lacks ", "script", " that the content uses"}, Missing: subject.String(),
 		Effect: `The objects load empty. Unity will say "The referenced script on this Behaviour is missing!", and perhaps "Read 32 bytes but expected N bytes".`,
 		Remedy: "If the class is new or renamed, ship a player that has it. If it is inside #if UNITY_EDITOR or an Editor folder, move it out or remove it from these objects. If code stripping took it, keep it with link.xml.",
 	}
@@ -116,7 +116,7 @@ func missingType(subject Subject, why error) Problem {
 	return Problem{
 		Kind: MissingType, Severity: LosesData, Subject: subject,
 		Cause: subject.String() + ": the player lacks this [SerializeReference] type; " + whyMissing(subject, why),
-		fold:  fold{"The player lacks ", "[SerializeReference] type", " that the content uses"}, missing: subject.String(),
+		fold:  fold{"The player lacks ", "[SerializeReference] type", " that the content uses"}, Missing: subject.String(),
 		Effect: `The references are null, and Unity will say "Unknown managed type referenced".`,
 		Remedy: "If the class was renamed or moved, rebuild the content. If code stripping took it, mark it [Preserve] or keep it with link.xml.",
 	}
@@ -162,7 +162,7 @@ func otherBuild(f *assets.File) Problem {
 	}
 }
 
-func inconsistent(first, other sighting, differences []typetree.Difference) Problem {
+func inconsistent(first, other storedLayout, differences []typetree.Difference) Problem {
 	p := Problem{
 		Kind: Inconsistent, Severity: LosesData, Subject: first.Subject, variant: other.Tree.Hash(),
 		Cause:  first.String() + ": bundles disagree on its layout (" + differences[0].String() + ")",

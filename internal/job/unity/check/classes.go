@@ -16,6 +16,9 @@ func (c *checker) checkClass(found *findings, g group) {
 	first := g.first()
 	subject := Subject{Class: first.Class}
 	g.checkIntact(found)
+	if found.hasStreams {
+		g.checkStreams(found)
+	}
 	if len(c.player.classes) == 0 {
 		return // code says nothing of the engine's classes
 	}

@@ -79,7 +79,7 @@ func (c *checker) checkDeclared(rules scriptlayout.Rules, name typetree.ManagedT
 	normal := func(d typetree.Difference) bool {
 		return handled && d.Change == typetree.Removed || d.Change == typetree.Added && c.editorOnlyInCode(p) != nil
 	}
-	for _, problem := range c.layoutProblems(p, unbuilt, normal) {
+	for _, problem := range c.layoutProblems(p, notBuilt, normal) {
 		c.problems.add(problem)
 	}
 }
@@ -123,7 +123,7 @@ func (c *checker) checkDeclaredByHash(p pair) {
 		return
 	}
 	normal := func(d typetree.Difference) bool { return handled && d.Change == typetree.Removed }
-	for _, problem := range c.layoutProblems(p, unbuilt, normal) {
+	for _, problem := range c.layoutProblems(p, notBuilt, normal) {
 		c.problems.add(problem)
 	}
 }

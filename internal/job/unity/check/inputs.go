@@ -92,9 +92,6 @@ func assembliesAt(path string) *code {
 	return &code{library, library.Assemblies()}
 }
 
-// isMainName reports whether a file is the one that a player loads first.
-func isMainName(name string) bool { return name == "globalgamemanagers" || name == "mainData" }
-
 // isBundled reports whether a file was built into an AssetBundle, not a player.
 func isBundled(f *assets.File) bool {
 	name := strings.ToLower(path.Base(f.Name))

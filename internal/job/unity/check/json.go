@@ -99,7 +99,7 @@ func (r record) withChange(subject Subject, c Change) record {
 	return r
 }
 
-func (r record) withMisread(subject Subject, v Victim, object objectRecord) record {
+func (r record) withMisread(subject Subject, v Object, object objectRecord) record {
 	r.Kind, r.objectRecord, r.sizeRecord = Size.String(), &object, &sizeRecord{StopsAt: v.StopsAt}
 	r.Message = fmt.Sprintf("%s: the player reads past the end of the %d stored bytes", subject, v.Expected)
 	if v.Read >= 0 {

@@ -25,9 +25,9 @@ type pair struct {
 type reader uint8
 
 const (
-	byName  reader = iota // the content has type trees, so fields are matched by name
-	blindly               // it has none, so bytes are taken in the order of the player's fields
-	unbuilt               // it is only code, so there is nothing to read yet
+	byName     reader = iota // the content has type trees, so fields are matched by name
+	byPosition               // it has none, so bytes are taken in the order of the player's fields
+	notBuilt                 // it is only code, so there is nothing to read yet
 )
 
 func unityVersionOf(f *assets.File) unityver.Version { return unityver.Parse(f.EngineVersion()) }
@@ -46,7 +46,7 @@ func (c *checker) compareTrees(found *findings, g group, p pair) {
 		}
 		return
 	}
-	for _, problem := range c.layoutProblems(p, blindly, normal) {
+	for _, problem := range c.layoutProblems(p, byPosition, normal) {
 		problem = g.affects(problem)
 		if problem.Severity != Harmless {
 			judgeBlindRead(&problem, g.misreadAs(p), isBundled(f))
@@ -55,7 +55,7 @@ func (c *checker) compareTrees(found *findings, g group, p pair) {
 	}
 }
 
-func (g group) misreadAs(p pair) []Victim {
+func (g group) misreadAs(p pair) []Object {
 	writtenReferences := func(name typetree.ManagedType) *typetree.Node { return writtenReference(g.first(), name) }
 	wantedReferences := writtenReferences
 	if p.code != nil {

@@ -1,10 +1,8 @@
 package check
 
 import (
-	"errors"
 	"fmt"
-	"path"
-	"strings"
+	"slices"
 
 	"github.com/assetlens/assetlens/internal/unity/classid"
 	"github.com/assetlens/assetlens/pkg/assets"
@@ -20,6 +18,9 @@ func (c *checker) checkLoading(found *findings) {
 		return
 	}
 	problems := missingDependencies(f)
+	if c.wholeBuild || f.String() != f.Input {
+		problems = append(problems, missingPlayerFiles(f)...)
+	}
 	if c.player.main != nil {
 		problems = append(problems, compatibility(f, c.player.main)...)
 	}
@@ -29,28 +30,34 @@ func (c *checker) checkLoading(found *findings) {
 	}
 }
 
-func damage(err error) Problem {
-	return Problem{
-		Kind: Damaged, Severity: Fails, Cause: err.Error(),
-		Effect: `Unity will refuse it, or report "The file is corrupted".`,
-		Remedy: "Copy or download it again. If it was edited after the build, undo that; otherwise rebuild it.",
-	}
-}
-
 func compatibility(f *assets.File, main *origin) []Problem {
 	var problems []Problem
 	if built, runs := platformOf(f.Platform), platformOf(main.Platform); built != runs && f.Platform != 0 && main.Platform != 0 {
-		problems = append(problems, Problem{
-			Kind: Platform, Severity: Fails,
-			Cause:  fmt.Sprintf("The content was built for %s, and the player for %s", built, runs),
-			Effect: `A player loads only its own platform's content, though the editor tries any. Unity will say that it "was not built with the right version or build target".`,
-			Remedy: fmt.Sprintf("Build the content for %s, or point the player at that platform's folder.", runs),
-		})
+		problems = append(problems, platformProblem(f, built, runs))
 	}
 	if p, ok := versionProblem(f, main); ok {
 		problems = append(problems, p)
 	}
 	return problems
+}
+
+func platformProblem(f *assets.File, built, runs string) Problem {
+	p := Problem{
+		Kind: Platform, Severity: Fails,
+		Cause:  fmt.Sprintf("The content was built for %s, and the player for %s", built, runs),
+		Effect: `A player loads only its own platform's content, though the editor tries any. Unity will say that it "was not built with the right version or build target".`,
+		Remedy: fmt.Sprintf("Build the content for %s, or point the player at that platform's folder.", runs),
+	}
+	desktops := []string{"macOS", "Windows", "Linux"}
+	switch {
+	case !slices.Contains(desktops, built) || !slices.Contains(desktops, runs):
+	case hasClass(f, classid.Shader):
+		p.Severity = Copes
+		p.Effect = "A desktop player loads the content of another desktop system. Its shaders will be pink unless they were compiled for the player's graphics API too."
+	default:
+		p.Severity, p.Effect, p.Remedy = Harmless, "A desktop player loads the content of another desktop system.", ""
+	}
+	return p
 }
 
 func versionProblem(f *assets.File, main *origin) (Problem, bool) {
@@ -86,66 +93,6 @@ func platformOf(target int32) string {
 		return fmt.Sprintf("build target %d", target)
 	}
 	return names[target]
-}
-
-func missingDependencies(f *assets.File) []Problem {
-	var problems []Problem
-	for i, external := range f.Tables.Externals {
-		if isBuiltIn(external.Path) {
-			continue
-		}
-		_, err := f.External(int32(i + 1))
-		if _, missing := errors.AsType[*assets.DanglingError](err); missing {
-			problems = append(problems, missingDependency(f, path.Base(external.Path)))
-		}
-	}
-	return problems
-}
-
-// isBuiltIn reports whether every player has the file, or it has no path to look for.
-func isBuiltIn(external string) bool {
-	return external == "" || isReadyMade(external) || strings.EqualFold(path.Base(external), "unity_builtin_extra")
-}
-
-// isReadyMade reports whether a file is the one that comes with the engine. No
-// build writes it, and it often states an earlier version.
-func isReadyMade(name string) bool {
-	return strings.EqualFold(strings.ReplaceAll(path.Base(name), "_", " "), "unity default resources")
-}
-
-func missingDependency(f *assets.File, name string) Problem {
-	p := Problem{Kind: MissingDependency, Severity: Fails, Cause: "The file " + name + " is needed and is missing", missing: name}
-	if !isBundled(f) {
-		p.fold = fold{noun: "file", after: " are needed and are missing"}
-		p.Effect = "The player cannot load the scenes and assets that refer to a missing file."
-		p.Remedy = "Copy the whole data folder again, or rebuild the player."
-		return p
-	}
-	p.Severity, p.Cause = LosesData, "No bundle at hand holds "+name+", which the content refers to"
-	p.fold = fold{"The content refers to ", "bundle", " that are not at hand"}
-	p.Effect = "Unless the game loads a bundle first, references into it are null: pink materials, missing meshes and scripts."
-	p.Remedy = "Ship what is missing, from the same build. If it lies elsewhere, check the folder that has it all."
-	if names := declaredDependencies(f); len(names) > 0 {
-		p.Remedy += " " + path.Base(bundleOf(f)) + " declares that it depends on " + listOf(names, 4) + "."
-	}
-	return p
-}
-
-// declaredDependencies returns the bundles that a bundle lists by name.
-func declaredDependencies(f *assets.File) []string {
-	var names []string
-	for o := range f.Objects() {
-		if o.Class != classid.AssetBundle {
-			continue
-		}
-		for dependency := range o.Field("m_Dependencies").All() {
-			// The Scriptable Build Pipeline repeats the names of the files, which say nothing new.
-			if name, err := dependency.Text(); err == nil && !strings.HasPrefix(name, "cab-") {
-				names = append(names, name)
-			}
-		}
-	}
-	return names
 }
 
 // bundleList notes which bundles have the object through which Unity loads them.

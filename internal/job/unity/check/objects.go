@@ -9,7 +9,6 @@ import (
 
 	"github.com/assetlens/assetlens/internal/base/cursor"
 	"github.com/assetlens/assetlens/pkg/assets"
-	"github.com/assetlens/assetlens/pkg/serialized"
 	"github.com/assetlens/assetlens/pkg/typetree"
 )
 
@@ -52,8 +51,8 @@ func misfits(v typetree.Value) bool {
 	return err != nil && !errors.Is(err, typetree.ErrUnknownManagedType)
 }
 
-func victim(o *assets.Object) Victim {
-	v := Victim{Input: filepath.ToSlash(o.File.Input), File: o.File.Name, Place: placeOf(o.File), ID: o.ID, Expected: o.Size, Owner: o.Name()}
+func objectOf(o *assets.Object) Object {
+	v := Object{Input: filepath.ToSlash(o.File.Input), File: o.File.Name, Place: placeOf(o.File), ID: o.ID, Expected: o.Size, Owner: o.Name()}
 	if owner, err := o.Follow("m_GameObject"); err == nil {
 		v.Owner = owner.Name()
 	}
@@ -64,18 +63,18 @@ func victim(o *assets.Object) Victim {
 func (g group) affects(p Problem) Problem {
 	p.Files, p.Count = []string{placeOf(g.first().File)}, len(g)
 	for i, o := range g {
-		if i == victimsKept && p.Kind != MissingScript {
+		if i == objectsKept && p.Kind != MissingScript {
 			break
 		}
-		p.Objects = append(p.Objects, victim(o))
+		p.Objects = append(p.Objects, objectOf(o))
 	}
 	return p
 }
 
 // misread returns the objects that the player's plan reads wrongly. The plan
 // that they were written with may be nil.
-func (g group) misread(written, player *typetree.Plan) []Victim {
-	var victims []Victim
+func (g group) misread(written, player *typetree.Plan) []Object {
+	var misread []Object
 	for _, o := range g {
 		field, wrong := "", false
 		if written != nil {
@@ -85,7 +84,7 @@ func (g group) misread(written, player *typetree.Plan) []Victim {
 		if !wrong && (err == nil || errors.Is(err, typetree.ErrUnknownManagedType)) {
 			continue
 		}
-		v := victim(o)
+		v := objectOf(o)
 		v.Misread, v.Field = true, field
 		if format, ok := errors.AsType[*cursor.Error](err); ok && !wrong {
 			v.StopsAt = format.Path
@@ -93,9 +92,9 @@ func (g group) misread(written, player *typetree.Plan) []Victim {
 		if v.Read, err = read(o, player, overrun).Size(); err != nil {
 			v.Read = -1
 		}
-		victims = append(victims, v)
+		misread = append(misread, v)
 	}
-	return victims
+	return misread
 }
 
 // firstWrong returns the first field of a stored value that the player's layout
@@ -175,13 +174,10 @@ func join(path, rest string) string {
 	return path + "." + rest
 }
 
-// checkIntact reports objects that do not fit the very tree that they were written with.
+// checkIntact reports the objects that a dump would call damaged.
 func (g group) checkIntact(found *findings) {
-	if origin := g.first().TreeOrigin(); origin.Guessed || origin.Partial {
-		return
-	}
 	for _, o := range g {
-		if err := o.Value().Walk(nil); err != nil && !isUndecodable(err) {
+		if err := o.Value().Walk(nil); err != nil && !errors.Is(err, assets.ErrNoTypeTree) {
 			found.add(damagedObject(o, err))
 		}
 	}
@@ -202,10 +198,7 @@ func (g group) readable(found *findings) group {
 func damagedObject(o *assets.Object, err error) Problem {
 	p := damage(err)
 	p.Class, p.Cause = o.Class, o.File.String()+": objects of class "+o.TypeName()+" are damaged"
+	p.damagedFile = o.File.String()
 	p.Effect = "The first: " + cursor.Cause(err).Error() + ". " + p.Effect
 	return group{o}.affects(p)
-}
-
-func isUndecodable(err error) bool {
-	return errors.Is(err, assets.ErrNoTypeTree) || errors.Is(err, serialized.ErrUnsupportedFormat)
 }

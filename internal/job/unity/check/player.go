@@ -9,6 +9,7 @@ import (
 
 	"github.com/assetlens/assetlens/internal/base/parallel"
 	"github.com/assetlens/assetlens/internal/files/input"
+	"github.com/assetlens/assetlens/internal/unity/locate"
 	"github.com/assetlens/assetlens/internal/unity/scriptlayout"
 	"github.com/assetlens/assetlens/internal/unity/typesource"
 	"github.com/assetlens/assetlens/internal/unity/unityver"
@@ -63,7 +64,8 @@ func originOf(f *assets.File) *origin {
 // isAlone reports whether the content is all that there is.
 func (p *player) isAlone() bool { return p.self && p.main == nil && p.library == nil }
 
-func openPlayer(path string, types *assets.Types, self bool, jobs int) (*player, error) {
+func (c *checker) openPlayer(types *assets.Types) (*player, error) {
+	path, self := cmp.Or(c.Player, c.Content), c.Player == ""
 	sources := typesource.Of(types)
 	p := &player{
 		path: path, self: self, library: sources.Managed(),
@@ -78,10 +80,13 @@ func openPlayer(path string, types *assets.Types, self bool, jobs int) (*player,
 		return nil, err
 	}
 	var all survey
-	for s := range parallel.Map(jobs, slices.Values(inputs), surveyor(types)) {
+	for s := range parallel.Map(c.Jobs, slices.Values(inputs), surveyor(types)) {
+		if err := c.ctx.Err(); err != nil {
+			return nil, err
+		}
 		all.merge(s)
 		if self && !mayBeShipped && all.first != nil {
-			all.entries = nil // a folder of bundles is no standard for itself
+			all.entries = nil // there is no player to compare a folder of bundles with
 			break
 		}
 	}
@@ -103,7 +108,7 @@ func playerInputs(root string) (inputs []input.Path, mayBeShipped bool, err erro
 	inputs = input.Expand([]string{root})
 	var folders []string
 	for _, in := range inputs {
-		if name := input.BaseName(in.Path); isMainName(name) || name == "data.unity3d" {
+		if name := input.BaseName(in.Path); locate.IsMainFile(name) || locate.IsPlayerBundle(name) {
 			folders = append(folders, filepath.Dir(in.Path))
 		}
 	}
@@ -141,7 +146,7 @@ func (p *player) learn(s survey) {
 
 // ownEntries leaves out what says nothing of a shipped player's code: its
 // bundles, and objects whose hash is not the one that it lists for their script.
-// Those are in a file of another build, which must not vouch for itself.
+// Those are in a file from another build, and must not count as the player's layout.
 func (p *player) ownEntries(entries []entry) []entry {
 	entries = slices.DeleteFunc(entries, func(e entry) bool { return e.bundled })
 	if !p.version.Since(5, 4) { // no earlier player has shown that the two hashes agree
@@ -162,15 +167,15 @@ func (p *player) ownEntries(entries []entry) []entry {
 	})
 }
 
-// findCode leaves alone a bundle with trees that merely lies in some player:
-// as the side that loads, it stands for the code that it was built with.
+// findCode finds the player's assemblies. If the "player" is a bundle with trees, those
+// trees are what to compare with, so the code of a player around it is not used.
 func (p *player) findCode(sources *typesource.Set, of *origin) {
 	if p.library != nil || p.main == nil && !p.self && of.TypeTrees {
 		return
 	}
 	code := typesource.Code{Err: typesource.ErrNoCode}
 	if of.inContainer {
-		code = sources.CodeInside(of.input)
+		code = sources.CodeInside(cmp.Or(locate.AppPlayer(of.input), of.input))
 	}
 	if errors.Is(code.Err, typesource.ErrNoCode) {
 		code = sources.CodeNear(filepath.Dir(of.input))

@@ -21,6 +21,16 @@ const (
 
 func (s Severity) String() string { return [...]string{"fails", "loses-data", "copes", "harmless"}[s] }
 
+// ParseSeverity is the reverse of [Severity.String].
+func ParseSeverity(name string) (Severity, bool) {
+	for s := range Harmless + 1 {
+		if s.String() == name {
+			return s, true
+		}
+	}
+	return 0, false
+}
+
 // Kind says what a problem is about. The kinds are in the order in which they
 // explain one another: a wrong platform comes ahead of what follows from it.
 type Kind uint8
@@ -85,14 +95,22 @@ type Problem struct {
 	Changes []Change
 
 	Files   []string
-	Objects []Victim
+	Objects []Object
 	// Count is the number of objects affected. Where they all load, Objects holds only the first.
 	Count int
 
+	// Missing names the file, script or type that is missing, if one is.
+	Missing string
+	// Members is set in a problem from [Report.Listed] that stands for several.
+	Members []*Problem
+
 	variant typetree.Hash // tells apart problems that have the same words
 	fold    fold
-	missing string     // its name in a fold
-	members []*Problem // if it stands for a fold
+
+	// For damage: the cause, the file that it is in, and see [indirectDamage].
+	err         error
+	damagedFile string
+	indirect    bool
 }
 
 // Side is a layout and where it came from.
@@ -108,8 +126,8 @@ type Change struct {
 	Message  string
 }
 
-// Victim is an object that a problem affects.
-type Victim struct {
+// Object is one that a problem affects.
+type Object struct {
 	Input, File string
 	Place       string // the file or bundle, as a user knows it
 	ID          int64
@@ -122,8 +140,8 @@ type Victim struct {
 	StopsAt string // failing that, the player's field in which the bytes give out
 }
 
-// victimsKept bounds the objects listed for a problem that lets them load.
-const victimsKept = 5
+// objectsKept bounds the objects listed for a problem that lets them load.
+const objectsKept = 5
 
 // problemKey is equal for problems that are one cause met in different files.
 type problemKey struct {
@@ -151,13 +169,14 @@ func (ps *problems) add(p Problem) {
 		return
 	}
 	known.Count += p.Count
+	known.indirect = known.indirect && p.indirect
 	for _, file := range p.Files {
 		if len(known.Files) == 0 || known.Files[len(known.Files)-1] != file {
 			known.Files = append(known.Files, file)
 		}
 	}
 	for _, v := range p.Objects {
-		if v.Misread || p.Kind == MissingScript || len(known.Objects) < victimsKept {
+		if v.Misread || p.Kind == MissingScript || len(known.Objects) < objectsKept {
 			known.Objects = append(known.Objects, v)
 		}
 	}

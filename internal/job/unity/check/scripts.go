@@ -45,10 +45,13 @@ func (c *checker) checkScript(found *findings, g group) {
 	if name.Class != "" && c.player.library != nil && c.compareWithCode(found, g, name) {
 		return
 	}
+	if !first.File.TypeTrees && !first.TreeOrigin().Guessed {
+		g.checkIntact(found)
+	}
 	switch layouts := c.player.scriptLayouts(ids); {
 	case c.player.isAlone():
 		if tree := g.knownTree(); tree != nil && len(ids) > 0 && !typesource.IsEditorTree(tree) {
-			found.seen = append(found.seen, sighting{subject, Side{bundleOf(first.File), tree}})
+			found.seen = append(found.seen, storedLayout{subject, Side{bundleOf(first.File), tree}})
 		}
 	case len(layouts) > 0:
 		c.compareKnown(found, g, subject, layouts)
@@ -65,7 +68,7 @@ type want struct {
 	err       error
 }
 
-type wantKey struct {
+type codeLayoutKey struct {
 	name         typetree.ManagedType
 	hash, like   typetree.Hash
 	engine       enginetype.Engine
@@ -86,7 +89,7 @@ func (c *checker) rulesFor(f *assets.File, written *typetree.Node) scriptlayout.
 }
 
 func (c *checker) want(rules scriptlayout.Rules, name typetree.ManagedType, hash typetree.Hash, asReferenced bool) want {
-	key := wantKey{name: name, hash: hash, engine: rules.Engine, spare: rules.Spare, asReferenced: asReferenced}
+	key := codeLayoutKey{name: name, hash: hash, engine: rules.Engine, spare: rules.Spare, asReferenced: asReferenced}
 	var agrees func(*scriptlayout.Layout) bool
 	if rules.Like != nil {
 		key.like = rules.Like.Hash()
@@ -172,7 +175,7 @@ func (c *checker) compareStripped(found *findings, g group, p pair) {
 	case isBundled(first.File) && c.player.listsOtherHash(p.Script, first.Type.Hash):
 		found.add(g.affects(refusedByHash(p)))
 	case !p.confirmed:
-		found.add(g.affects(hashMiss(p)))
+		found.add(g.affects(hashUnconfirmed(p)))
 	}
 	for _, name := range slices.Clone(referenced) {
 		c.checkReference(found, g.affects, name, writtenReference(first, name))
@@ -187,7 +190,7 @@ func (c *checker) excuseMisfit(p pair) string {
 	case p.hashesEditorFields():
 		return "the editor's code has fields that its build left out"
 	case !p.confirmed && len(p.code.Unresolved) > 0:
-		return "no assembly at hand defines " + listOf(p.code.Unresolved, 3)
+		return "no assembly at hand defines " + ListOf(p.code.Unresolved, 3)
 	}
 	return ""
 }
@@ -276,7 +279,7 @@ func (c *checker) checkReference(found *findings, affects func(Problem) Problem,
 	p.written, p.wanted, p.code = withoutRegistry(written), withoutRegistry(w.Tree), w.Layout
 	reader := byName
 	if !found.file.TypeTrees {
-		reader = blindly
+		reader = byPosition
 	}
 	for _, problem := range c.layoutProblems(p, reader, c.editorOnlyInCode(p)) {
 		found.add(affects(problem))

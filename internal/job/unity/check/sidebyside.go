@@ -8,10 +8,10 @@ import (
 	"github.com/assetlens/assetlens/pkg/typetree"
 )
 
-// row is one line of two layouts side by side.
-type row struct {
-	mark  byte // a space where the two agree
-	sides [2]string
+// Row is one line of two layouts side by side.
+type Row struct {
+	Mark  byte // - removed, + added, ~ changed, > moved, or a space where the two agree
+	Sides [2]string
 	// leads is set for a field that holds a difference, and so is always shown.
 	leads bool
 }
@@ -21,8 +21,8 @@ const (
 	maxRows     = 40
 )
 
-// sideBySide lists the fields around each change. A row with no text stands for those left out.
-func sideBySide(p *Problem) []row {
+// SideBySide lists the fields around each change. A row with no text stands for those left out.
+func SideBySide(p *Problem) []Row {
 	l := lister{changes: map[string][]Change{}, above: map[string]bool{}}
 	for _, c := range p.Changes {
 		l.changes[c.Path] = append(l.changes[c.Path], c)
@@ -33,17 +33,17 @@ func sideBySide(p *Problem) []row {
 		}
 	}
 	l.fields("", 0, p.Sides[0].Tree, p.Sides[1].Tree)
-	var shown []row
+	var shown []Row
 	for i, r := range l.rows {
 		near := l.rows[max(i-contextRows, 0):min(i+contextRows+1, len(l.rows))]
-		if !r.leads && !slices.ContainsFunc(near, func(r row) bool { return r.mark != ' ' }) || len(shown) >= maxRows {
-			r = row{}
+		if !r.leads && !slices.ContainsFunc(near, func(r Row) bool { return r.Mark != ' ' }) || len(shown) >= maxRows {
+			r = Row{}
 		}
-		if r != (row{}) || len(shown) == 0 || shown[len(shown)-1] != (row{}) {
+		if r != (Row{}) || len(shown) == 0 || shown[len(shown)-1] != (Row{}) {
 			shown = append(shown, r)
 		}
 	}
-	if !slices.ContainsFunc(shown, func(r row) bool { return r != row{} }) {
+	if !slices.ContainsFunc(shown, func(r Row) bool { return r != Row{} }) {
 		return nil
 	}
 	return shown
@@ -52,7 +52,7 @@ func sideBySide(p *Problem) []row {
 type lister struct {
 	changes map[string][]Change // by path
 	above   map[string]bool     // the paths that have a change further in
-	rows    []row
+	rows    []Row
 }
 
 func (l *lister) has(path string, kinds ...typetree.Change) bool {
@@ -89,20 +89,20 @@ func nameSet(n *typetree.Node) map[string]bool {
 }
 
 func (l *lister) alone(path string, depth, side int, n *typetree.Node) {
-	r := row{mark: ' '} // unless it belongs to this problem
+	r := Row{Mark: ' '} // unless it belongs to this problem
 	if l.has(path, typetree.Moved) {
-		r.mark = '>'
+		r.Mark = '>'
 	} else if l.has(path, typetree.Removed, typetree.Added) {
-		r.mark = "-+"[side]
+		r.Mark = "-+"[side]
 	}
-	r.sides[side] = l.declaration(path, depth, n)
+	r.Sides[side] = l.declaration(path, depth, n)
 	l.rows = append(l.rows, r)
 }
 
 func (l *lister) both(path string, depth int, a, b *typetree.Node) {
-	r := row{mark: ' ', sides: [2]string{l.declaration(path, depth, a), l.declaration(path, depth, b)}, leads: l.above[path]}
+	r := Row{Mark: ' ', Sides: [2]string{l.declaration(path, depth, a), l.declaration(path, depth, b)}, leads: l.above[path]}
 	if len(l.changes[path]) > 0 {
-		r.mark = '~'
+		r.Mark = '~'
 	}
 	l.rows = append(l.rows, r)
 	if r.leads {

@@ -7,6 +7,7 @@ import (
 	"github.com/assetlens/assetlens/internal/files/input"
 	"github.com/assetlens/assetlens/internal/unity/classid"
 	"github.com/assetlens/assetlens/internal/unity/enginetype"
+	"github.com/assetlens/assetlens/internal/unity/locate"
 	"github.com/assetlens/assetlens/internal/unity/scriptlayout"
 	"github.com/assetlens/assetlens/internal/unity/typesource"
 	"github.com/assetlens/assetlens/pkg/assets"
@@ -59,11 +60,11 @@ func (s *survey) add(f *assets.File, err error) {
 		return
 	}
 	s.first = cmp.Or(s.first, originOf(f))
-	if isReadyMade(f.Name) {
+	if locate.IsDefaultResources(f.Name) {
 		return
 	}
 	start, bundled := len(s.entries), isBundled(f)
-	if s.main == nil && isMainName(path.Base(f.Name)) {
+	if s.main == nil && locate.IsMainFile(path.Base(f.Name)) {
 		s.main = originOf(f)
 		s.readTables(f)
 	}

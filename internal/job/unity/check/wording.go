@@ -114,8 +114,8 @@ func pathsOf(changes []Change, kinds ...typetree.Change) []string {
 	return paths
 }
 
-// listOf joins the first few names, and counts the rest.
-func listOf(names []string, most int) string {
+// ListOf joins the first few names, and counts the rest.
+func ListOf(names []string, most int) string {
 	if len(names) > most {
 		return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
 	}
@@ -129,27 +129,27 @@ func (p pair) consequences(changes []Change, how reader) (effect, remedy string)
 	switch {
 	case worst(changes) == Harmless && p.isEnginePart(changes[0].Difference):
 		return "This lies inside a type of the engine's own, and the engine converts it.", ""
-	case worst(changes) == Harmless && how == unbuilt:
+	case worst(changes) == Harmless && how == notBuilt:
 		return "The player's own data is sound. The field is editor-only, which builds leave out, or was added after this build.", ""
 	case worst(changes) == Harmless:
 		return "This is how the editor's form of the class differs from a player's, and the build converts it.", ""
-	case how == unbuilt:
+	case how == notBuilt:
 		return `Data that is written in the content's layout without type trees will be misread, with "a different serialization layout when loading".`, p.codeRemedy(changes)
-	case how == blindly:
+	case how == byPosition:
 		return "The content has no type trees, so the player reads it blindly.", p.codeRemedy(changes)
 	}
 	effect = "The content has type trees, so the player matches fields by name, which is slower."
 	if lost := pathsOf(changes, typetree.Removed); len(lost) > 0 {
-		effect += " It drops the stored " + listOf(lost, 3) + "."
+		effect += " It drops the stored " + ListOf(lost, 3) + "."
 	}
 	if p.hasRename(changes) {
 		effect += " Do not count on [FormerlySerializedAs], which is known to work only in the editor."
 	}
 	if retyped := pathsOf(changes, typetree.Retyped); len(retyped) > 0 {
-		effect += " It may lose the stored " + listOf(retyped, 3) + ", as Unity does not promise to convert types."
+		effect += " It may lose the stored " + ListOf(retyped, 3) + ", as Unity does not promise to convert types."
 	}
 	if added := pathsOf(changes, typetree.Added); len(added) > 0 {
-		effect += " It leaves " + listOf(added, 3) + " at the default."
+		effect += " It leaves " + ListOf(added, 3) + " at the default."
 	}
 	if worst(changes) == Copes {
 		return effect, "Nothing, if the defaults will do. Otherwise rebuild the content."
@@ -168,20 +168,20 @@ func (p pair) codeRemedy(changes []Change) string {
 		return "Rebuild the content from the player's commit, so that it stores the new name."
 	}
 	if removed := pathsOf(changes, typetree.Removed); len(removed) > 0 {
-		return "Look for #if UNITY_EDITOR, or another #if, around " + listOf(removed, 3) +
+		return "Look for #if UNITY_EDITOR, or another #if, around " + ListOf(removed, 3) +
 			". Move the field out of it or mark it [NonSerialized], and rebuild both. If there is no #if, the two come from different code: rebuild them from the same commit."
 	}
 	if added := pathsOf(changes, typetree.Added); len(added) > 0 {
 		return "Rebuild the content from the player's commit. If it is the same already, look for a platform's #if around " +
-			listOf(added, 3) + ": move the field out of it or mark it [NonSerialized]."
+			ListOf(added, 3) + ": move the field out of it or mark it [NonSerialized]."
 	}
 	return rebuildBoth
 }
 
 // judgeBlindRead ranks a difference by what it does to the objects that exist.
-func judgeBlindRead(p *Problem, victims []Victim, bundled bool) {
-	if len(victims) > 0 {
-		p.Objects, p.Count = victims, len(victims)
+func judgeBlindRead(p *Problem, misread []Object, bundled bool) {
+	if len(misread) > 0 {
+		p.Objects, p.Count = misread, len(misread)
 	}
 	switch {
 	case bundled:
@@ -189,9 +189,9 @@ func judgeBlindRead(p *Problem, victims []Victim, bundled bool) {
 		if p.Class != monoBehaviour {
 			p.Effect = "The bundle has no type trees, so nothing can be converted, and the player will refuse it."
 		}
-	case slices.ContainsFunc(victims, func(v Victim) bool { return v.Read != v.Expected }):
-		p.Effect += " " + unityWillSay(victims)
-	case len(victims) > 0:
+	case slices.ContainsFunc(misread, func(v Object) bool { return v.Read != v.Expected }):
+		p.Effect += " " + unityWillSay(misread)
+	case len(misread) > 0:
 		p.setSeverity(LosesData)
 		p.Effect += " The sizes happen to agree, so Unity will say nothing while values land in the wrong fields."
 	default:
@@ -201,8 +201,8 @@ func judgeBlindRead(p *Problem, victims []Victim, bundled bool) {
 	}
 }
 
-func unityWillSay(victims []Victim) string {
-	v := victims[max(slices.IndexFunc(victims, func(v Victim) bool { return v.Read != v.Expected }), 0)]
+func unityWillSay(misread []Object) string {
+	v := misread[max(slices.IndexFunc(misread, func(v Object) bool { return v.Read != v.Expected }), 0)]
 	if v.Read < 0 {
 		return `It takes other bytes for a length, so expect "The file is corrupted ... [Position out of bounds!]" or a crash.`
 	}
@@ -211,19 +211,19 @@ func unityWillSay(victims []Victim) string {
 
 // misfit reports objects that do not fit the player's code, when the layout
 // that they were written with is unknown.
-func (c *checker) misfit(g group, p pair, victims []Victim) Problem {
+func (c *checker) misfit(g group, p pair, misread []Object) Problem {
 	problem := Problem{
-		Kind: Size, Severity: Fails, Subject: p.Subject, Files: []string{placeOf(g.first().File)}, Objects: victims, Count: len(victims),
+		Kind: Size, Severity: Fails, Subject: p.Subject, Files: []string{placeOf(g.first().File)}, Objects: misread, Count: len(misread),
 		Cause:  p.String() + ": the stored objects do not fit the player's code",
-		Effect: "The content has no type trees, so the player reads it blindly. " + unityWillSay(victims),
+		Effect: "The content has no type trees, so the player reads it blindly. " + unityWillSay(misread),
 		Remedy: rebuildBoth + " To name the field first, compare with the editor's code as it was at the time of the build:\n" +
 			"binary2text check Library/ScriptAssemblies " + quoted(c.player.path),
 	}
-	if v := victims[0]; v.Read >= 0 && v.Read < v.Expected {
+	if v := misread[0]; v.Read >= 0 && v.Read < v.Expected {
 		problem.Effect += fmt.Sprintf(" That leaves %d bytes over, as when a field inside #if UNITY_EDITOR was stored.", v.Expected-v.Read)
 	}
 	if len(p.code.Unresolved) > 0 {
-		problem.Effect += " This may be a false alarm, as no assembly at hand defines " + listOf(p.code.Unresolved, 3) + "."
+		problem.Effect += " This may be a false alarm, as no assembly at hand defines " + ListOf(p.code.Unresolved, 3) + "."
 	}
 	if c.editor != nil {
 		problem.Remedy = "The objects do not fit " + c.editor.Place + " either. " + rebuildBoth

@@ -17,26 +17,20 @@ const maxObjects = 100
 
 // comparison is the second pass over one pair of inputs.
 type comparison struct {
+	*run
 	*inputPair
-	tally
-	links   links
-	options Options
-	opened  both[*scan.Opened]
+	totals
+	opened both[*scan.Opened]
 
 	reordered bool // some file stores its objects in another order
 	repointed bool // see finding
 
 	out      *parallel.Buffer
-	style    diff.Style
+	printer  printer
 	headings [][]byte // written only if something follows them
 }
 
-func newComparison(p *inputPair, all links, options Options, out *parallel.Buffer) *comparison {
-	return &comparison{inputPair: p, links: all, options: options, out: out, style: options.style()}
-}
-
-func (c *comparison) run() error {
-	c.Problems = c.problems
+func (c *comparison) compareInputs() error {
 	paired := c.old != nil && c.new != nil
 	// Equal bytes mean equal content, unless they point into a file that was renumbered.
 	same := c.identical && !slices.ContainsFunc(c.externals, func(key string) bool { return c.links.redirected[key] })
@@ -44,7 +38,7 @@ func (c *comparison) run() error {
 		return nil
 	}
 	c.inputHeading()
-	c.style.Indent++
+	c.printer.Indent++
 	if paired {
 		c.compareNames()
 	}
@@ -62,7 +56,7 @@ func (c *comparison) run() error {
 func (c *comparison) compareContent() error {
 	c.opened = c.open(c.options.Open)
 	defer closeBoth(c.opened)
-	for _, l := range c.inputPair.links {
+	for _, l := range c.fileLinks {
 		if err := c.compareFiles(l); err != nil {
 			return err
 		}
@@ -73,6 +67,12 @@ func (c *comparison) compareContent() error {
 	return nil
 }
 
+func (c *comparison) addProblem(err error) {
+	if err != nil {
+		c.problems = append(c.problems, err)
+	}
+}
+
 func (c *comparison) renamed() bool { return c.old.Rel != c.new.Rel && !c.old.Named && !c.new.Named }
 
 func (c *comparison) subject(kind, title string, attrs ...diff.Member) diff.Subject {
@@ -80,26 +80,38 @@ func (c *comparison) subject(kind, title string, attrs ...diff.Member) diff.Subj
 }
 
 // write appends output, after the headings that waited for some.
-func (c *comparison) write(text []byte) {
-	if len(text) == 0 {
+func (c *comparison) write(out output) {
+	if len(out.changes) > 0 {
+		c.out.After(func() {
+			for _, change := range out.changes {
+				c.each(change)
+			}
+		})
+	}
+	if len(out.text) == 0 {
 		return
 	}
 	for i, heading := range c.headings {
 		c.out.B, c.headings[i] = append(c.out.B, heading...), nil
 	}
-	c.out.B = append(c.out.B, text...)
+	c.out.B = append(c.out.B, out.text...)
+}
+
+// writeRemark adds a line that only the text has.
+func (c *comparison) writeRemark(words string) {
+	c.write(output{text: c.printer.AppendRemark(nil, words)})
 }
 
 // whole reports a difference that has no fields.
 func (c *comparison) whole(op diff.Op, subject diff.Subject) {
 	c.Differs = true
-	c.write(c.style.Append(nil, op, subject))
+	c.write(c.printer.whole(op, subject))
 }
 
 func (c *comparison) fields(subject diff.Subject, before, after diff.Value) {
-	text, n := c.style.AppendChanges(nil, subject, diff.Compare(before, after))
-	c.Differs = c.Differs || n > 0
-	c.write(text)
+	out, differ := c.printer.fields(subject, before, after)
+	c.Differs = c.Differs || differ
+	c.write(out)
 }
 
 func (c *comparison) inputHeading() {
@@ -112,7 +124,7 @@ func (c *comparison) inputHeading() {
 		c.inputs.removed++
 		c.whole(diff.Removed, withSizes(subject, both[int64]{old: c.old.Size}, false))
 	default:
-		c.headings = append(c.headings, c.style.AppendHeading(nil, c.rel(), diff.SizeNote(c.old.Size, c.new.Size)))
+		c.headings = append(c.headings, c.printer.AppendHeading(nil, c.rel(), diff.SizeNote(c.old.Size, c.new.Size)))
 	}
 }
 
@@ -132,9 +144,9 @@ func (c *comparison) compareFiles(l *link) error {
 	if files.old == nil && (files.new == nil || len(c.opened.old.Problems) > 0) || files.new == nil && len(c.opened.new.Problems) > 0 {
 		return nil
 	}
-	defer func(indent, headings int) { c.style.Indent, c.headings = indent, c.headings[:headings] }(c.style.Indent, len(c.headings))
+	defer func(indent, headings int) { c.printer.Indent, c.headings = indent, c.headings[:headings] }(c.printer.Indent, len(c.headings))
 	c.fileHeading(files)
-	objects := &objectComparer{input: c.rel(), style: c.style, sameFormat: c.opened.old.Kind == c.opened.new.Kind}
+	objects := &objectComparer{input: c.rel(), printer: c.printer, sameFormat: c.opened.old.Kind == c.opened.new.Kind}
 	if files.old != nil && files.new != nil {
 		objects.old, objects.new = newSide(files.old), newSide(files.new)
 		objects.old.forward(l, c.links)
@@ -151,18 +163,18 @@ func (c *comparison) fileHeading(files both[*assets.File]) {
 	subject := c.subject("file", file.Name, member("file", diff.Text(file.Name)))
 	subject.Note = textfmt.Count(len(file.Tables.Objects), "object")
 	switch {
-	case (c.old == nil || c.new == nil) && len(c.inputPair.links) == 1 && !c.options.JSON:
+	case (c.old == nil || c.new == nil) && len(c.fileLinks) == 1 && !c.options.JSON:
 		return // the input's own line has said it
 	case files.old == nil:
 		c.whole(diff.Added, subject)
 	case files.new == nil:
 		c.whole(diff.Removed, subject)
-	case len(c.inputPair.links) > 1:
-		c.headings = append(c.headings, c.style.AppendHeading(nil, file.Name, ""))
+	case len(c.fileLinks) > 1:
+		c.headings = append(c.headings, c.printer.AppendHeading(nil, file.Name, ""))
 	default:
 		return
 	}
-	c.style.Indent++
+	c.printer.Indent++
 }
 
 // compareTables compares what a serialized file says about itself.
@@ -198,7 +210,7 @@ func presence[T any](sides both[*T]) diff.Op {
 	return diff.Changed
 }
 
-// pairObjects rebuilds the survey's pairing, in the order in which the new file stores its data.
+// pairObjects rebuilds the first pass's pairing, in the order in which the new file stores its data.
 func pairObjects(files both[*assets.File], moves map[int64]int64) []both[*assets.Object] {
 	var olds, news []*assets.Object
 	if files.old != nil {
@@ -229,16 +241,17 @@ func (c *comparison) compareObjects(objects *objectComparer, pairs []both[*asset
 		for i, pair := range batch {
 			findings[i] = objects.compare(pair)
 		}
-		return findings, nil
+		return findings, c.ctx.Err()
 	}
 	var seen counts
-	for findings, err := range parallel.Map(scan.JobsFor(len(pairs)), slices.Chunk(pairs, scan.BatchSize), work) {
+	for findings, err := range parallel.Map(c.options.JobsFor(len(pairs)), slices.Chunk(pairs, scan.BatchSize), work) {
 		for _, f := range findings {
 			c.count(f)
+			c.addProblem(f.err)
 			c.repointed = c.repointed || f.repointed
 			seen.count(f)
 			if c.options.JSON || c.options.All || itemise && !f.renumbered && seen.itemised() <= maxObjects {
-				c.write(f.text)
+				c.write(f.output)
 			}
 		}
 		if err := cmp.Or(err, c.out.Spill()); err != nil {
@@ -257,10 +270,10 @@ func (c *comparison) remarkOnUnlisted(seen counts) {
 		return
 	}
 	if more := seen.itemised() - maxObjects; more > 0 {
-		c.write(c.style.AppendRemark(nil, "... and "+textfmt.Count(more, "more object")+"; --all lists them"))
+		c.writeRemark("... and " + textfmt.Count(more, "more object") + "; --all lists them")
 	}
 	if seen.renumbered > 0 {
-		c.write(c.style.AppendRemark(nil, textfmt.Count(seen.renumbered, "object")+" changed in ID only"))
+		c.writeRemark(textfmt.Count(seen.renumbered, "object") + " changed in ID only")
 	}
 }
 

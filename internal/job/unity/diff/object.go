@@ -22,7 +22,7 @@ const bytesField = "@bytes"
 type objectComparer struct {
 	both[*side]
 	input         string
-	style         diff.Style
+	printer       printer
 	sameFormat    bool // the inputs are of one kind, so each should have its streams
 	stableTargets bool // a pointer with equal bytes has an equal target
 	equalLayouts  sync.Map
@@ -35,7 +35,7 @@ type finding struct {
 	repointed  bool // its pointers have other numbers for the same targets
 	typeName   string
 	growth     int64
-	text       []byte
+	output     output
 
 	withoutTree, withoutStream bool
 	err                        error
@@ -44,13 +44,13 @@ type finding struct {
 func (c *objectComparer) compare(o both[*assets.Object]) (f finding) {
 	if o.old == nil || o.new == nil {
 		f.op = presence(o)
-		f.text = c.style.Append(nil, f.op, c.describe(o, &f))
+		f.output = c.printer.whole(f.op, c.describe(o, &f))
 		return f
 	}
 	if values := c.values(o, &f); values.old.Exists() {
-		var n int
-		f.text, n = c.style.AppendChanges(nil, c.describe(o, &f), diff.Compare(values.old, values.new))
-		if n > 0 {
+		var differ bool
+		f.output, differ = c.printer.fields(c.describe(o, &f), values.old, values.new)
+		if differ {
 			f.op = diff.Changed
 			return f
 		}
@@ -59,7 +59,7 @@ func (c *objectComparer) compare(o both[*assets.Object]) (f finding) {
 	f.withoutTree = false
 	if o.old.ID != o.new.ID {
 		f.op, f.renumbered = diff.Changed, true
-		f.text = c.style.Append(nil, f.op, c.describe(o, &f))
+		f.output = c.printer.whole(f.op, c.describe(o, &f))
 	}
 	return f
 }

@@ -16,9 +16,9 @@ type fingerprint struct {
 }
 
 // pairByBytes pairs such copies without parsing them, and returns the new ones.
-func pairByBytes(p diff.Pairing, olds, news []*scan.Input) map[*scan.Input]bool {
+func pairByBytes(p diff.Pairing, olds, news []*scan.Input, jobs int) map[*scan.Input]bool {
 	before, after := outlines(olds, p.New), outlines(news, p.Old)
-	oldPrints, newPrints := fingerprints(olds, before, after), fingerprints(news, after, before)
+	oldPrints, newPrints := fingerprints(olds, before, after, jobs), fingerprints(news, after, before, jobs)
 	diff.PairBy(p, oldPrints, newPrints, func(f fingerprint) (fingerprint, bool) { return f, f != fingerprint{} })
 	identical := map[*scan.Input]bool{}
 	for j, in := range news {
@@ -29,7 +29,7 @@ func pairByBytes(p diff.Pairing, olds, news []*scan.Input) map[*scan.Input]bool 
 	return identical
 }
 
-// outlines returns a fingerprint without content for each lone file that is still single.
+// outlines returns a fingerprint without content for each unpaired input that has no stream files.
 func outlines(inputs []*scan.Input, partners []int) []fingerprint {
 	all := make([]fingerprint, len(inputs))
 	for i, in := range inputs {
@@ -41,18 +41,18 @@ func outlines(inputs []*scan.Input, partners []int) []fingerprint {
 }
 
 // fingerprints completes the outlines that the other side has too. The rest are zero.
-func fingerprints(inputs []*scan.Input, own, other []fingerprint) []fingerprint {
+func fingerprints(inputs []*scan.Input, own, other []fingerprint, jobs int) []fingerprint {
 	wanted := map[fingerprint]bool{}
 	for _, f := range other {
 		wanted[f] = f != fingerprint{}
 	}
 	all := make([]fingerprint, len(inputs))
 	candidates := slices.DeleteFunc(slices.Collect(parallel.Count(len(inputs))), func(i int) bool { return !wanted[own[i]] })
-	_ = parallel.Each(0, slices.Values(candidates), func(i int) error {
+	_ = parallel.Each(jobs, slices.Values(candidates), func(i int) error {
 		if content, err := hashFile(inputs[i].Path.Path); err == nil {
 			all[i] = fingerprint{own[i].stem, own[i].size, content}
 		}
-		return nil // the survey reports what cannot be read
+		return nil // the first pass reports what cannot be read
 	})
 	return all
 }

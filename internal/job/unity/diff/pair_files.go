@@ -14,6 +14,7 @@ import (
 	"github.com/assetlens/assetlens/internal/base/parallel"
 	"github.com/assetlens/assetlens/internal/job/unity/scan"
 	"github.com/assetlens/assetlens/internal/unity/classid"
+	"github.com/assetlens/assetlens/internal/unity/locate"
 	"github.com/assetlens/assetlens/pkg/assets"
 )
 
@@ -21,12 +22,12 @@ import (
 type inputPair struct {
 	both[*scan.Input]
 
-	identical bool // known by the end of the survey
+	identical bool // known by the end of the first pass
 
-	// The rest is filled in by survey.
-	links     []*link
+	// The rest is filled in by the first pass; see [inputPair.link].
+	fileLinks []*link
 	externals []string // the keys of the files that an identical input points into
-	problems  []error
+	problems  []error  // the second pass adds its own
 }
 
 func (p *inputPair) rel() string { return cmp.Or(p.new, p.old).Rel }
@@ -48,16 +49,16 @@ func pointers[T any](items []T) []*T {
 	return all
 }
 
-func pairInputs(oldInputs, newInputs []scan.Input, open scan.Opener) []*inputPair {
+func pairInputs(oldInputs, newInputs []scan.Input, o scan.Options) []*inputPair {
 	olds, news := pointers(oldInputs), pointers(newInputs)
 	p := diff.NewPairing(len(olds), len(news))
 	if len(olds) == 1 && len(news) == 1 && (olds[0].Named || news[0].Named) {
 		p.Join(0, 0)
 	}
 	pairByName(p, olds, news, func(in *scan.Input) string { return in.Rel })
-	identical := pairByBytes(p, olds, news)
+	identical := pairByBytes(p, olds, news, o.Jobs)
 	if slices.Contains(p.Old, -1) && slices.Contains(p.New, -1) {
-		pairByContent(p, sketchSingles(olds, p.New, open), sketchSingles(news, p.Old, open))
+		pairByContent(p, sketchUnpaired(olds, p.New, o), sketchUnpaired(news, p.Old, o))
 	}
 	var pairs []*inputPair
 	for _, couple := range couples(p, olds, news) {
@@ -135,7 +136,7 @@ type sketch struct {
 func newSketch(folder string, files ...*assets.File) *sketch {
 	s := &sketch{folder: withoutHashes(folder)}
 	for _, file := range files {
-		s.name = max(s.name, scan.Key(file.Name))
+		s.name = max(s.name, locate.Key(file.Name))
 		for o := range file.Objects() {
 			s.add(o)
 		}
@@ -173,15 +174,15 @@ func sketchFiles(files []*assets.File, partners []int) []*sketch {
 	return sketches
 }
 
-func sketchSingles(inputs []*scan.Input, partners []int, open scan.Opener) []*sketch {
+func sketchUnpaired(inputs []*scan.Input, partners []int, o scan.Options) []*sketch {
 	sketches := make([]*sketch, len(inputs))
-	_ = parallel.Each(0, parallel.Count(len(inputs)), func(i int) error {
+	_ = parallel.Each(o.Jobs, parallel.Count(len(inputs)), func(i int) error {
 		if partners[i] < 0 {
-			opened := inputs[i].Open(open)
+			opened := inputs[i].Open(o.Open)
 			defer opened.Close()
 			sketches[i] = newSketch(path.Dir(inputs[i].Rel), opened.Files...)
 		}
-		return nil // the survey reports what cannot be opened
+		return nil // the first pass reports what cannot be opened
 	})
 	return sketches
 }

@@ -30,7 +30,7 @@ type extra struct {
 // compareStorage compares the bytes that no object accounts for, and says why
 // inputs of equal content differ.
 func (c *comparison) compareStorage() {
-	if len(c.problems) > 0 {
+	if len(c.opened.old.Problems)+len(c.opened.new.Problems) > 0 {
 		c.damaged()
 		return
 	}
@@ -47,7 +47,7 @@ func (c *comparison) compareStorage() {
 	}
 	c.compareExtras(before.extras, after.extras)
 	explained := c.note("compression", "compression differs", before.compression, after.compression)
-	for _, l := range c.inputPair.links {
+	for _, l := range c.fileLinks {
 		if files := l.files(c.opened); files.old != nil && files.new != nil && c.note("format", "the format differs", format(files.old), format(files.new)) {
 			explained = true
 			break
@@ -55,7 +55,7 @@ func (c *comparison) compareStorage() {
 	}
 	switch {
 	case c.Differs:
-	case len(c.Problems) > 0:
+	case len(c.problems) > 0:
 		c.damaged()
 	case c.repointed:
 		c.remark("pointers", "pointers are numbered differently, and point at the same objects")
@@ -75,10 +75,10 @@ func (c *comparison) compareAsBytes() {
 	before, oldErr := hashFile(c.old.Path.Path)
 	after, newErr := hashFile(c.new.Path.Path)
 	if err := cmp.Or(oldErr, newErr); err != nil {
-		c.Problems = append(c.Problems, err)
+		c.addProblem(err)
 		return
 	}
-	c.headings, c.style.Indent = nil, 0
+	c.headings, c.printer.Indent = nil, 0
 	c.fields(withSizes(c.subject("input", c.rel()), both[int64]{c.old.Size, c.new.Size}, true), before.value(), after.value())
 }
 
@@ -120,16 +120,14 @@ func (c *comparison) packing(in *scan.Input, opened *scan.Opened, withStreams bo
 }
 
 func (c *comparison) addExtra(p *packing, name string, content digest, err error) {
-	if err != nil {
-		c.Problems = append(c.Problems, err)
-	}
+	c.addProblem(err)
 	p.extras = append(p.extras, &extra{name, content})
 }
 
 func (c *comparison) listBundle(p *packing, path string, files []*assets.File, withStreams bool) {
 	b, err := bundle.Open(path)
 	if err != nil {
-		c.Problems = append(c.Problems, err)
+		c.addProblem(err)
 		return
 	}
 	defer b.Close()
@@ -140,7 +138,7 @@ func (c *comparison) listBundle(p *packing, path string, files []*assets.File, w
 	p.compression = b.Compression()
 	for entry, err := range b.Leaves() {
 		if err != nil {
-			c.Problems = append(c.Problems, err)
+			c.addProblem(err)
 			continue
 		}
 		p.order = append(p.order, entry.Path())
@@ -183,8 +181,8 @@ func (c *comparison) note(aspect, words, before, after string) bool {
 func (c *comparison) remark(aspect, words string, values ...diff.Member) {
 	c.storedDifferently = true
 	if !c.options.JSON {
-		c.write(c.style.AppendRemark(nil, words))
+		c.writeRemark(words)
 		return
 	}
-	c.write(c.style.Append(nil, diff.Changed, c.subject("storage", "", append([]diff.Member{member("field", diff.Text(aspect))}, values...)...)))
+	c.write(c.printer.whole(diff.Changed, c.subject("storage", "", append([]diff.Member{member("field", diff.Text(aspect))}, values...)...)))
 }

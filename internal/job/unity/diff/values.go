@@ -8,8 +8,9 @@ import (
 	"strconv"
 
 	"github.com/assetlens/assetlens/internal/base/diff"
+	"github.com/assetlens/assetlens/internal/base/textfmt"
 	"github.com/assetlens/assetlens/internal/job/unity/dump"
-	"github.com/assetlens/assetlens/internal/job/unity/scan"
+	"github.com/assetlens/assetlens/internal/unity/locate"
 	"github.com/assetlens/assetlens/pkg/assets"
 	"github.com/assetlens/assetlens/pkg/serialized"
 	"github.com/assetlens/assetlens/pkg/typetree"
@@ -29,9 +30,9 @@ type target struct {
 }
 
 func newSide(file *assets.File) *side {
-	s := &side{File: file, targets: []target{{name: file.Name, newKey: scan.Key(file.Name)}}}
+	s := &side{File: file, targets: []target{{name: file.Name, newKey: locate.Key(file.Name)}}}
 	for _, external := range file.Tables.Externals {
-		t := target{name: external.GUID.String(), newKey: scan.ExternalKey(external)}
+		t := target{name: external.GUID.String(), newKey: locate.ExternalKey(external)}
 		if external.Path != "" {
 			t.name = path.Base(external.Path)
 		}
@@ -112,7 +113,7 @@ func member(name string, value diff.Value) diff.Member { return diff.Member{Name
 
 // title names an object. A component goes by its GameObject's name.
 func title(o *assets.Object) string {
-	return scan.Label(o.TypeName(), cmp.Or(o.Name(), ownerName(o)), o.ID)
+	return textfmt.Label(o.TypeName(), cmp.Or(o.Name(), ownerName(o)), o.ID)
 }
 
 func ownerName(o *assets.Object) string {

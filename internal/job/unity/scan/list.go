@@ -1,5 +1,5 @@
-// Package scan lists the files of a build and reads from each what an index
-// needs: objects, sizes, hashes, references and asset paths.
+// Package scan is what the jobs that go over a whole build share: it lists the
+// inputs, opens and verifies them, and hashes their objects.
 package scan
 
 import (
@@ -14,6 +14,7 @@ import (
 	"github.com/zeebo/xxh3"
 
 	"github.com/assetlens/assetlens/internal/files/input"
+	"github.com/assetlens/assetlens/internal/unity/locate"
 )
 
 // Input is a file on disk, together with the stream files that belong to it.
@@ -38,19 +39,11 @@ func List(root string) ([]Input, error) {
 	entries, _ := os.ReadDir(folder) // without a listing, the file stands alone
 	for _, entry := range entries {
 		_, part, _ := input.SplitPart(entry.Name())
-		if input.IsResource(Key(entry.Name())) && part == 0 && entry.Name() != filepath.Base(root) {
+		if input.IsResource(locate.Key(entry.Name())) && part == 0 && entry.Name() != filepath.Base(root) {
 			files = append(files, input.Path{Path: filepath.Join(folder, entry.Name()), Rel: entry.Name()})
 		}
 	}
 	return group(files)[:1], nil
-}
-
-// Key returns what a stored path and the file that it names have in common.
-func Key(name string) string {
-	if name == "" {
-		return ""
-	}
-	return strings.ToLower(input.BaseName(path.Base(strings.ReplaceAll(name, `\`, "/"))))
 }
 
 // group gives each stream file to its owner.
@@ -59,16 +52,16 @@ func group(files []input.Path) []Input {
 	inputs := make([]Input, len(files))
 	for i, file := range files {
 		inputs[i].Path = file
-		owners[path.Join(path.Dir(file.Rel), Key(file.Rel))] = i
+		owners[path.Join(path.Dir(file.Rel), locate.Key(file.Rel))] = i
 	}
 	owned := map[string]bool{}
 	for _, file := range files {
-		if !input.IsResource(Key(file.Rel)) || file.Named {
+		if !input.IsResource(locate.Key(file.Rel)) || file.Named || file.Err != nil {
 			continue
 		}
-		stem := strings.TrimSuffix(Key(file.Rel), path.Ext(Key(file.Rel)))
+		stem := strings.TrimSuffix(locate.Key(file.Rel), path.Ext(locate.Key(file.Rel)))
 		// A compressed player keeps sounds and videos beside its one bundle.
-		for _, name := range []string{stem, stem + ".assets", stem + ".sharedassets", "data.unity3d"} {
+		for _, name := range []string{stem, stem + ".assets", stem + ".sharedassets", "data.unity3d", "data.tj3d"} {
 			if i, ok := owners[path.Join(path.Dir(file.Rel), name)]; ok {
 				inputs[i].Streams, owned[file.Path] = append(inputs[i].Streams, file.Path), true
 				break

@@ -4,8 +4,11 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/assetlens/assetlens/internal/base/parallel"
+	"github.com/assetlens/assetlens/internal/base/textfmt"
 	"github.com/assetlens/assetlens/internal/files/input"
 	"github.com/assetlens/assetlens/pkg/assets"
+	"github.com/assetlens/assetlens/pkg/serialized"
 )
 
 // Kind is what an input holds.
@@ -22,21 +25,17 @@ const (
 // Opener opens one file with whatever type trees the user supplied.
 type Opener func(path string) (*assets.Build, error)
 
-// Options are what every pass over a build needs.
+// Options are what every pass over a build needs. The zero value is usable.
 type Options struct {
-	Open Opener
-	// Progress, if set, is told how many bytes a pass will read, and returns
-	// what to call with each amount done.
-	Progress func(total int64) func(done int64)
+	Open Opener // if nil, files are opened without type sources
+	Jobs int    // zero means one for each core
 }
 
-// Begin starts reporting the progress of a pass over inputs.
-func (o Options) Begin(inputs []Input) func(done int64) {
-	if o.Progress == nil {
-		return func(int64) {}
-	}
-	return o.Progress(TotalSize(inputs))
-}
+// BatchSize is how many objects of one file a worker takes at a time.
+const BatchSize = 512
+
+// JobsFor returns the workers worth starting for the objects of one file.
+func (o Options) JobsFor(objects int) int { return min(parallel.Jobs(o.Jobs), 1+objects/BatchSize) }
 
 // Opened is an input whose serialized files are ready to read.
 type Opened struct {
@@ -59,6 +58,9 @@ func (in Input) Open(open Opener) *Opened {
 }
 
 func (in Input) open(open Opener) *Opened {
+	if open == nil {
+		open = func(path string) (*assets.Build, error) { return assets.Open(path) }
+	}
 	o := &Opened{}
 	var err error
 	if o.Kind, err = in.Identify(); err == nil && o.Kind != Other {
@@ -122,10 +124,16 @@ func RequireUnity(root string, inputs []Input) error {
 	return fmt.Errorf("%s: the folder holds no Unity bundles or serialized files", root)
 }
 
-// Label names an object for people: Texture2D "wood" #12.
-func Label(typeName, name string, id int64) string {
-	if name == "" {
-		return fmt.Sprintf("%s #%d", typeName, id)
+// InObject adds to an error which object it is about, unless it is about them all.
+func InObject(o *assets.Object, err error) error {
+	if err == nil || errors.Is(err, serialized.ErrUnsupportedFormat) {
+		return err
 	}
-	return fmt.Sprintf("%s %q #%d", typeName, name, id)
+	return fmt.Errorf("%w, in %s", err, textfmt.Label(o.TypeName(), "", o.ID))
+}
+
+// IsMissing reports whether err is about a file or object that the build lacks.
+func IsMissing(err error) bool {
+	_, missing := errors.AsType[*assets.DanglingError](err)
+	return missing
 }

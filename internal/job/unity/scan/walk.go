@@ -1,18 +1,77 @@
 package scan
 
 import (
+	"cmp"
 	"encoding/binary"
+	"errors"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/zeebo/xxh3"
 
+	"github.com/assetlens/assetlens/internal/unity/locate"
 	"github.com/assetlens/assetlens/pkg/assets"
 	"github.com/assetlens/assetlens/pkg/typetree"
 )
 
 const hashChunk = 16 << 10
+
+// Reference is a pointer that is not null.
+type Reference struct {
+	typetree.Pointer
+	Field string // such as m_Materials[2]
+	Type  string // what the field points at, such as Material
+}
+
+// Content is what one pass over an object finds.
+type Content struct {
+	// Hash covers values and streamed bytes, but not where the stream lies or
+	// how external files are numbered. It is zero if some could not be read.
+	Hash       uint64
+	Streamed   int64
+	Decoded    bool
+	References []Reference
+}
+
+// Hasher reads the objects of one file. It is for one goroutine at a time.
+type Hasher struct{ walk walk }
+
+// NewHasher returns a Hasher for the objects of file.
+func NewHasher(file *assets.File) *Hasher {
+	externals := []uint64{0}
+	for _, external := range file.Tables.Externals {
+		externals = append(externals, xxh3.HashString(locate.ExternalKey(external)))
+	}
+	return &Hasher{walk{externals: externals}}
+}
+
+// Read hashes an object, whose view is value, and collects its references. An object
+// without a type tree is hashed as bytes. With an error comes what was found before it.
+func (h *Hasher) Read(o *assets.Object, value typetree.Value) (Content, error) {
+	streams, _ := o.Streams() // the walk meets the same damage
+	w := &h.walk
+	w.reset(streams)
+	err := value.Walk(w)
+	// A script without its code still has a GameObject and a MonoScript.
+	c := Content{Decoded: err == nil, References: w.references}
+	if errors.Is(err, assets.ErrNoTypeTree) {
+		c.Hash, err = HashBytes(o)
+		return c, err
+	}
+	if err != nil {
+		return c, InObject(o, err)
+	}
+	for _, stream := range streams {
+		hash, streamErr := HashStream(o, stream)
+		c.Streamed, err = c.Streamed+stream.Size, cmp.Or(err, streamErr)
+		w.add(hash)
+	}
+	if err == nil {
+		c.Hash = w.sum()
+	}
+	return c, err
+}
 
 // walk hashes an object and collects its references in one pass.
 type walk struct {

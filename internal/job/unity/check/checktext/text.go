@@ -1,14 +1,18 @@
-package check
+// Package checktext writes the report of a check for people. It is apart from package
+// check so that the library does not link the table writer.
+package checktext
 
 import (
 	"fmt"
 	"io"
+	"os"
 	"path/filepath"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/assetlens/assetlens/internal/base/textfmt"
 	"github.com/assetlens/assetlens/internal/job/table"
+	"github.com/assetlens/assetlens/internal/job/unity/check"
 )
 
 const (
@@ -19,73 +23,19 @@ const (
 	membersShown = 10
 )
 
-// Shown returns the problems to print: with all, the harmless ones too.
-func (r *Report) Shown(all bool) []*Problem {
-	for i, p := range r.Problems {
-		if p.Severity == Harmless && !all {
-			return r.Problems[:i]
-		}
-	}
-	return r.Problems
-}
-
-// WriteText writes the report for a person: for each problem the cause, the two
+// Write writes the report for a person: for each problem the cause, the two
 // layouts, the objects and the remedy; then one line that sums up.
-func (r *Report) WriteText(w io.Writer, all bool, colour textfmt.Colour) {
-	t := textWriter{Writer: w, all: all, colour: colour, root: r.root}
-	var previous Problem
-	for _, p := range r.listed(all) {
+func Write(w io.Writer, r *check.Report, all bool, colour textfmt.Colour) {
+	t := textWriter{Writer: w, all: all, colour: colour, root: r.Root}
+	if info, err := os.Stat(r.Root); err != nil || !info.IsDir() {
+		t.root = filepath.Dir(r.Root)
+	}
+	var previous check.Problem
+	for _, p := range r.Listed(all) {
 		t.problem(p, p.Effect == previous.Effect && p.Remedy == previous.Remedy)
 		previous = *p
 	}
 	fmt.Fprintln(w, textfmt.Safe(r.Summary(all)))
-}
-
-// Summary returns the verdict and how much was checked, in one line.
-func (r *Report) Summary(all bool) string {
-	var counts [Harmless + 1]int
-	listed := r.listed(all)
-	for _, p := range listed {
-		counts[p.Severity]++
-	}
-	var parts []string
-	for severity, outcome := range [...]string{"will fail", "will lose data", "will load anyway"} {
-		if counts[severity] > 0 {
-			parts = append(parts, fmt.Sprintf("%d %s", counts[severity], outcome))
-		}
-	}
-	line := "OK."
-	if len(parts) > 0 {
-		line = textfmt.Count(len(listed)-counts[Harmless], "problem") + ": " + strings.Join(parts, ", ") + "."
-	} else if !r.Alone && r.Layouts[NotCompared] > 0 && r.Layouts[ByField]+r.Layouts[ByHash] == 0 {
-		line = "No verdict."
-	}
-	line += " " + r.coverage()
-	if notes := len(r.Problems) - len(r.Shown(all)); notes > 0 {
-		line += " --all adds " + textfmt.Count(notes, "note") + "."
-	}
-	return line
-}
-
-func (r *Report) coverage() string {
-	objects := textfmt.Count(r.Objects, "object") + " in " + textfmt.Count(r.Files, "file")
-	if r.Alone {
-		return "Checked " + objects + "; name the player too, to compare layouts with it."
-	}
-	line := "Compared " + textfmt.Count(r.Layouts[ByField]+r.Layouts[ByHash], "layout")
-	if r.Files > 0 {
-		line += " for " + objects
-	}
-	if n := r.Layouts[ByHash]; n > 0 {
-		line += fmt.Sprintf(", %d only by hash", n)
-	}
-	if n := r.Layouts[NotCompared]; n > 0 {
-		line += fmt.Sprintf("; could not compare %d", n)
-	}
-	if len(r.Caveats) > 0 {
-		line += " (" + strings.Join(r.Caveats, "; ") + ")"
-	}
-	return line + "."
 }
 
 type textWriter struct {
@@ -96,7 +46,7 @@ type textWriter struct {
 }
 
 // problem does not repeat the advice of the problem above.
-func (t textWriter) problem(p *Problem, asAbove bool) {
+func (t textWriter) problem(p *check.Problem, asAbove bool) {
 	label := [...]string{t.colour.Red("FAILS"), t.colour.Yellow("LOSES DATA"), t.colour.Green("COPES"), t.colour.Dim("HARMLESS")}[p.Severity]
 	fmt.Fprintf(t, "%s  %s\n\n", label, t.colour.Bold(textfmt.Safe(p.Cause)))
 	if len(p.Changes) > 0 {
@@ -106,8 +56,8 @@ func (t textWriter) problem(p *Problem, asAbove bool) {
 		t.paragraph(p.Effect)
 	}
 	switch {
-	case len(p.members) > 0:
-		t.members(p.members)
+	case len(p.Members) > 0:
+		t.members(p.Members)
 	case len(p.Objects) > 0:
 		t.objects(p)
 	case len(p.Files) > 0:
@@ -124,11 +74,7 @@ func (t textWriter) problem(p *Problem, asAbove bool) {
 
 // short returns a file's path from the folder that was named, or that the named file is in.
 func (t textWriter) short(file string) string {
-	root := t.root
-	if !isFolder(root) {
-		root = filepath.Dir(root)
-	}
-	if relative, err := filepath.Rel(root, file); err == nil {
+	if relative, err := filepath.Rel(t.root, file); err == nil {
 		file = relative
 	}
 	return filepath.ToSlash(file)
@@ -156,23 +102,23 @@ func (t textWriter) paragraph(text string) {
 
 func width(text string) int { return utf8.RuneCountInString(text) }
 
-func (t textWriter) layouts(p *Problem) {
-	rows := sideBySide(p)
+func (t textWriter) layouts(p *check.Problem) {
+	rows := check.SideBySide(p)
 	if len(rows) == 0 {
 		return
 	}
-	rows = append([]row{{mark: ' ', sides: [2]string{p.Sides[0].Label, p.Sides[1].Label}}}, rows...)
+	rows = append([]check.Row{{Mark: ' ', Sides: [2]string{p.Sides[0].Label, p.Sides[1].Label}}}, rows...)
 	left := 0
 	for i := range rows {
-		if rows[i] == (row{}) {
-			rows[i] = row{mark: ' ', sides: [2]string{"...", "..."}}
+		if rows[i] == (check.Row{}) {
+			rows[i] = check.Row{Mark: ' ', Sides: [2]string{"...", "..."}}
 		}
-		rows[i].sides = [2]string{textfmt.Safe(rows[i].sides[0]), textfmt.Safe(rows[i].sides[1])}
-		left = max(left, width(rows[i].sides[0]))
+		rows[i].Sides = [2]string{textfmt.Safe(rows[i].Sides[0]), textfmt.Safe(rows[i].Sides[1])}
+		left = max(left, width(rows[i].Sides[0]))
 	}
 	for _, r := range rows {
-		line := strings.TrimRight(fmt.Sprintf("%c %-*s    %s", r.mark, left, r.sides[0], r.sides[1]), " ")
-		switch r.mark {
+		line := strings.TrimRight(fmt.Sprintf("%c %-*s    %s", r.Mark, left, r.Sides[0], r.Sides[1]), " ")
+		switch r.Mark {
 		case '-':
 			line = t.colour.Red(line)
 		case '+':
@@ -185,7 +131,7 @@ func (t textWriter) layouts(p *Problem) {
 	fmt.Fprintln(t)
 }
 
-func (t textWriter) objects(p *Problem) {
+func (t textWriter) objects(p *check.Problem) {
 	shown := p.Objects
 	if !t.all && len(shown) > objectsShown {
 		shown = shown[:objectsShown]
@@ -197,14 +143,14 @@ func (t textWriter) objects(p *Problem) {
 	for _, v := range shown {
 		cells := []string{t.short(v.Place), fmt.Sprint(v.ID), v.Owner}
 		if shown[0].Misread && v.Misread {
-			cells = append(cells, v.readText(), fmt.Sprint(v.Expected), v.fieldText())
+			cells = append(cells, readText(v), fmt.Sprint(v.Expected), fieldText(v))
 		}
 		rows.Add(cells...)
 	}
 	t.table(rows, p.Count-len(shown))
 }
 
-func (t textWriter) members(members []*Problem) {
+func (t textWriter) members(members []*check.Problem) {
 	rows := table.New("missing", "needed by")
 	shown := members[:min(len(members), membersShown)]
 	for _, p := range shown {
@@ -212,11 +158,11 @@ func (t textWriter) members(members []*Problem) {
 		for i, file := range p.Files {
 			files[i] = t.short(file)
 		}
-		users := listOf(files, 2)
+		users := check.ListOf(files, 2)
 		if p.Count > 0 {
 			users = textfmt.Count(p.Count, "object") + " in " + users
 		}
-		rows.Add(p.missing, users)
+		rows.Add(p.Missing, users)
 	}
 	t.table(rows, len(members)-len(shown))
 }
@@ -233,14 +179,14 @@ func (t textWriter) table(rows *table.Table, leftOut int) {
 	fmt.Fprintln(t)
 }
 
-func (v Victim) readText() string {
+func readText(v check.Object) string {
 	if v.Read < 0 {
 		return "past the end"
 	}
 	return fmt.Sprint(v.Read)
 }
 
-func (v Victim) fieldText() string {
+func fieldText(v check.Object) string {
 	switch {
 	case v.Field != "":
 		return v.Field

@@ -1,48 +1,43 @@
-package scan
+package index
 
 import (
 	"maps"
 	"slices"
 	"strings"
 
+	"github.com/assetlens/assetlens/internal/job/index"
 	"github.com/assetlens/assetlens/pkg/typetree"
 )
 
-// Shader describes a Shader. Before Unity 5.5 its programs are text, and are not counted.
-type Shader struct {
-	DecompressedSize, SubShaders, SubPrograms, UniquePrograms Number
-
-	Keywords []string // those that some variant uses, sorted
-}
-
 type variants struct {
-	count    Number
-	blobs    map[Number]bool
+	count    index.Number
+	blobs    map[index.Number]bool
 	keywords map[string]bool
-	names    map[Number]string // of keywords, by index
+	names    map[index.Number]string // of keywords, by index
 }
 
-func readShader(v typetree.Value) Shader {
+// readShader counts no programs before Unity 5.5, where they are text.
+func readShader(v typetree.Value) index.Shader {
 	form := v.Field("m_ParsedForm")
 	if form.Err() != nil {
-		return Shader{number(v, "decompressedSize"), Unknown, Unknown, Unknown, nil}
+		return index.Shader{DecompressedSize: number(v, "decompressedSize"), SubShaders: index.Unknown, SubPrograms: index.Unknown, UniquePrograms: index.Unknown}
 	}
-	found := variants{blobs: map[Number]bool{}, keywords: map[string]bool{}, names: map[Number]string{}}
+	found := variants{blobs: map[index.Number]bool{}, keywords: map[string]bool{}, names: map[index.Number]string{}}
 	for i, name := range each(form, "m_KeywordNames") {
-		found.names[Number(i)] = text(name, "")
+		found.names[index.Number(i)] = text(name, "")
 	}
 	// Before 2021.2, keywords are among the names that each pass numbers for itself.
-	namedByPass := length(form, "m_KeywordNames") == Unknown
+	namedByPass := length(form, "m_KeywordNames") == index.Unknown
 	for _, subShader := range each(form, "m_SubShaders") {
 		for _, pass := range each(subShader, "m_Passes") {
 			found.addPass(pass, namedByPass)
 		}
 	}
-	return Shader{
+	return index.Shader{
 		DecompressedSize: total(v.Field("decompressedLengths")),
 		SubShaders:       length(form, "m_SubShaders"),
 		SubPrograms:      found.count,
-		UniquePrograms:   Number(len(found.blobs)),
+		UniquePrograms:   index.Number(len(found.blobs)),
 		Keywords:         slices.Sorted(maps.Keys(found.keywords)),
 	}
 }
@@ -82,11 +77,11 @@ func (s *variants) add(list typetree.Value) {
 }
 
 // total sums an array of numbers, however deeply nested.
-func total(v typetree.Value) Number {
+func total(v typetree.Value) index.Number {
 	if v.Kind() != typetree.Array {
 		return number(v, "")
 	}
-	var sum Number
+	var sum index.Number
 	for _, element := range each(v, "") {
 		sum += total(element)
 	}

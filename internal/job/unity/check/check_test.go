@@ -1,4 +1,4 @@
-package check
+package check_test
 
 import (
 	"bytes"
@@ -9,16 +9,17 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/assetlens/assetlens/internal/base/status"
+	"github.com/assetlens/assetlens/internal/job/unity/check"
+	"github.com/assetlens/assetlens/internal/job/unity/check/checktext"
 	"github.com/assetlens/assetlens/internal/testkit/clitest"
 	"github.com/assetlens/assetlens/internal/testkit/playertest"
-	"github.com/assetlens/assetlens/internal/unity/enginetype"
 	"github.com/assetlens/assetlens/pkg/assets"
-	"github.com/assetlens/assetlens/pkg/typetree"
 )
 
-func (s scenario) run(t *testing.T, jobs int) (report *Report, text string) {
+func (s scenario) run(t *testing.T, jobs int) (report *check.Report, text string) {
 	dir := t.TempDir()
-	options := Options{Content: playertest.Write(t, filepath.Join(dir, "player"), s.player), Jobs: jobs}
+	options := check.Options{Content: playertest.Write(t, filepath.Join(dir, "player"), s.player), Jobs: jobs}
 	if s.content != nil {
 		options.Content, options.Player = playertest.Write(t, filepath.Join(dir, "content"), s.content), options.Content
 	}
@@ -27,12 +28,12 @@ func (s scenario) run(t *testing.T, jobs int) (report *Report, text string) {
 	}
 	t.Chdir(dir)
 	options.Content, options.Player = strings.TrimPrefix(options.Content, dir+string(filepath.Separator)), strings.TrimPrefix(options.Player, dir+string(filepath.Separator))
-	report, err := Check(options)
+	report, err := check.Run(t.Context(), options, new(status.Log))
 	if err != nil {
 		t.Fatal(err)
 	}
 	var out bytes.Buffer
-	report.WriteText(&out, s.all, false)
+	checktext.Write(&out, report, s.all, false)
 	return report, filepath.ToSlash(out.String())
 }
 
@@ -63,7 +64,7 @@ func TestScenarios(t *testing.T) {
 		})
 	}
 	wanted := []string{"layout added", "layout removed", "layout retyped", "layout moved", "layout realigned", "layout version"}
-	for kind := range Unchecked + 1 {
+	for kind := range check.Unchecked + 1 {
 		wanted = append(wanted, kind.String())
 	}
 	if lacking := slices.DeleteFunc(wanted, func(kind string) bool { return seen[kind] }); len(lacking) > 0 {
@@ -74,7 +75,7 @@ func TestScenarios(t *testing.T) {
 
 type finding struct{ Kind, Change, Severity, Message string }
 
-func recordsOf(t *testing.T, report *Report) []finding {
+func recordsOf(t *testing.T, report *check.Report) []finding {
 	var out bytes.Buffer
 	if err := report.WriteJSON(&out, true); err != nil {
 		t.Fatal(err)
@@ -93,34 +94,6 @@ func recordsOf(t *testing.T, report *Report) []finding {
 	return all
 }
 
-func TestFirstWrongField(t *testing.T) {
-	row := func(fields ...*node) *node { return enginetype.Struct("Row", "Base", fields...) }
-	list := func(fields ...*node) *node { return enginetype.List("vector", "list", row(fields...)) }
-	one := []byte{1, 0, 0, 0}
-	for _, c := range []struct {
-		name            string
-		written, wanted *node
-		data            []byte
-		want            string
-	}{
-		{"removed", row(integer("a"), integer("b")), row(integer("b")), nil, "a"},
-		{"added", row(integer("b")), row(integer("a"), integer("b")), nil, "a"},
-		{"appended", row(integer("a")), row(integer("a"), integer("b")), nil, "b"},
-		{"swapped", row(integer("a"), integer("b")), row(integer("b"), integer("a")), nil, "a"},
-		{"retyped", row(integer("a")), row(float("a")), nil, "a"},
-		{"renamed", row(integer("a")), row(integer("b")), nil, ""},
-		{"in an element", row(list(integer("a"))), row(list(float("a"))), one, "list[0].a"},
-		{"in an empty array", row(list(integer("a"))), row(list(float("a"))), nil, ""},
-	} {
-		written, _ := typetree.Compile(c.written, nil)
-		wanted, _ := typetree.Compile(c.wanted, nil)
-		got, wrong := firstWrong(written.Open(typetree.Source{Data: slices.Concat(c.data, make([]byte, 8))}), wanted.Root)
-		if got != c.want || wrong != (c.want != "") {
-			t.Errorf("%s: got %q, %v; want %q", c.name, got, wrong, c.want)
-		}
-	}
-}
-
 func FuzzCheck(f *testing.F) {
 	held := circus("Circus/Juggle", integer("balls"))
 	for _, b := range []playertest.Build{shipped(), usual()} {
@@ -134,12 +107,12 @@ func FuzzCheck(f *testing.F) {
 	dir := playertest.Write(f, f.TempDir(), code)
 	f.Fuzz(func(t *testing.T, managers, scripts, scene []byte) {
 		playertest.Write(t, dir, files{"globalgamemanagers": managers, "globalgamemanagers.assets": scripts, "level0": scene})
-		report, err := Check(Options{Content: dir, Jobs: 1})
+		report, err := check.Run(t.Context(), check.Options{Content: dir, Jobs: 1}, new(status.Log))
 		if err != nil {
 			return
 		}
 		var text, records bytes.Buffer
-		report.WriteText(&text, true, false)
+		checktext.Write(&text, report, true, false)
 		if err := report.WriteJSON(&records, true); err != nil || bytes.ContainsAny(text.Bytes(), "\x1b\x00\r") {
 			t.Errorf("error %v, text %q", err, text.Bytes())
 		}
@@ -153,10 +126,10 @@ func BenchmarkBundles(b *testing.B) {
 		for i := range count {
 			bundles[fmt.Sprint(i)] = usual().Bundle(fmt.Sprint("CAB-", i), playertest.Turret(i%2 == 0))
 		}
-		options := Options{Content: playertest.Write(b, b.TempDir(), bundles), Player: "../../../../fixtures/players/Game_Data"}
+		options := check.Options{Content: playertest.Write(b, b.TempDir(), bundles), Player: "../../../../fixtures/players/Game_Data"}
 		b.Run(fmt.Sprint(count), func(b *testing.B) {
 			for b.Loop() {
-				if report, err := Check(options); err != nil || report.Problems[0].Count != count/2 {
+				if report, err := check.Run(b.Context(), options, new(status.Log)); err != nil || report.Problems[0].Count != count/2 {
 					b.Fatal(report, err)
 				}
 			}

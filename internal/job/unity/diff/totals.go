@@ -16,8 +16,8 @@ const maxTypes = 8
 
 type counts struct{ changed, added, removed, renumbered int }
 
-// tally is what the summary is made from.
-type tally struct {
+// totals are what the summary is made from.
+type totals struct {
 	Result
 	inputs, objects   counts
 	growth            map[string]int64 // by type
@@ -41,7 +41,7 @@ func (c *counts) count(f finding) {
 // itemised returns how many of them a summary would list one by one.
 func (c counts) itemised() int { return c.changed + c.added + c.removed }
 
-func (t *tally) count(f finding) {
+func (t *totals) count(f finding) {
 	t.objects.count(f)
 	if f.op != "" {
 		t.Differs = true
@@ -53,12 +53,9 @@ func (t *tally) count(f finding) {
 	if f.withoutStream {
 		t.WithoutStreams++
 	}
-	if f.err != nil {
-		t.Problems = append(t.Problems, f.err)
-	}
 }
 
-func (t *tally) grow(typeName string, bytes int64) {
+func (t *totals) grow(typeName string, bytes int64) {
 	if t.growth == nil {
 		t.growth = map[string]int64{}
 	}
@@ -68,12 +65,11 @@ func (t *tally) grow(typeName string, bytes int64) {
 	}
 }
 
-func (t *tally) add(other tally) {
+func (t *totals) add(other totals) {
 	t.Differs = t.Differs || other.Differs
 	t.storedDifferently = t.storedDifferently || other.storedDifferently
 	t.WithoutTrees += other.WithoutTrees
 	t.WithoutStreams += other.WithoutStreams
-	t.Problems = append(t.Problems, other.Problems...)
 	t.inputs.add(other.inputs)
 	t.objects.add(other.objects)
 	for typeName, bytes := range other.growth {
@@ -95,11 +91,11 @@ func (c counts) String() string {
 	return cmp.Or(strings.Join(parts, ", "), "none changed")
 }
 
-func (t *tally) appendSummary(dst []byte, options Options) []byte {
+func (t *totals) appendSummary(dst []byte, options Options, clean bool) []byte {
 	switch {
 	case options.JSON:
 		return dst
-	case !t.Differs && len(t.Problems) > 0:
+	case !t.Differs && !clean:
 		return append(dst, "No differences in what could be read.\n"...)
 	case !t.Differs && t.storedDifferently:
 		return append(dst, "\nThe content is the same; only how it is stored differs.\n"...)

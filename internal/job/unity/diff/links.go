@@ -8,8 +8,10 @@ import (
 	"github.com/assetlens/assetlens/internal/base/cursor"
 	"github.com/assetlens/assetlens/internal/base/parallel"
 	"github.com/assetlens/assetlens/internal/base/profile"
+	"github.com/assetlens/assetlens/internal/base/status"
 	"github.com/assetlens/assetlens/internal/files/input"
 	"github.com/assetlens/assetlens/internal/job/unity/scan"
+	"github.com/assetlens/assetlens/internal/unity/locate"
 	"github.com/assetlens/assetlens/pkg/assets"
 )
 
@@ -26,11 +28,11 @@ type link struct {
 
 // redirects reports whether a pointer into the file may change its meaning
 // while keeping its bytes.
-func (l *link) redirects() bool { return len(l.moves) > 0 || l.newKey != scan.Key(l.location) }
+func (l *link) redirects() bool { return len(l.moves) > 0 || l.newKey != locate.Key(l.location) }
 
 // links finds what became of the file that an old pointer names.
 type links struct {
-	scan.Directory[*link]
+	locate.Directory[*link]
 	redirected map[string]bool // by old key
 }
 
@@ -38,31 +40,32 @@ func newLinks(pairs []*inputPair) links {
 	var old []*link
 	redirected := map[string]bool{}
 	for _, p := range pairs {
-		for _, l := range p.links {
+		for _, l := range p.fileLinks {
 			if l.index.old < 0 {
 				continue
 			}
 			old = append(old, l)
 			if l.redirects() {
-				redirected[scan.Key(l.location)] = true
+				redirected[locate.Key(l.location)] = true
 			}
 		}
 	}
-	return links{scan.NewDirectory(old, func(l *link) string { return l.location }), redirected}
+	return links{locate.NewDirectory(old, func(l *link) string { return l.location }), redirected}
 }
 
-// survey is the first pass. It fails if a file that the user named holds nothing readable.
-func survey(pairs []*inputPair, open scan.Opener, progress func(int64)) error {
-	return parallel.Each(0, slices.Values(pairs), func(p *inputPair) error {
-		defer progress(p.size())
-		return p.survey(open)
+// linkAll is the first pass. It fails if a file that the user named holds nothing readable.
+func (r *run) linkAll(pairs []*inputPair, progress *status.Progress) error {
+	return parallel.Each(r.options.Jobs, slices.Values(pairs), func(p *inputPair) error {
+		defer progress.Add(p.size())
+		return cmp.Or(p.link(r.options.Open), r.ctx.Err())
 	})
 }
 
-func (p *inputPair) survey(open scan.Opener) error {
+// link pairs the files and objects of two inputs.
+func (p *inputPair) link(open scan.Opener) error {
 	p.identical = p.identical || p.old != nil && p.new != nil && sameBytes(p.old, p.new)
 	if p.identical {
-		return p.surveyIdentical(open)
+		return p.linkIdentical(open)
 	}
 	opened := p.open(open)
 	defer closeBoth(opened)
@@ -73,31 +76,31 @@ func (p *inputPair) survey(open scan.Opener) error {
 	defer profile.Begin(profile.Decode).End()
 	for _, files := range pairFiles(opened.old.Files, opened.new.Files) {
 		l := &link{index: both[int]{slices.Index(opened.old.Files, files.old), slices.Index(opened.new.Files, files.new)}}
-		l.newKey = scan.Key(cmp.Or(files.new, files.old).Name)
+		l.newKey = locate.Key(cmp.Or(files.new, files.old).Name)
 		if files.old != nil {
-			l.location = scan.Location(p.old.Rel, files.old.Name)
+			l.location = locate.Location(p.old.Rel, files.old.Name)
 		}
 		if files.old != nil && files.new != nil {
 			l.moves = findMoves(files)
 		}
-		p.links = append(p.links, l)
+		p.fileLinks = append(p.fileLinks, l)
 	}
 	return nil
 }
 
-// surveyIdentical reads only the tables of one side.
-func (p *inputPair) surveyIdentical(open scan.Opener) error {
+// linkIdentical reads only the tables of one side.
+func (p *inputPair) linkIdentical(open scan.Opener) error {
 	opened := p.new.Open(open)
 	defer opened.Close()
 	p.problems = opened.Problems
 	for i, file := range opened.Files {
 		oldName := file.Name
 		if opened.Kind == scan.Serialized {
-			oldName = p.old.Rel
+			oldName = input.BaseName(p.old.Rel)
 		}
-		p.links = append(p.links, &link{index: both[int]{i, i}, location: scan.Location(p.old.Rel, oldName), newKey: scan.Key(file.Name)})
+		p.fileLinks = append(p.fileLinks, &link{index: both[int]{i, i}, location: locate.Location(p.old.Rel, oldName), newKey: locate.Key(file.Name)})
 		for _, external := range file.Tables.Externals {
-			p.externals = append(p.externals, scan.ExternalKey(external))
+			p.externals = append(p.externals, locate.ExternalKey(external))
 		}
 	}
 	return opened.Err

@@ -2,17 +2,22 @@ package diff_test
 
 import (
 	"bytes"
+	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
+	"io"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"reflect"
 	"runtime"
 	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
 
+	"github.com/assetlens/assetlens/internal/base/status"
 	"github.com/assetlens/assetlens/internal/job/unity/diff"
 	"github.com/assetlens/assetlens/internal/job/unity/scan"
 	gen "github.com/assetlens/assetlens/internal/testkit/gamegen"
@@ -31,14 +36,33 @@ func options() diff.Options {
 	return diff.Options{JSON: true, Options: scan.Options{Open: func(path string) (*assets.Build, error) { return assets.Open(path) }}}
 }
 
+// outcome is a result, and the problems that were reported.
+type outcome struct {
+	diff.Result
+	Problems []error
+}
+
+type recorder struct {
+	status.Log
+	problems []error
+}
+
+func (r *recorder) Problem(err error) { r.problems = append(r.problems, err) }
+
+func run(w io.Writer, before, after string, o diff.Options) (outcome, error) {
+	var r recorder
+	result, err := diff.Run(context.Background(), w, before, after, o, &r)
+	return outcome{result, r.problems}, err
+}
+
 // compare writes two builds and returns a line for each record of their diff.
-func compare(t *testing.T, write func(folder string, isNew bool)) ([]string, diff.Result) {
+func compare(t *testing.T, write func(folder string, isNew bool)) ([]string, outcome) {
 	t.Helper()
 	before, after := t.TempDir(), t.TempDir()
 	write(before, false)
 	write(after, true)
 	var out bytes.Buffer
-	result, err := diff.Compare(&out, before, after, options())
+	result, err := run(&out, before, after, options())
 	check(t, err)
 	var lines []string
 	for line := range bytes.Lines(out.Bytes()) {
@@ -196,7 +220,7 @@ func TestBundleThatWasOnlyRenamedIsOpenedOnce(t *testing.T) {
 		opens.Add(1)
 		return assets.Open(path)
 	}
-	result, err := diff.Compare(new(bytes.Buffer), folders[0], folders[1], counting)
+	result, err := run(new(bytes.Buffer), folders[0], folders[1], counting)
 	if err != nil || result.Differs || opens.Load() != bundles {
 		t.Errorf("opened %d files: %+v, %v", opens.Load(), result, err)
 	}
@@ -333,11 +357,47 @@ func TestThreadsDoNotChangeOutput(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
 	for i, threads := range []int{1, 8} {
 		runtime.GOMAXPROCS(threads)
-		_, err := diff.Compare(&outputs[i], before, after, options())
+		_, err := run(&outputs[i], before, after, options())
 		check(t, err)
 	}
 	if outputs[0].Len() == 0 || !bytes.Equal(outputs[0].Bytes(), outputs[1].Bytes()) {
 		t.Error("the output depends on the number of threads")
+	}
+}
+
+func TestChangesAreTheRecords(t *testing.T) {
+	before, after := writeGames(t, 20)
+	var out bytes.Buffer
+	_, err := run(&out, before, after, options())
+	check(t, err)
+	type record struct {
+		Kind, Change, Input, File, Type, Name, GameObject, Field string
+		ID, OldID, Size, OldSize                                 int64
+		Old, New                                                 json.RawMessage
+	}
+	records := json.NewDecoder(&out)
+	for c, err := range diff.Changes(t.Context(), before, after, scan.Options{}, new(status.Log)) {
+		var want record
+		check(t, errors.Join(err, records.Decode(&want)))
+		got := record{c.Kind, string(c.Op), c.Input, c.File, c.Type, c.Name, c.GameObject, c.Field, c.ID, c.OldID, c.Size, c.OldSize, c.Old, c.New}
+		if !reflect.DeepEqual(got, want) {
+			t.Fatalf("got %+v\nwant %+v", got, want)
+		}
+	}
+	if records.More() || records.InputOffset() == 0 {
+		t.Error("some records were not yielded")
+	}
+	for range diff.Changes(t.Context(), before, after, scan.Options{}, new(status.Log)) {
+		break // this must not hang
+	}
+}
+
+func TestCancelledRunStops(t *testing.T) {
+	before, after := writeGames(t, 3)
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	if _, err := diff.Run(ctx, io.Discard, before, after, options(), new(status.Log)); !errors.Is(err, context.Canceled) {
+		t.Errorf("got %v", err)
 	}
 }
 
@@ -347,7 +407,7 @@ func TestSummaryIsBounded(t *testing.T) {
 	check(t, meshes("many", 151, 1, false).WriteLoose(after))
 	for all, want := range map[bool]int{false: 100, true: 150} {
 		var out strings.Builder
-		_, err := diff.Compare(&out, before, after, diff.Options{Options: options().Options, All: all})
+		_, err := run(&out, before, after, diff.Options{Options: options().Options, All: all})
 		check(t, err)
 		if got := strings.Count(out.String(), "+ Mesh"); got != want || strings.Contains(out.String(), "and 50 more objects") == all {
 			t.Errorf("all is %v:\n%s", all, out.String())
@@ -369,14 +429,14 @@ func FuzzCompare(f *testing.F) {
 		path := filepath.Join(t.TempDir(), original.Name)
 		check(t, os.WriteFile(path, data, 0o600))
 		var out bytes.Buffer
-		_, _ = diff.Compare(&out, good, path, options())
-		_, _ = diff.Compare(&out, path, good, options())
+		_, _ = run(&out, good, path, options())
+		_, _ = run(&out, path, good, options())
 		for line := range bytes.Lines(out.Bytes()) {
 			if !json.Valid(line) {
 				t.Fatalf("not JSON: %q", line)
 			}
 		}
-		if result, _ := diff.Compare(&out, path, path, options()); result.Differs {
+		if result, _ := run(&out, path, path, options()); result.Differs {
 			t.Fatal("a file differs from itself")
 		}
 	})
@@ -387,7 +447,7 @@ func BenchmarkCompare(b *testing.B) {
 		b.Run(fmt.Sprint("bundles=", bundles), func(b *testing.B) {
 			before, after := writeGames(b, bundles)
 			for b.Loop() {
-				_, err := diff.Compare(new(bytes.Buffer), before, after, options())
+				_, err := run(new(bytes.Buffer), before, after, options())
 				check(b, err)
 			}
 		})

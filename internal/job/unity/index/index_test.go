@@ -2,22 +2,30 @@ package index
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
+	"syscall"
 	"testing"
 
 	"github.com/ncruces/go-sqlite3"
 
+	"github.com/assetlens/assetlens/internal/base/status"
+	"github.com/assetlens/assetlens/internal/job/index"
 	"github.com/assetlens/assetlens/internal/job/unity/scan"
 	gen "github.com/assetlens/assetlens/internal/testkit/gamegen"
 	"github.com/assetlens/assetlens/pkg/assets"
 	"github.com/assetlens/assetlens/pkg/bundle"
 )
+
+// applicationID is the PRAGMA application_id of every index.
+const applicationID = 0x414c4e53
 
 func check(t testing.TB, err error) {
 	t.Helper()
@@ -30,9 +38,9 @@ func plainOptions() Options {
 	return Options{Options: scan.Options{Open: func(path string) (*assets.Build, error) { return assets.Open(path) }}}
 }
 
-func update(t testing.TB, path, folder string) Outcome {
+func update(t testing.TB, path, folder string) index.Outcome {
 	t.Helper()
-	outcome, err := Update(path, folder, plainOptions())
+	outcome, err := Run(t.Context(), folder, path, plainOptions(), new(status.Log))
 	check(t, err)
 	return outcome
 }
@@ -54,16 +62,18 @@ func harbour(t testing.TB) string {
 // query returns the rows of a query, with | between columns.
 func query(t testing.TB, path, sql string) (rows []string) {
 	t.Helper()
-	check(t, With(path, func(db *DB) error {
-		for row := range db.rows(sql) {
-			cells := make([]string, row.ColumnCount())
-			for i := range cells {
-				cells[i] = row.ColumnText(i)
-			}
-			rows = append(rows, strings.Join(cells, "|"))
+	conn, err := sqlite3.OpenFlags(path, sqlite3.OPEN_READONLY)
+	check(t, err)
+	row, _, err := conn.Prepare(sql)
+	check(t, err)
+	for row.Step() {
+		cells := make([]string, row.ColumnCount())
+		for i := range cells {
+			cells[i] = row.ColumnText(i)
 		}
-		return nil
-	}))
+		rows = append(rows, strings.Join(cells, "|"))
+	}
+	check(t, errors.Join(row.Err(), row.Close(), conn.Close()))
 	return rows
 }
 
@@ -115,24 +125,24 @@ func TestUpdateEqualsAFreshIndex(t *testing.T) {
 	path, shared := filepath.Join(folder, "build.db"), filepath.Join(folder, "shared.bundle")
 	steps := []struct {
 		change func() error
-		want   Outcome
+		want   index.Outcome
 	}{
-		{func() error { return nil }, Outcome{Read: 21}},
-		{func() error { return nil }, Outcome{Kept: 21}},
-		{func() error { return os.Rename(shared, filepath.Join(aside, "s")) }, Outcome{Kept: 20, Dropped: 1}},
-		{func() error { return os.Rename(filepath.Join(aside, "s"), shared) }, Outcome{Read: 1, Kept: 20}},
-		{func() error { return os.Truncate(filepath.Join(folder, "docks", "crate.bundle"), 90) }, Outcome{Read: 1, Kept: 20}},
-		{func() error { return os.WriteFile(filepath.Join(folder, "level0.resS"), []byte("blue"), 0o600) }, Outcome{Read: 1, Kept: 20}},
+		{func() error { return nil }, index.Outcome{Read: 21}},
+		{func() error { return nil }, index.Outcome{Kept: 21}},
+		{func() error { return os.Rename(shared, filepath.Join(aside, "s")) }, index.Outcome{Kept: 20, Dropped: 1}},
+		{func() error { return os.Rename(filepath.Join(aside, "s"), shared) }, index.Outcome{Read: 1, Kept: 20}},
+		{func() error { return os.Truncate(filepath.Join(folder, "docks", "crate.bundle"), 90) }, index.Outcome{Read: 1, Kept: 20}},
+		{func() error { return os.WriteFile(filepath.Join(folder, "level0.resS"), []byte("blue"), 0o600) }, index.Outcome{Read: 1, Kept: 20}},
 	}
 	for i, step := range steps {
 		check(t, step.change())
 		if got := update(t, path, folder); got != step.want {
 			t.Errorf("step %d: %+v, want %+v", i, got, step.want)
 		}
-		options := plainOptions()
-		options.Ignore = path
 		fresh := filepath.Join(t.TempDir(), "fresh.db")
-		_, err := Update(fresh, folder, options)
+		build, err := plainOptions().build(folder, path)
+		check(t, err)
+		_, err = index.Update(t.Context(), fresh, build, "", new(status.Log))
 		check(t, err)
 		if !slices.Equal(content(t, path), content(t, fresh)) {
 			t.Errorf("step %d: the updated index differs from a fresh one", i)
@@ -149,7 +159,7 @@ func TestOtherTypeSourcesRereadOnlyStrippedFiles(t *testing.T) {
 	path, options := indexOf(t, folder), plainOptions()
 	expect(t, path, "SELECT name, decoded, hash IS NOT NULL FROM objects", "rock|1|1", "rock|0|1")
 	options.UnityVersion = "2022.3.10f1"
-	if got, err := Update(path, folder, options); err != nil || got != (Outcome{Read: 1, Kept: 1}) {
+	if got, err := Run(t.Context(), folder, path, options, new(status.Log)); err != nil || got != (index.Outcome{Read: 1, Kept: 1}) {
 		t.Errorf("%+v, %v", got, err)
 	}
 }
@@ -173,7 +183,7 @@ func TestPreviousDatabaseStaysUntilTheEnd(t *testing.T) {
 		}
 		return assets.Open(input)
 	}
-	_, err = Update(path, folder, options)
+	_, err = Run(t.Context(), folder, path, options, new(status.Log))
 	check(t, err)
 	last.Do(func() { t.Error("the last input was not read") })
 	expect(t, path, "SELECT count(*) FROM containers", "30")
@@ -188,15 +198,15 @@ func TestOnlyAnIndexIsReplaced(t *testing.T) {
 	}
 	run("CREATE TABLE mine (x)")
 	for _, victim := range []string{path, filepath.Join(folder, "shared.bundle")} {
-		if _, err := Update(victim, folder, plainOptions()); !errors.Is(err, errNotIndex) {
+		if _, err := Run(t.Context(), folder, victim, plainOptions(), new(status.Log)); !strings.Contains(fmt.Sprint(err), "so it is not replaced") {
 			t.Errorf("%s: %v", victim, err)
 		}
 	}
 	run(fmt.Sprintf("PRAGMA application_id = %d; PRAGMA user_version = 99", applicationID))
-	if err := With(path, nil); !errors.Is(err, errOtherVersion) {
+	if err := Why(t.Context(), io.Discard, path, Question{}, new(status.Log)); !strings.Contains(fmt.Sprint(err), "another version") {
 		t.Errorf("reading another version: %v", err)
 	}
-	if got := update(t, path, folder); got != (Outcome{Read: 20}) {
+	if got := update(t, path, folder); got != (index.Outcome{Read: 20}) {
 		t.Errorf("rebuilding another version: %+v", got)
 	}
 }
@@ -252,7 +262,7 @@ func TestWhyInAPlayer(t *testing.T) {
 		"main":      `"Assets/Main.unity" is a scene`,
 	} {
 		var out strings.Builder
-		err := With(path, func(db *DB) error { return db.Explain(&out, Question{Name: name}) })
+		err := Why(t.Context(), &out, path, Question{Name: name}, new(status.Log))
 		if got := fmt.Sprint(out.String(), err); !strings.Contains(got, want) {
 			t.Errorf("why %s:\n%s\nwant:\n%s", name, got, want)
 		}
@@ -271,6 +281,33 @@ func TestDamagedObjectsHaveNoDanglingReferences(t *testing.T) {
 	check(t, err)
 	check(t, os.WriteFile(path, bytes.Replace(data, []byte("\x00marker"), []byte("\x7fmarker"), 1), 0o600))
 	expect(t, indexOf(t, folder), counts, "1|1|0")
+}
+
+func TestFaultOfTheMachineIsNotRemembered(t *testing.T) {
+	folder, path := harbour(t), filepath.Join(t.TempDir(), "build.db")
+	full := plainOptions()
+	full.Open = func(input string) (*assets.Build, error) {
+		if filepath.Base(input) == "shared.bundle" {
+			return nil, fmt.Errorf("%s: %w", input, syscall.ENOSPC)
+		}
+		return assets.Open(input)
+	}
+	_, err := Run(t.Context(), folder, path, full, new(status.Log))
+	check(t, err)
+	expect(t, path, "SELECT count(*) FROM problems", "1")
+	if got := update(t, path, folder); got != (index.Outcome{Read: 1, Kept: 19}) {
+		t.Errorf("the second run: %+v", got)
+	}
+	expect(t, path, "SELECT count(*) FROM problems", "0")
+}
+
+func TestCancelledRunLeavesNoDatabase(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	path := filepath.Join(t.TempDir(), "build.db")
+	if _, err := Run(ctx, harbour(t), path, Options{}, new(status.Log)); !errors.Is(err, context.Canceled) || index.IsDatabase(path) {
+		t.Errorf("got %v", err)
+	}
 }
 
 func BenchmarkUpdate(b *testing.B) {

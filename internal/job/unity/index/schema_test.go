@@ -13,13 +13,15 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/assetlens/assetlens/internal/base/status"
+	"github.com/assetlens/assetlens/internal/job/index"
 	"github.com/assetlens/assetlens/internal/testkit/clitest"
 )
 
 // frozen returns a copy of the index that the first release of this schema wrote
 // for the harbour. With -update it is written, but only if there is none.
 func frozen(t *testing.T) string {
-	fixture := filepath.Join(clitest.Root(t), "fixtures", "index", fmt.Sprintf("schema%d.db.gz", SchemaVersion))
+	fixture := filepath.Join(clitest.Root(t), "fixtures", "index", fmt.Sprintf("schema%d.db.gz", index.SchemaVersion))
 	if _, err := os.Stat(fixture); err != nil && clitest.Updating() {
 		data, err := os.ReadFile(indexOf(t, harbour(t)))
 		check(t, err)
@@ -55,10 +57,8 @@ func TestFrozenSchemaStillHolds(t *testing.T) {
 	// An update mixes old rows with new, so hashes must keep their values too.
 	const hashes = "SELECT container, object_id, hash FROM object_view ORDER BY 1, 2"
 	expect(t, current, hashes, query(t, old, hashes)...)
-	check(t, With(old, func(db *DB) error {
-		_, err := db.Report("")
-		return errors.Join(err, db.Explain(io.Discard, Question{Name: "wood_grain"}))
-	}))
+	check(t, Report(t.Context(), old, filepath.Join(t.TempDir(), "report.html"), "", Options{}, new(status.Log)))
+	check(t, Why(t.Context(), io.Discard, old, Question{Name: "wood_grain"}, new(status.Log)))
 	update(t, old, folder)
 	if !slices.Equal(content(t, old), content(t, current)) {
 		t.Error("updating the frozen index gives other content than a fresh one")

@@ -7,11 +7,15 @@ package check
 
 import (
 	"cmp"
+	"context"
 	"maps"
 	"slices"
 	"sync"
 
 	"github.com/assetlens/assetlens/internal/base/parallel"
+	"github.com/assetlens/assetlens/internal/base/status"
+	"github.com/assetlens/assetlens/internal/files/input"
+	"github.com/assetlens/assetlens/internal/unity/locate"
 	"github.com/assetlens/assetlens/internal/unity/typesource"
 	"github.com/assetlens/assetlens/pkg/assets"
 	"github.com/assetlens/assetlens/pkg/typetree"
@@ -24,23 +28,24 @@ type Options struct {
 	// Sources.Managed is the code of the player.
 	Sources assets.TypeSources
 	Jobs    int
-	// FileDone, which may be nil, is called after each file of the content.
-	FileDone func()
 }
 
 // Report is the outcome of a check.
 type Report struct {
 	Problems []*Problem // worst first, the harmless ones included
-	Files    int
-	Objects  int
+	// Unread says why some files got no verdict: the machine failed, or they are
+	// in a form that this program cannot read. Neither is damage.
+	Unread  []error
+	Files   int
+	Objects int
 	// Layouts counts the classes and scripts by how closely they could be compared.
 	Layouts [depths]int
 	// Caveats say what was missing for a closer comparison.
 	Caveats []string
 	// Alone is set if there was no player and no code to compare with.
 	Alone bool
-
-	root string // of the files, which the text leaves out
+	// Root is the file or folder whose objects were checked.
+	Root string
 }
 
 // Depth says how closely a class or script was compared.
@@ -57,16 +62,22 @@ const (
 // checker is one run. Its workers share nothing but the cache.
 type checker struct {
 	Options
-	sources *typesource.Set
-	player  *player
-	editor  *code // the content's assemblies, if that is all that it is
+	ctx      context.Context
+	progress *status.Progress
+	sources  *typesource.Set
+	player   *player
+	editor   *code // the content's assemblies, if that is all that it is
 
-	wanted sync.Map // wantKey to func() want
+	// wholeBuild is set if the content is a folder, and so should have all of a player's files.
+	wholeBuild bool
+
+	kinds  sync.Map // the path of an input to its input.Kind
+	wanted sync.Map // codeLayoutKey to func() want
 
 	// What follows is merged from the findings, in the order of the files.
 	problems  problems
 	compared  map[Subject]Depth
-	firstSeen map[Subject]sighting
+	firstSeen map[Subject]storedLayout
 	bundles   bundleList
 	report    Report
 }
@@ -75,23 +86,25 @@ type checker struct {
 type findings struct {
 	problems
 	opened
-	compared map[Subject]Depth
-	seen     []sighting
+	hasStreams bool // the file should come with its streams
+	compared   map[Subject]Depth
+	seen       []storedLayout
 }
 
-// Check compares content with a player. It fails only if a side cannot be read at all.
-func Check(options Options) (*Report, error) {
+// Run compares content with a player. It fails only if a side cannot be read at all.
+// The reporter hears of progress only; [Report.Tell] gives it the outcome.
+func Run(ctx context.Context, options Options, r status.Reporter) (*Report, error) {
 	options.Content = typesource.ProjectCode(options.Content)
 	if options.Player != "" {
 		options.Player = typesource.ProjectCode(options.Player)
 	}
-	c := &checker{Options: options, compared: map[Subject]Depth{}, firstSeen: map[Subject]sighting{}}
+	c := &checker{Options: options, ctx: ctx, progress: r.Progress("files", 0), compared: map[Subject]Depth{}, firstSeen: map[Subject]storedLayout{}}
 	contentTypes, playerTypes, err := c.loadTypes()
 	if err != nil {
 		return nil, err
 	}
 	c.sources = typesource.Of(playerTypes)
-	if c.player, err = openPlayer(cmp.Or(c.Player, c.Content), playerTypes, c.Player == "", c.Jobs); err != nil {
+	if c.player, err = c.openPlayer(playerTypes); err != nil {
 		return nil, err
 	}
 	c.editor = assembliesAt(c.Content)
@@ -123,9 +136,12 @@ func (c *checker) checkData(path string, types *assets.Types) error {
 		return err
 	}
 	defer build.Close()
-	c.report.root = path
+	c.report.Root, c.wholeBuild = path, isFolder(path)
 	var unreadable error
-	for found := range parallel.Map(c.Jobs, openedFiles(build), c.examine) {
+	for found, err := range parallel.Map(c.Jobs, openedFiles(build), c.examine) {
+		if err != nil {
+			return err
+		}
 		c.merge(found)
 		unreadable = cmp.Or(unreadable, found.err)
 	}
@@ -135,20 +151,22 @@ func (c *checker) checkData(path string, types *assets.Types) error {
 	for _, p := range c.bundles.problems() {
 		c.problems.add(p)
 	}
-	return nil
+	return c.verifyContainers(path)
 }
 
 func (c *checker) examine(o opened) (*findings, error) {
 	found := &findings{opened: o, compared: map[Subject]Depth{}}
 	if o.err != nil {
 		found.add(damage(o.err))
-	} else if !isReadyMade(o.file.Name) {
+	} else if !locate.IsDefaultResources(o.file.Name) {
 		c.checkFile(found)
 	}
-	return found, nil
+	return found, c.ctx.Err()
 }
 
 func (c *checker) checkFile(found *findings) {
+	// A blob leaves streamed bytes behind, and the editor keeps them in its library.
+	found.hasStreams = !isEditorFile(found.file) && !c.isBlob(found.file.Input)
 	c.checkLoading(found)
 	for _, g := range groupsOf(found.file) {
 		if g.first().Class == monoBehaviour {
@@ -158,6 +176,15 @@ func (c *checker) checkFile(found *findings) {
 		}
 	}
 	c.checkListedReferences(found)
+}
+
+func (c *checker) isBlob(path string) bool {
+	kind, known := c.kinds.Load(path)
+	if !known {
+		kind = input.KindAt(path)
+		c.kinds.Store(path, kind)
+	}
+	return kind == input.Blob
 }
 
 func (c *checker) merge(found *findings) {
@@ -175,12 +202,11 @@ func (c *checker) merge(found *findings) {
 		c.report.Objects += len(found.file.Tables.Objects)
 		c.bundles.add(found.file)
 	}
-	if c.FileDone != nil {
-		c.FileDone()
-	}
+	c.progress.Add(1)
 }
 
 func (c *checker) finish() *Report {
+	c.sortOutDamage()
 	c.report.Alone = c.player.isAlone()
 	explained := map[Subject]bool{}
 	for _, p := range c.problems.list {
@@ -213,7 +239,7 @@ func (c *checker) caveats(shallow bool) []string {
 	if c.report.Layouts[NotCompared] > 0 && c.player.main != nil && !c.player.allClasses && c.sources.DatabaseErr() != nil {
 		caveats = append(caveats, c.sources.DatabaseErr().Error())
 	}
-	if c.player.unreadable != nil && c.player.path != c.report.root {
+	if c.player.unreadable != nil && c.player.path != c.report.Root {
 		caveats = append(caveats, "part of the player is unreadable: "+c.player.unreadable.Error())
 	}
 	return caveats
@@ -223,15 +249,15 @@ func compareSubjects(a, b Subject) int {
 	return cmp.Or(cmp.Compare(a.Class, b.Class), cmp.Compare(a.Script.String(), b.Script.String()))
 }
 
-// sighting is the layout that a file of the content has for a script.
-type sighting struct {
+// storedLayout is the layout that a file of the content has for a script.
+type storedLayout struct {
 	Subject
 	Side
 }
 
 // checkConsistency finds bundles that were built from different code, which is
 // all that can be said of layouts without a player.
-func (c *checker) checkConsistency(s sighting) {
+func (c *checker) checkConsistency(s storedLayout) {
 	first, known := c.firstSeen[s.Subject]
 	if !known {
 		c.firstSeen[s.Subject] = s

@@ -1,0 +1,69 @@
+package check
+
+import (
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/assetlens/assetlens/internal/base/parallel"
+	"github.com/assetlens/assetlens/internal/files/input"
+	"github.com/assetlens/assetlens/internal/job/unity/scan"
+	"github.com/assetlens/assetlens/pkg/bundle"
+	"github.com/assetlens/assetlens/pkg/serialized"
+)
+
+func damage(err error) Problem {
+	file, _, _ := strings.Cut(err.Error(), ": ") // every error starts with its file
+	return Problem{
+		Kind: Damaged, Severity: Fails, Cause: err.Error(), err: err, damagedFile: file,
+		Effect: `Unity will refuse it, or report "The file is corrupted".`,
+		Remedy: "Copy or download it again. If it was edited after the build, undo that; otherwise rebuild it.",
+	}
+}
+
+// indirectDamage is damage that may also be met by checking its file, which then says more.
+func indirectDamage(err error) Problem {
+	p := damage(err)
+	p.indirect = true
+	return p
+}
+
+// isUnsupported reports whether err is about something that this program cannot read, though a player can.
+func isUnsupported(err error) bool {
+	return errors.Is(err, bundle.ErrEncrypted) || errors.Is(err, serialized.ErrUnsupportedFormat)
+}
+
+// verifyContainers reads what no object led to: the streams, and the checksums.
+func (c *checker) verifyContainers(root string) error {
+	verify := func(in input.Path) ([]error, error) { return scan.Verify(c.ctx, in.Path), c.ctx.Err() }
+	for errs, err := range parallel.Map(c.Jobs, slices.Values(input.Expand([]string{root})), verify) {
+		if err != nil {
+			return err
+		}
+		for _, err := range errs {
+			c.problems.add(indirectDamage(err))
+		}
+	}
+	return nil
+}
+
+// sortOutDamage moves to the report's Unread whatever is no fault of the input, and
+// drops indirect damage to files that have a problem of their own.
+func (c *checker) sortOutDamage() {
+	reported, machineFailed := map[string]bool{}, false
+	for _, p := range c.problems.list {
+		reported[p.damagedFile] = reported[p.damagedFile] || !p.indirect
+		machineFailed = machineFailed || input.IsMachineFault(p.err)
+	}
+	c.problems.list = slices.DeleteFunc(c.problems.list, func(p *Problem) bool {
+		switch {
+		case p.indirect && reported[p.damagedFile]:
+			return true
+		case input.IsMachineFault(p.err) || isUnsupported(p.err):
+			c.report.Unread = append(c.report.Unread, p.err)
+			return true
+		}
+		// What seems missing may be in a container that could not be listed.
+		return machineFailed && p.Kind == MissingDependency
+	})
+}

@@ -1,0 +1,136 @@
+package check
+
+import (
+	"errors"
+	"io"
+	"path"
+	"strings"
+
+	"github.com/assetlens/assetlens/internal/job/unity/scan"
+	"github.com/assetlens/assetlens/internal/unity/classid"
+	"github.com/assetlens/assetlens/internal/unity/locate"
+	"github.com/assetlens/assetlens/pkg/assets"
+)
+
+// The files that the player reads because of another: externals, scenes and streams.
+
+func missingDependencies(f *assets.File) []Problem {
+	var problems []Problem
+	for i, external := range f.Tables.Externals {
+		if external.Path == "" || locate.IsBuiltIn(external.Path) {
+			continue
+		}
+		if _, err := f.External(int32(i + 1)); err != nil {
+			problems = append(problems, unusableFile(f, err))
+		}
+	}
+	return problems
+}
+
+// unusableFile reports a file that f needs, given why it did not open.
+func unusableFile(f *assets.File, err error) Problem {
+	if missing, ok := errors.AsType[*assets.DanglingError](err); ok {
+		return missingDependency(f, path.Base(missing.File))
+	}
+	return indirectDamage(err)
+}
+
+// missingPlayerFiles looks for the files that a player opens by name, without a pointer.
+func missingPlayerFiles(f *assets.File) []Problem {
+	var problems []Problem
+	need := func(name, scene string) {
+		_, err := f.Sibling(name)
+		if err == nil {
+			return
+		}
+		p := unusableFile(f, err)
+		if p.Kind == MissingDependency && scene != "" {
+			p.Cause += ": it is the scene " + scene
+		}
+		problems = append(problems, p)
+	}
+	if locate.Key(f.Name) == "globalgamemanagers.assets" {
+		need("globalgamemanagers", "")
+	}
+	for o := range f.Objects() {
+		if o.Class != classid.BuildSettings || !locate.IsMainFile(f.Name) {
+			continue
+		}
+		for _, scene := range scan.Scenes(o.Value(), f.Name) {
+			need(scene.File, scene.Path)
+		}
+	}
+	return problems
+}
+
+// checkStreams reports objects whose .resS or .resource file is missing or too short.
+func (g group) checkStreams(found *findings) {
+	for _, o := range g {
+		streams, _ := o.Streams() // checkIntact reports an object that cannot be read
+		for _, stream := range streams {
+			_, err := stream.Open()
+			// A guessed tree that does not fit may take any bytes for a stream.
+			if err != nil && o.Value().Walk(nil) == nil {
+				found.add(group{o}.affects(unusableStream(err)))
+			}
+		}
+	}
+}
+
+func unusableStream(err error) Problem {
+	const effect = "The textures, meshes, sounds and videos that are stored there will not load."
+	if missing, ok := errors.AsType[*assets.DanglingError](err); ok {
+		p := missingFile(path.Base(missing.File))
+		p.Effect, p.fold = effect, fold{noun: "stream file", after: " are needed and are missing"}
+		return p
+	}
+	p := indirectDamage(err)
+	if format, ok := errors.AsType[*assets.FormatError](err); ok && errors.Is(err, io.ErrUnexpectedEOF) {
+		p.Cause, p.Effect = format.File+": ends before the data that objects stream from it", effect
+	}
+	return p
+}
+
+func missingFile(name string) Problem {
+	return Problem{
+		Kind: MissingDependency, Severity: Fails, Cause: "The file " + name + " is needed and is missing", Missing: name,
+		Effect: "The player cannot load the scenes and assets that refer to a missing file.",
+		Remedy: "Copy the whole data folder again, or rebuild the player.",
+		fold:   fold{noun: "file", after: " are needed and are missing"},
+	}
+}
+
+func missingDependency(f *assets.File, name string) Problem {
+	p := missingFile(name)
+	if locate.IsAppPackage(f.Input) {
+		p.Remedy = "If the app has an .obb or asset packs, put them beside the .apk. Otherwise rebuild it."
+	}
+	if !isBundled(f) {
+		return p
+	}
+	p.Severity, p.Cause = LosesData, "No bundle at hand holds "+name+", which the content refers to"
+	p.fold = fold{"The content refers to ", "bundle", " that are not at hand"}
+	p.Effect = "Unless the game loads a bundle first, references into it are null: pink materials, missing meshes and scripts."
+	p.Remedy = "Ship what is missing, from the same build. If it lies elsewhere, check the folder that has it all."
+	if names := declaredDependencies(f); len(names) > 0 {
+		p.Remedy += " " + path.Base(bundleOf(f)) + " declares that it depends on " + ListOf(names, 4) + "."
+	}
+	return p
+}
+
+// declaredDependencies returns the bundles that a bundle lists by name.
+func declaredDependencies(f *assets.File) []string {
+	var names []string
+	for o := range f.Objects() {
+		if o.Class != classid.AssetBundle {
+			continue
+		}
+		for dependency := range o.Field("m_Dependencies").All() {
+			// The Scriptable Build Pipeline repeats the names of the files, which say nothing new.
+			if name, err := dependency.Text(); err == nil && !strings.HasPrefix(name, "cab-") {
+				names = append(names, name)
+			}
+		}
+	}
+	return names
+}

@@ -1,0 +1,137 @@
+// Package locate says which file of a Unity build a stored path names. The
+// library, the index and the diff all go by it.
+//
+// Only the last element of a stored path counts, without regard to case. If several
+// files have that name, as in a build for two platforms, the nearest is meant.
+package locate
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/assetlens/assetlens/internal/files/input"
+	"github.com/assetlens/assetlens/pkg/serialized"
+)
+
+// The keys of the files that come with the engine.
+const (
+	defaultResources = "unity default resources"
+	builtinExtra     = "unity_builtin_extra"
+)
+
+// Key returns what a stored path and the file that it names have in common.
+func Key(name string) string {
+	if name == "" {
+		return ""
+	}
+	key := strings.ToLower(input.BaseName(path.Base(strings.ReplaceAll(name, `\`, "/"))))
+	// WebGL and iOS builds use underscores, and Tuanjie its own name.
+	switch key {
+	case "unity_default_resources", "tuanjie default resources", "tuanjie_default_resources":
+		return defaultResources
+	case "tuanjie_builtin_extra":
+		return builtinExtra
+	}
+	return key
+}
+
+// ExternalKey is the [Key] of an external file, or its GUID if it has no path.
+func ExternalKey(e serialized.External) string {
+	if e.Path == "" {
+		return e.GUID.String()
+	}
+	return Key(e.Path)
+}
+
+// IsDefaultResources reports whether a file is the one that is copied from the
+// editor's installation. No build writes it, and it often states an earlier version.
+func IsDefaultResources(name string) bool { return Key(name) == defaultResources }
+
+// IsBuiltIn reports whether every player has the file, so that no content lacks it.
+func IsBuiltIn(name string) bool { return IsDefaultResources(name) || Key(name) == builtinExtra }
+
+// IsMainFile reports whether a file is the one that a player loads first.
+func IsMainFile(name string) bool {
+	return Key(name) == "globalgamemanagers" || Key(name) == "maindata"
+}
+
+// IsPlayerBundle reports whether a file is the bundle that holds a compressed player.
+func IsPlayerBundle(name string) bool { return Key(name) == "data.unity3d" || Key(name) == "data.tj3d" }
+
+// Location returns where a file lies, given the slash-separated path of the file
+// on disk that is or holds it. A container counts as a folder.
+func Location(onDisk, name string) string {
+	if input.BaseName(onDisk) == name {
+		return path.Join(path.Dir(onDisk), name)
+	}
+	return onDisk + "/" + name
+}
+
+// Directory finds the nearest file of a name. The zero value is empty.
+type Directory[T any] struct {
+	byKey    map[string][]located[T] // sorted by location
+	inFolder map[place]T
+}
+
+type located[T any] struct {
+	location string
+	file     T
+}
+
+type place struct{ folder, key string } // the folder is empty or ends in a slash
+
+// NewDirectory returns a Directory of files, each of which has a [Location].
+func NewDirectory[T any](files []T, location func(T) string) Directory[T] {
+	d := Directory[T]{make(map[string][]located[T], len(files)), map[place]T{}}
+	for _, file := range files {
+		at := location(file)
+		key := Key(at)
+		d.byKey[key] = append(d.byKey[key], located[T]{at, file})
+	}
+	for key, named := range d.byKey {
+		if len(named) == 1 {
+			continue
+		}
+		slices.SortStableFunc(named, func(a, b located[T]) int { return cmp.Compare(a.location, b.location) })
+		for _, l := range slices.Backward(named) {
+			folder, _ := path.Split(l.location)
+			d.inFolder[place{folder, key}] = l.file
+		}
+	}
+	return d
+}
+
+// Find returns the file with a [Key] that is nearest to the location from. It looks in
+// the deepest folder above from that has one: in that folder itself, then in its
+// Resources, where a player keeps the built-in files, and then in the subfolder
+// whose path starts most like from.
+func (d Directory[T]) Find(key, from string) (file T, found bool) {
+	named := d.byKey[key]
+	if len(named) == 0 {
+		return file, false
+	}
+	// In sorted order, the longest shared prefix is next to where from would go.
+	i := search(named, from)
+	prefix := max(sharedPrefix(named[max(i-1, 0)].location, from), sharedPrefix(named[min(i, len(named)-1)].location, from))
+	folder, _ := path.Split(from[:prefix])
+	for _, folder := range []string{folder, folder + "Resources/"} {
+		if file, found := d.inFolder[place{folder, key}]; found {
+			return file, true
+		}
+	}
+	return named[search(named, from[:prefix])].file, true
+}
+
+func search[T any](named []located[T], location string) int {
+	i, _ := slices.BinarySearchFunc(named, location, func(l located[T], location string) int { return cmp.Compare(l.location, location) })
+	return i
+}
+
+func sharedPrefix(a, b string) (n int) {
+	for n < len(a) && n < len(b) && a[n] == b[n] {
+		n++
+	}
+	return n
+}

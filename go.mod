@@ -7,6 +7,7 @@ require (
 	github.com/andybalholm/brotli v1.3.0
 	github.com/clipperhouse/displaywidth v0.10.0
 	github.com/edsrzf/mmap-go v1.2.0
+	github.com/go-faster/city v1.0.1
 	github.com/klauspost/compress v1.20.5
 	github.com/klauspost/cpuid/v2 v2.2.10
 	github.com/ncruces/go-sqlite3 v0.38.0
@@ -15,6 +16,7 @@ require (
 	github.com/rogpeppe/go-internal v1.16.0
 	github.com/spf13/pflag v1.1.0
 	github.com/ulikunitz/xz v0.5.18
+	github.com/zeebo/blake3 v0.3.0
 	github.com/zeebo/xxh3 v1.1.0
 	golang.org/x/crypto v0.60.0
 	golang.org/x/exp v0.0.0-20261121134650-e1094eeca1b5

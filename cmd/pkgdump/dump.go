@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"github.com/assetlens/assetlens/internal/base/glob"
 	"github.com/assetlens/assetlens/internal/cli"
 	"github.com/assetlens/assetlens/internal/job/unreal/dump"
 	"github.com/assetlens/assetlens/internal/job/unreal/render/tables"
@@ -16,7 +17,8 @@ func dumpCommand() cli.Command {
 	return cli.Command{
 		Args:    "FILE...",
 		Summary: "Show the tables and properties of Unreal packages",
-		Details: `A FILE is a package of Unreal Engine 1 to 5, a .pak, or a folder of either.
+		Details: `A FILE is a package of Unreal Engine 1 to 5, a .pak, an IoStore .utoc, or a
+folder of them. A game's Paks folder is one input, with its patches applied.
 By default it prints a summary and the name, import and export tables.
 --properties alone prints a tree with no indices or offsets, which suits
 git's textconv. With --json it adds to the tables.`,
@@ -25,6 +27,7 @@ git's textconv. With --json it adds to the tables.`,
 			"pkgdump DT_Items.uasset --properties",
 			"pkgdump Content --imports --json  # one record a package",
 			"pkgdump Game.pak --properties --engine 5.4 --usmap Game.usmap",
+			"pkgdump Game/Content/Paks --filter 'DT_*' --properties --usmap Game.usmap",
 		},
 		Setup: func(flags *pflag.FlagSet) cli.Run {
 			o := dump.Options{WriteTable: tables.Write}
@@ -34,6 +37,7 @@ git's textconv. With --json it adds to the tables.`,
 			flags.BoolVar(&o.Properties, "properties", false, "show properties, class defaults, table rows and strings")
 			flags.BoolVar(&o.JSON, "json", false, "write one JSON record a package")
 			flags.BoolVar(&o.QuoteLargeInts, "quote-large-ints", false, "in JSON, write integers that jq or JavaScript would round as strings")
+			filters := flags.StringArray("filter", nil, "only the packages that fit `GLOB` by path or file name; may be repeated")
 			hints := hintFlags(flags)
 			return func(c *cli.Context) (err error) {
 				if !o.Names && !o.Imports && !o.Exports && (o.JSON || !o.Properties) {
@@ -41,6 +45,9 @@ git's textconv. With --json it adds to the tables.`,
 				}
 				if o.Hints, err = hints(); err != nil {
 					return err
+				}
+				if o.Filters, err = glob.CompileAll(*filters); err != nil {
+					return cli.Usagef("--filter: %v", err)
 				}
 				o.Jobs, o.Colour = c.Jobs, c.Colour
 				return withExtractHint(dump.Run(c, c.Stdout, c.Args, o, c))

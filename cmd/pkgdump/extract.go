@@ -13,14 +13,16 @@ func extractCommand() cli.Command {
 	return cli.Command{
 		Name:    "extract",
 		Args:    "FILE -o DIR",
-		Summary: "Write out the files of a pak, or each export of a package",
-		Details: `A pak's files go in DIR without their mount point. An export becomes
+		Summary: "Write out the files of a container, or each export of a package",
+		Details: `The files of a .pak or a .utoc go in DIR without their mount point. Those of a
+game's Paks folder get their whole path, with patches applied. An export becomes
 Group/Name.Class.bin, except that the script text, sounds and music of UE1 and
 UE2 become ordinary files: Classes/Name.uc, Name.wav, Name.it and the like.`,
 		Examples: []string{
 			"pkgdump extract Game.pak -o Game",
 			"pkgdump extract Game.pak --list  # sizes and names only",
 			"pkgdump extract Game.pak -o Game --key 0x1234... --filter '*.ini'",
+			"pkgdump extract Game/Content/Paks -o Game  # every container, as the engine sees them",
 			"pkgdump extract Botpack.u -o Botpack --filter '*.uc'  # the source code",
 		},
 		Setup: func(flags *pflag.FlagSet) cli.Run {

@@ -13,6 +13,7 @@ func main() {
 			depsCommand(),
 			extractCommand(),
 			packCommand(),
+			pakCommand(),
 		},
 		Guesses: map[string]string{"dump": "pkgdump FILE", "list": "pkgdump extract --list FILE"},
 	}.Main()

@@ -41,14 +41,16 @@ type Loader struct {
 // [WithMappings] apply to each package that it opens.
 func NewLoader(options ...Option) *Loader {
 	group, _ := gotype.Of(reflect.TypeFor[Group]())
+	s, _ := settingsOf(options) // opening a package reports the error
 	return &Loader{
+		path:    search.Path{Mappings: s.mappings},
 		options: options, types: newTypes(), classes: map[string]*gotype.Type{"package": group},
 		registered: map[reflect.Type]bool{}, packages: map[string]*linkedPackage{}, natives: map[string]*Opaque{},
 	}
 }
 
-// AddPath adds a folder with all below it, a pak, or one package to the search
-// path. What was added first is found first.
+// AddPath adds a folder with all below it, a pak, an IoStore container or one package to
+// the search path. What was added first is found first.
 //
 // Before UE4 a package is found by the name of its file. Since then the Content
 // folder of a project is /Game, the engine's is /Engine, and a plugin's has the

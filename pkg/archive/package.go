@@ -1,6 +1,8 @@
 package archive
 
 import (
+	"cmp"
+	"errors"
 	"io"
 	"io/fs"
 	"sync"
@@ -13,6 +15,7 @@ import (
 	"github.com/assetlens/assetlens/internal/unreal/upk"
 	"github.com/assetlens/assetlens/internal/unreal/usmap"
 	"github.com/assetlens/assetlens/internal/unreal/wire"
+	"github.com/assetlens/assetlens/internal/unreal/zen"
 )
 
 // FormatError reports bytes that do not follow the format, with their file and offset.
@@ -91,7 +94,7 @@ func Open(path string, options ...Option) (*Package, error) {
 	return open(upk.Place{Path: path}, options)
 }
 
-// OpenFS is [Open] for a file system, such as a pak.
+// OpenFS is [Open] for a file system, such as a pak or an IoStore container.
 func OpenFS(fsys fs.FS, name string, options ...Option) (*Package, error) {
 	return open(upk.Place{FS: fsys, Path: name}, options)
 }
@@ -101,7 +104,7 @@ func open(at upk.Place, options []Option) (*Package, error) {
 	if err != nil {
 		return nil, err
 	}
-	f, err := search.Open(at, s.release)
+	f, err := (&search.Path{Mappings: s.mappings}).Open(at, s.release)
 	if err != nil {
 		return nil, err
 	}
@@ -117,10 +120,15 @@ func NewPackage(r io.ReaderAt, size int64, options ...Option) (*Package, error) 
 	if err != nil {
 		return nil, err
 	}
-	f, err := upk.Place{}.Read(upk.Source{Name: s.name, File: io.NewSectionReader(r, 0, size), Sidecar: s.sidecar, Release: s.release})
+	data := io.NewSectionReader(r, 0, size)
+	f, err := upk.Place{}.Read(upk.Source{Name: s.name, File: data, Sidecar: s.sidecar, Release: s.release})
+	if errors.Is(err, ErrNotPackage) && zen.Recognise(data, size) {
+		f, err = new(zen.Library).ReadLoose(data, zen.Request{Release: s.release, Classes: zen.NewClassNames(s.mappings)})
+	}
 	if err != nil {
 		return nil, err
 	}
+	f.Name = cmp.Or(s.name, f.Name)
 	return packageOf(f, s.mappings), nil
 }
 

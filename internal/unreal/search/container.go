@@ -7,8 +7,6 @@ import (
 
 	"github.com/assetlens/assetlens/internal/base/cursor"
 	"github.com/assetlens/assetlens/internal/files/input"
-	"github.com/assetlens/assetlens/internal/unreal/upk"
-	"github.com/assetlens/assetlens/internal/unreal/wire"
 	"github.com/assetlens/assetlens/pkg/pak"
 )
 
@@ -32,16 +30,6 @@ type Container interface {
 
 	// Verify compares an entry with the hash that the container has for it, if any.
 	Verify(i int) error
-
-	// Hash returns that hash if it covers the contents, so that entries with
-	// the same one are equal. Otherwise it returns nil.
-	Hash(i int) []byte
-}
-
-// PackageReader is a [Container] whose packages are not in the classic format.
-type PackageReader interface {
-	// ReadPackage reads the tables of an entry. A zero release is inferred.
-	ReadPackage(i int, release wire.Release) (*upk.File, error)
 }
 
 // Entry is one file of a [Container].
@@ -59,11 +47,16 @@ func hasContainerExtension(name string) bool {
 	return hasExtension(name, ".pak") || hasExtension(name, ".utoc")
 }
 
-// OpenContainer opens a container with the path's keys, and does not add it. Errors name the file.
+// OpenContainer opens a container with the path's keys, and does not add it. Close both it
+// and the path. Errors name the file.
 func (p *Path) OpenContainer(name string) (Container, error) {
 	file, err := input.Open(name)
 	if err != nil {
 		return nil, err
+	}
+	if kind := input.Identify(file, file.Size()); kind == input.Utoc || kind != input.Pak && hasExtension(name, ".utoc") {
+		_ = file.Close() // it was only read
+		return p.openIoStore(name)
 	}
 	var options []pak.Option
 	for _, key := range p.Keys {
@@ -114,6 +107,3 @@ func (p *Pak) Open(i int) (*io.SectionReader, error) { return p.Archive.Entries(
 
 // Verify implements [Container].
 func (p *Pak) Verify(i int) error { return p.Archive.Entries()[i].Verify() }
-
-// Hash returns nil, since a pak's hashes cover the stored bytes.
-func (p *Pak) Hash(int) []byte { return nil }

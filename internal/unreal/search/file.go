@@ -21,7 +21,7 @@ type File struct {
 	// read with it, which may lie in another container.
 	upk.Place
 
-	path    *Path    // nil for a file that was opened by itself
+	path    *Path    // empty for a file that was opened by itself
 	ref     entryRef // zero outside a container
 	onDisk  string   // outside a container, its path from the top, with slashes
 	mounted string   // its UE4 name, if a mount was given
@@ -79,15 +79,6 @@ func (f *File) Open(release wire.Release) (*upk.File, error) {
 	return opened, nil
 }
 
-func (f *File) read(release wire.Release) (*upk.File, error) {
-	if f.ref.in != nil {
-		if reader, ok := f.ref.in.Container.(PackageReader); ok {
-			return reader.ReadPackage(f.ref.index, release)
-		}
-	}
-	return upk.Open(f.Place, release)
-}
-
 // entryNamed returns the entry for a name that counts from the mount point of the file's container.
 func (f *File) entryNamed(name string) (e entryRef, ok bool) {
 	switch {
@@ -118,19 +109,11 @@ func (f *File) Verify(siblings ...string) (err error) {
 	return err
 }
 
-// Hash is [Container.Hash] for the file, or with an extension for its sibling.
-func (f *File) Hash(extension string) []byte {
-	if e, ok := f.entryBeside(extension); ok {
-		return e.in.Hash(e.index)
-	}
-	return nil
-}
-
 // IsPackage reports whether the file is meant as a package. Before UE4 each game
 // chose its own extensions, and Name.int or Name.dll lies beside Name.u. The entries
 // of a container go by their names, since looking inside would decompress them all.
 func (f *File) IsPackage() bool {
-	return hasModernExtension(f.Path) || f.ref.in == nil && f.identify() == input.UnrealPackage
+	return hasModernExtension(f.Path) || f.ref.in == nil && (f.identify() == input.UnrealPackage || hasExtension(f.Path, ".uzenasset"))
 }
 
 func (f *File) identify() input.Kind {

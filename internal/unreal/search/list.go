@@ -2,6 +2,7 @@ package search
 
 import (
 	"errors"
+	"iter"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -80,7 +81,11 @@ func companionOf(name string) (stem string, ok bool) {
 // accompanies reports whether a file only goes with another that is named too, as a shell's * names them.
 func accompanies(name string, named map[string]bool) bool {
 	if hasExtension(name, ".ucas") {
-		return named[upk.Place{Path: name}.Sibling(".utoc").Path]
+		first := name
+		if cut := strings.LastIndex(name, "_s"); cut >= 0 { // a partition
+			first = name[:cut] + filepath.Ext(name)
+		}
+		return named[upk.Place{Path: name}.Sibling(".utoc").Path] || named[upk.Place{Path: first}.Sibling(".utoc").Path]
 	}
 	stem, ok := companionOf(name)
 	at := upk.Place{Path: stem + filepath.Ext(name)}
@@ -97,7 +102,7 @@ func (l *Listing) add(s *stored) {
 	l.sources = append(l.sources, s)
 	switch {
 	case s.Err != nil:
-		l.Packages = append(l.Packages, Input{File: &File{Place: upk.Place{Path: s.Path.Path}}, Rel: s.Rel, Named: s.Named, Err: s.Err})
+		l.Packages = append(l.Packages, Input{File: &File{Place: upk.Place{Path: s.Path.Path}, path: l.path}, Rel: s.Rel, Named: s.Named, Err: s.Err})
 	case s.container != nil:
 		l.addEntries(s)
 	case s.Named || !isCompanion && s.standsForPackage():
@@ -153,4 +158,30 @@ func (l *Listing) Others() (others []Input) {
 		}
 	}
 	return others
+}
+
+// Stored is an entry of a container.
+type Stored struct {
+	Container
+	Index int
+
+	ContainerName string
+	GamePath      string // from the top of the game, such as /MyGame/Config/DefaultGame.ini
+}
+
+// Entries yields each entry of the containers that the engine would read, and the error of each container that could not be opened.
+func (l *Listing) Entries() iter.Seq2[Stored, error] {
+	return func(yield func(Stored, error) bool) {
+		for _, s := range l.sources {
+			if s.Err != nil && !yield(Stored{}, s.Err) {
+				return
+			}
+			for i := 0; s.container != nil && i < s.container.Len(); i++ {
+				e := entryRef{s.container, i}
+				if !e.entry().Deleted && !e.overridden() && !yield(Stored{s.container.Container, i, s.container.name, e.gamePath()}, nil) {
+					return
+				}
+			}
+		}
+	}
 }

@@ -4,6 +4,8 @@ import (
 	"os"
 	"path"
 	"strings"
+
+	"github.com/assetlens/assetlens/internal/unreal/zen"
 )
 
 // From UE4 on a package is named by a mount and a path below it. The Content
@@ -76,8 +78,16 @@ func (p *Path) mountOf(owner string) string {
 	return "Game"
 }
 
-// Name returns the name by which other packages refer to the file, as far as its place tells.
+// Name returns the name by which other packages refer to the file.
 func (p *Path) Name(f *File) string {
+	if f.mounted != "" {
+		return p.NameByPlace(f)
+	}
+	return f.zenName(p.NameByPlace(f))
+}
+
+// NameByPlace is [Path.Name] as far as the file's place tells. It reads nothing.
+func (p *Path) NameByPlace(f *File) string {
 	if !hasModernExtension(f.Path) {
 		return f.PackageName()
 	}
@@ -94,6 +104,9 @@ func (p *Path) Name(f *File) string {
 func (p *Path) hasName(f *File, name string) bool {
 	if f.mounted != "" {
 		return strings.EqualFold(f.mounted, name)
+	}
+	if _, chunk, ok := f.chunk(); ok {
+		return chunk.ID().Owner() == zen.Hash(name) && chunk.ID().Index() == 0 && (f.ref.in == nil || !f.ref.replacedByID())
 	}
 	mount, tail, _ := strings.Cut(name[1:], "/")
 	full := withoutExtension(f.fullPath())

@@ -5,6 +5,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/assetlens/assetlens/internal/unreal/upk"
@@ -13,19 +14,24 @@ import (
 
 // Open reads a package that is on no search path. The packages that it imports are looked for near it.
 func Open(at upk.Place, release wire.Release) (*upk.File, error) {
-	return (&File{Place: at}).Open(release)
+	return new(Path).Open(at, release)
+}
+
+// Open is [Open] with the path's mappings. An empty path needs no closing.
+func (p *Path) Open(at upk.Place, release wire.Release) (*upk.File, error) {
+	return (&File{Place: at, path: p}).Open(release)
 }
 
 // openImported looks near the file before it asks the path, which may hold
 // several projects or several versions of one.
 func (f *File) openImported(name string, release wire.Release) (*upk.File, error) {
+	if found, ok := f.importedByID(name); ok {
+		return found.Open(release)
+	}
 	for _, candidate := range f.nearby(name) {
 		if opened, err := candidate.Open(release); err == nil {
 			return opened, nil
 		}
-	}
-	if f.path == nil {
-		return nil, notFound(name)
 	}
 	found, err := f.path.Find(name)
 	if err != nil {
@@ -64,9 +70,14 @@ func (f *File) nearby(name string) (files []*File) {
 
 // AddNeighbours adds what the named packages of a listing are likely to use, when
 // nobody has said where to look: the Content folder that each lies in, or else the
-// files beside it. It returns the reasons for what it had to leave out.
+// files beside it. For an IoStore container it is the others of its game. It returns the reasons for what it had to leave out.
 func (p *Path) AddNeighbours(l *Listing) (skipped []error) {
 	added := map[string]bool{}
+	for _, s := range l.sources {
+		if s.Named && s.container != nil && slices.Contains(p.ioStores, s.container) {
+			skipped = append(skipped, p.addGameOf(s.Path.Path)...)
+		}
+	}
 	for _, in := range l.Packages {
 		if !in.Named || in.Err != nil {
 			continue

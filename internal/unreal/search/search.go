@@ -16,7 +16,10 @@ import (
 	"sync"
 
 	"github.com/assetlens/assetlens/internal/files/input"
+	"github.com/assetlens/assetlens/internal/unreal/mounts"
 	"github.com/assetlens/assetlens/internal/unreal/upk"
+	"github.com/assetlens/assetlens/internal/unreal/usmap"
+	"github.com/assetlens/assetlens/internal/unreal/zen"
 	"github.com/assetlens/assetlens/pkg/pak"
 )
 
@@ -25,10 +28,18 @@ import (
 type Path struct {
 	Keys []pak.Key // tried on each encrypted container
 
+	// Mappings, if set, help to name the classes of Zen packages that have no global.utoc.
+	Mappings *usmap.Mappings
+
 	files      []*File
 	onDisk     map[string]*File    // by absolute path
 	containers map[string]*mounted // by absolute path
 	plugins    map[string]string   // plugin names by lower-case folder
+
+	ioStores   []*mounted // in the order in which they were mounted
+	zenOnce    sync.Once
+	library    zen.Library
+	classNames *zen.ClassNames
 
 	mutex   sync.Mutex
 	byBase  map[string][]*File // by lower-case name without folder and extension
@@ -41,7 +52,8 @@ func (p *Path) Close() (err error) {
 		err = errors.Join(err, c.Close())
 	}
 	p.files, p.onDisk, p.containers, p.plugins, p.byBase, p.indexed = nil, nil, nil, nil, nil, 0
-	return err
+	p.ioStores = nil
+	return errors.Join(err, p.library.Close())
 }
 
 // Add adds a folder with all below it, a container or a single file. A mount such
@@ -155,7 +167,7 @@ func (p *Path) addLoose(name, full string) *File {
 // addContainers opens containers, and stacks those that one game would mount together.
 func (p *Path) addContainers(found []*stored, mount string) {
 	p.prepare()
-	slices.SortFunc(found, func(a, b *stored) int { return byPrecedence(a.Rel, b.Rel) })
+	slices.SortFunc(found, func(a, b *stored) int { return mounts.ByPrecedence(a.Rel, b.Rel) })
 	stacks := stacksOf(found)
 	for i, s := range found {
 		name := s.Path.Path
@@ -176,7 +188,10 @@ func (p *Path) addContainers(found []*stored, mount string) {
 // mount puts a container at the bottom of a stack, and its packages on the path.
 func (p *Path) mount(c Container, name, mount string, s *stack) *mounted {
 	m := &mounted{Container: c, name: name, root: path.Join("/", strings.ReplaceAll(c.MountPoint(), `\`, "/")), stack: s}
-	s.containers = append(s.containers, m)
+	m.level, s.containers = mounts.PatchLevel(name), append(s.containers, m)
+	if _, ok := c.(*ioStore); ok {
+		p.ioStores = append(p.ioStores, m)
+	}
 	for i := range c.Len() {
 		e := c.Entry(i)
 		isPackage := hasModernExtension(e.Name)
@@ -205,6 +220,13 @@ func (p *Path) AddFS(fsys fs.FS, mount string) error {
 	if archive, ok := fsys.(*pak.Pak); ok {
 		p.mount(&Pak{Archive: archive}, "", mount, &stack{})
 		return nil
+	}
+	if v := zen.VolumeOf(fsys); v != nil {
+		s, err := newIoStore(v)
+		if err == nil {
+			p.mount(s, "", mount, &stack{})
+		}
+		return err
 	}
 	return fs.WalkDir(fsys, ".", func(name string, entry fs.DirEntry, err error) error {
 		if err == nil && !entry.IsDir() {
@@ -257,6 +279,9 @@ func (p *Path) Find(name string) (*File, error) {
 			}
 			return f, nil
 		}
+	}
+	if f, ok := p.findByID(name); ok {
+		return f, nil
 	}
 	return nil, notFound(name)
 }

@@ -8,9 +8,10 @@ import (
 	"io/fs"
 	"path"
 	"path/filepath"
-	"strconv"
 	"strings"
 	"sync"
+
+	"github.com/assetlens/assetlens/internal/unreal/mounts"
 )
 
 // mounted is a container on a search path.
@@ -18,6 +19,7 @@ type mounted struct {
 	Container
 	name     string // its file, as the user would type it
 	root     string // its mount point as a clean path from the top of the game
+	level    int    // as a patch
 	stack    *stack
 	packages []*File
 }
@@ -76,24 +78,7 @@ func (e entryRef) overridden() bool {
 		return false
 	}
 	winner, ok := e.in.stack.winner(e.gamePath())
-	return ok && winner.in != e.in
-}
-
-// byPrecedence orders containers as the engine does: patches first, and among
-// equals the name that sorts last.
-func byPrecedence(a, b string) int {
-	a, b = strings.ToLower(filepath.ToSlash(a)), strings.ToLower(filepath.ToSlash(b))
-	return cmp.Or(cmp.Compare(patchLevel(b), patchLevel(a)), strings.Compare(b, a))
-}
-
-// patchLevel is 1 for name_p.pak, 3 for name_2_p.pak, and 0 for a container that is no patch.
-func patchLevel(lowerName string) int {
-	base, patch := strings.CutSuffix(withoutExtension(lowerName), "_p")
-	if !patch {
-		return 0
-	}
-	n, _ := strconv.ParseUint(base[strings.LastIndexByte(base, '_')+1:], 10, 16)
-	return 1 + int(n)
+	return ok && winner.in != e.in || e.replacedByID()
 }
 
 // stacksOf returns the stack for each container. Those of one folder share theirs if the folder
@@ -105,7 +90,7 @@ func stacksOf(containers []*stored) []*stack {
 	}
 	for _, s := range containers {
 		name := strings.ToLower(absolute(s.Path.Path))
-		if patchLevel(name) > 0 || strings.Contains(name, "/paks/") || hasExtension(name, ".utoc") {
+		if mounts.PatchLevel(name) > 0 || strings.Contains(name, "/paks/") || hasExtension(name, ".utoc") {
 			games[gameFolder(filepath.Dir(s.Rel), folders)] = &stack{}
 		}
 	}

@@ -31,7 +31,7 @@ type File struct {
 	Name  string // of the package; classic packages do not store it
 	Place Place  // empty for a package that was read from memory
 
-	// Summary is as stored. A Zen package fills only Version, Flags and HeaderSize.
+	// Summary is as stored. A Zen package fills only Version, Flags, HeaderSize and Folder.
 	Summary table.Summary
 	Imports []table.Import
 	Exports []table.Export
@@ -49,6 +49,12 @@ type File struct {
 	// Zen is set for a package in the format of IoStore. Classic is then zero.
 	Zen bool
 	Classic
+
+	// Unnamed says why some imports of a Zen package have a hash for a name. It is nil if none has.
+	Unnamed error
+
+	// PublicHashes are those by which Zen packages import each export. They may be nil.
+	PublicHashes []uint64
 
 	// BulkMap is a Zen package's table of bulk data. See [File.DataResources].
 	BulkMap []table.DataResource

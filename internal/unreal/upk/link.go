@@ -46,6 +46,7 @@ func (f *File) storedApart(i wire.Index) string {
 type Directory struct {
 	exports    map[string][]listing // by lower-case path
 	groupBlind bool
+	classBlind bool // Zen imports do not name a class
 	nativeCode bool // the package belongs to a library, which may hold classes that it does not list
 }
 
@@ -56,7 +57,7 @@ type listing struct {
 
 // Directory indexes the exports. It stays valid when the file is closed.
 func (f *File) Directory() *Directory {
-	d := &Directory{exports: make(map[string][]listing, len(f.Exports)), groupBlind: !f.Has(wire.Engine3)}
+	d := &Directory{exports: make(map[string][]listing, len(f.Exports)), groupBlind: !f.Has(wire.Engine3), classBlind: f.Zen}
 	for i := range f.Exports {
 		const nativeFlag = 0x04000000
 		if e := &f.Exports[i]; e.Class == 0 && e.Flags&nativeFlag != 0 {
@@ -64,6 +65,11 @@ func (f *File) Directory() *Directory {
 		}
 		key := strings.ToLower(f.Path(wire.Index(i + 1)))
 		d.exports[key] = append(d.exports[key], listing{f.ClassName(wire.Index(i + 1)), i})
+	}
+	for i, hash := range f.PublicHashes {
+		if f.Exports[i].PublicHash {
+			d.exports[HashName(hash)] = []listing{{export: i}}
+		}
 	}
 	return d
 }
@@ -82,7 +88,7 @@ func (d *Directory) Find(class, path string) (export int, other string) {
 		if class == "" && i+1 < len(candidates) && (c.class == "Class" || c.class == "Struct") {
 			continue // an object that shares its name with a declaration is the more likely to be meant
 		}
-		if class == "" || strings.EqualFold(c.class, class) || c.class == "ObjectRedirector" || class == "Mesh" && c.class == "LodMesh" {
+		if class == "" || d.classBlind || strings.EqualFold(c.class, class) || c.class == "ObjectRedirector" || class == "Mesh" && c.class == "LodMesh" {
 			return c.export, ""
 		}
 		other = c.class

@@ -52,7 +52,7 @@ func (p Place) Read(src Source) (*File, error) {
 		f, err := Read(src)
 		return f, cursor.InFile(p.Path, err)
 	}
-	return nil, Refusal(p.Path, src.File, kind, "an Unreal package")
+	return nil, Refusal(p.Path, kind, "an Unreal package")
 }
 
 // Close releases the package's files, if it has any, after which reads fail with [fs.ErrClosed].

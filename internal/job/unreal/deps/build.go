@@ -52,7 +52,7 @@ func Build(ctx context.Context, inputs []string, o Options, r status.Reporter) (
 		Graph: &Graph{Reverse: o.Reverse}, options: o, outcome: outcome.New(r), progress: r.Progress("packages", 0),
 		byFile: map[*search.File]*Package{}, byName: map[string]*Package{},
 	}
-	b.path.Keys = o.Keys
+	b.path.Keys, b.path.Mappings = o.Keys, o.Mappings
 	defer b.path.Close()
 	files, names := b.sortInputs(inputs)
 	// The files named come first on the path, so that a changed copy of a package stands in for the installed one.

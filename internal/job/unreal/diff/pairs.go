@@ -16,6 +16,11 @@ type pair struct {
 	other         bool // the files are not packages
 }
 
+// provenEqual reports whether the containers' hashes spare reading the files.
+func (p pair) provenEqual() bool {
+	return p.before != nil && p.after != nil && p.before.SameAs(p.after.File) && strings.EqualFold(p.before.GamePath(), p.after.GamePath())
+}
+
 func (r *run) pairFiles() error {
 	olds, news := r.olds, r.news
 	single := olds.IsFile() || news.IsFile()

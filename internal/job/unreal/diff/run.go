@@ -144,6 +144,8 @@ func (r *run) compare(p pair, c *comparison) (report func()) {
 	later := func(f func()) { reports = append(reports, f) }
 	switch {
 	case c.err != nil:
+	case p.provenEqual():
+		later(r.outcome.Done)
 	case p.other:
 		r.compareOthers(p, c, later)
 	default:

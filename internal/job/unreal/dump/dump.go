@@ -6,6 +6,7 @@ import (
 	"io"
 	"slices"
 
+	"github.com/assetlens/assetlens/internal/base/glob"
 	"github.com/assetlens/assetlens/internal/base/parallel"
 	"github.com/assetlens/assetlens/internal/base/profile"
 	"github.com/assetlens/assetlens/internal/base/status"
@@ -21,9 +22,10 @@ import (
 type Options struct {
 	render.Sections
 	sources.Hints
-	JSON   bool
-	Jobs   int
-	Colour textfmt.Colour
+	Filters []glob.Pattern // if there are any, only the packages that fit one
+	JSON    bool
+	Jobs    int
+	Colour  textfmt.Colour
 
 	QuoteLargeInts bool               // in JSON, write integers that a double would round as strings
 	WriteTable     render.TableWriter // needed for the names, imports and exports as text
@@ -40,6 +42,9 @@ func Run(ctx context.Context, w io.Writer, paths []string, options Options, repo
 	set := sources.Find(paths, options.Hints)
 	defer set.Close()
 	if err := set.Missing(); err != nil {
+		return err
+	}
+	if err := set.Filter(options.Filters); err != nil {
 		return err
 	}
 	r := &run{Options: options, several: !set.IsFile(), outcome: outcome.New(reporter)}

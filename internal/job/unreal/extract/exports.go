@@ -13,17 +13,16 @@ import (
 	"github.com/assetlens/assetlens/internal/unreal/bulk"
 	"github.com/assetlens/assetlens/internal/unreal/media"
 	"github.com/assetlens/assetlens/internal/unreal/object"
-	"github.com/assetlens/assetlens/internal/unreal/search"
 	"github.com/assetlens/assetlens/internal/unreal/upk"
 	"github.com/assetlens/assetlens/internal/unreal/wire"
 )
 
 func (o *Options) openPackage(name string) (*source, error) {
-	f, err := search.Open(upk.Place{Path: name}, o.Release)
+	f, err := o.NewPath().Open(upk.Place{Path: name}, o.Release)
 	if err != nil {
 		return nil, err
 	}
-	s := &source{Closer: f, title: fmt.Sprintf("UE%d package", f.Generation())}
+	s := &source{close: f.Close, title: fmt.Sprintf("UE%d package", f.Generation())}
 	s.ready = func(r status.Reporter) error { return checkPackage(f, r) }
 	var decoder *object.Decoder
 	if !o.Raw && !f.Has(wire.Engine4) {

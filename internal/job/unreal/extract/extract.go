@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"iter"
+	"os"
 	"path"
 	"slices"
 
@@ -21,7 +22,9 @@ import (
 	"github.com/assetlens/assetlens/internal/job/unreal/outcome"
 	"github.com/assetlens/assetlens/internal/job/unreal/render"
 	"github.com/assetlens/assetlens/internal/job/unreal/sources"
+	"github.com/assetlens/assetlens/internal/unreal/search"
 	"github.com/assetlens/assetlens/internal/unreal/upk"
+	"github.com/assetlens/assetlens/internal/unreal/zen"
 )
 
 // Options are the choices of an extraction or a listing.
@@ -47,42 +50,63 @@ type item struct {
 	Class     string `json:"class,omitempty"`
 	Object    string `json:"object,omitempty"`
 
-	// The errors of these do not name the input.
+	// An item is an entry of a container, or else has open. Errors do not name the input.
+	from   *origin
+	entry  int
 	open   func() (io.Reader, error)
 	verify func() error // says what is wrong with bytes that could be read; it may be nil
 }
 
 // A source is an opened input.
 type source struct {
-	io.Closer
+	close func() error
 	title string
 	note  string // for the user, if not empty
 	items []item
+
+	unopened []error // the containers of a folder that are left out
+
+	// advise, if set, tells how the files lay in the game, once they are written.
+	advise func(r status.Reporter)
 
 	// ready, if set, says whether there is any point in starting.
 	ready func(r status.Reporter) error
 }
 
-func (o *Options) open(name string, r status.Reporter) (*source, error) {
+func (s *source) Close() error { return s.close() }
+
+func (o *Options) openAny(name string) (*source, error) {
+	if info, err := os.Stat(name); err == nil && info.IsDir() {
+		return o.openGame(name)
+	}
 	file, err := input.Open(name)
 	if err != nil {
 		return nil, err
 	}
 	defer file.Close()
-	var s *source
-	switch kind := input.Identify(file, file.Size()); kind {
-	case input.Pak, input.Utoc:
-		s, err = o.openContainer(name)
-	case input.UnrealPackage:
-		s, err = o.openPackage(name)
+	switch kind := input.Identify(file, file.Size()); {
+	case kind == input.Pak || kind == input.Utoc:
+		return o.openContainer(name)
+	case kind == input.UnrealPackage || zen.Recognise(file, file.Size()):
+		return o.openPackage(name)
 	default:
-		err = upk.Refusal(name, file, kind, "a pak or an Unreal package")
+		return nil, upk.Refusal(name, kind, "a pak or an Unreal package")
 	}
-	if err == nil && s.note != "" {
+}
+
+func (o *Options) open(name string, r status.Reporter) (*source, error) {
+	s, err := o.openAny(name)
+	if err != nil {
+		return nil, err
+	}
+	for _, err := range s.unopened {
+		r.Problem(err)
+	}
+	if s.note != "" {
 		r.Notef("%s", s.note)
 	}
-	if err != nil || len(o.Filters) == 0 {
-		return s, err
+	if len(o.Filters) == 0 {
+		return s, nil
 	}
 	s.items = slices.DeleteFunc(s.items, func(i item) bool { return !o.matches(i) })
 	if len(s.items) == 0 {
@@ -97,7 +121,7 @@ func (o *Options) matches(i item) bool {
 	})
 }
 
-// Extract writes what the named container or package holds into the output folder.
+// Extract writes what the named container, folder of containers or package holds into the output folder.
 // With JSON, a record for each file goes to w.
 func Extract(ctx context.Context, w io.Writer, name string, o Options, r status.Reporter) error {
 	s, err := o.open(name, r)
@@ -130,6 +154,9 @@ func Extract(ctx context.Context, w io.Writer, name string, o Options, r status.
 	}
 	written, size := folder.Written()
 	r.Notef("wrote %s (%s) to %s", textfmt.Count(written, "file"), textfmt.Size(size), o.Output)
+	if s.advise != nil {
+		s.advise(r)
+	}
 	if o.JSON {
 		return writeRecords(w, x.records)
 	}
@@ -151,11 +178,8 @@ func (x *extraction) items(all []item) iter.Seq[extract.Item] {
 	return func(yield func(extract.Item) bool) {
 		for _, it := range all {
 			var warning error
-			write := func(w io.Writer) error {
-				err := it.copyTo(w)
-				if err == nil && it.verify != nil {
-					warning = it.verify()
-				}
+			write := func(w io.Writer) (err error) {
+				warning, err = it.copyTo(w)
 				return err
 			}
 			if !yield(extract.Item{Name: it.Name, Write: write, Done: func(r extract.Result) { x.done(it, r, warning) }}) {
@@ -165,17 +189,32 @@ func (x *extraction) items(all []item) iter.Seq[extract.Item] {
 	}
 }
 
-func (i item) copyTo(w io.Writer) error {
-	const wholeBlocks = 256 << 10
+// copyTo writes the item. The warning says what is wrong with bytes that could be read.
+func (i item) copyTo(w io.Writer) (warning, err error) {
+	if i.from != nil {
+		return search.Copy(w, i.from.Container, i.entry)
+	}
 	r, err := i.open()
 	if err == nil {
-		_, err = io.CopyBuffer(w, r, make([]byte, min(max(i.Size, 1), wholeBlocks)))
+		_, err = io.Copy(w, r)
 	}
-	return err
+	if err == nil && i.verify != nil {
+		warning = i.verify()
+	}
+	return warning, err
+}
+
+// input returns the item's container, which may be one of a folder, or else the name that was given.
+func (i item) input(given string) string {
+	if i.from != nil {
+		return i.from.name
+	}
+	return given
 }
 
 func (x *extraction) done(it item, result extract.Result, verifyErr error) {
 	x.progress.Add(1)
+	input := it.input(x.input)
 	if result.Renamed {
 		x.reporter.Warnf("'%s' is written as '%s'", it.Name, result.Path)
 	}
@@ -183,12 +222,12 @@ func (x *extraction) done(it item, result extract.Result, verifyErr error) {
 	case result.Err == nil:
 		x.tally.Done()
 		if verifyErr != nil {
-			x.tally.Damaged(x.input, fmt.Errorf("%w; written as it is", cursor.InFile(x.input, verifyErr)))
+			x.tally.Damaged(input, fmt.Errorf("%w; written as it is", cursor.InFile(input, verifyErr)))
 		}
-	case !x.locked.Add(x.input, result.Err):
-		x.tally.Unreadable(cursor.InFile(x.input, result.Err))
+	case !x.locked.Add(input, result.Err):
+		x.tally.Unreadable(cursor.InFile(input, result.Err))
 	}
-	r := newRecord(x.input, it)
+	r := newRecord(input, it)
 	r.Output = x.folder.Locate(result)
 	if err := cmp.Or(result.Err, verifyErr); err != nil {
 		r.Error = cursor.Cause(err).Error()

@@ -23,11 +23,12 @@ func List(ctx context.Context, w io.Writer, name string, o Options, r status.Rep
 		return err
 	}
 	if o.JSON {
-		records := make([]record, len(s.items))
-		for i, it := range s.items {
-			records[i] = newRecord(name, it)
+		for _, it := range s.items {
+			if err := textfmt.WriteRecord(w, newRecord(it.input(name), it)); err != nil {
+				return err
+			}
 		}
-		return writeRecords(w, records)
+		return nil
 	}
 	rows := make([][]string, len(s.items))
 	for i, it := range s.items {

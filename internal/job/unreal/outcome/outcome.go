@@ -6,11 +6,15 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/assetlens/assetlens/internal/base/status"
 	"github.com/assetlens/assetlens/internal/base/textfmt"
 	"github.com/assetlens/assetlens/internal/job/tally"
 	"github.com/assetlens/assetlens/internal/unreal/search"
+	"github.com/assetlens/assetlens/internal/unreal/upk"
+	"github.com/assetlens/assetlens/internal/unreal/utoc"
+	"github.com/assetlens/assetlens/internal/unreal/zen"
 	"github.com/assetlens/assetlens/pkg/pak"
 )
 
@@ -20,6 +24,7 @@ type Run struct {
 	reporter status.Reporter
 
 	needsMappings bool
+	unnamed       error // why imports of Zen packages are shown as hashes
 	locked        Locked
 }
 
@@ -38,9 +43,7 @@ func (r *Run) Finish(listings ...*search.Listing) error {
 	for _, err := range r.locked.Errors("package") {
 		r.Unreadable(err)
 	}
-	if r.needsMappings {
-		r.reporter.Notef("unversioned properties cannot be decoded without the game's mappings: name a .usmap file with --usmap")
-	}
+	r.hint()
 	overridden := 0
 	for _, l := range listings {
 		overridden += l.Overridden
@@ -52,7 +55,29 @@ func (r *Run) Finish(listings ...*search.Listing) error {
 	return r.Tally.Finish(status.ErrReported)
 }
 
-// Locked counts the entries of containers that lack a key or a codec. Each cause is
+// hint says in one line what else would have let the run show more.
+func (r *Run) hint() {
+	var hints []string
+	if r.needsMappings {
+		hints = append(hints, "unversioned properties cannot be decoded without the game's mappings: name a .usmap file with --usmap")
+	}
+	if r.unnamed != nil {
+		hints = append(hints, fmt.Sprintf("some imports are shown as %shashes: %v", upk.HashPrefix, WithKeyHint(r.unnamed)))
+	}
+	if len(hints) > 0 {
+		r.reporter.Notef("%s", strings.Join(hints, "; and "))
+	}
+}
+
+// Unnamed notes why a package has imports that are only hashes, unless err is nil.
+// Of all reasons the first is kept, but any other says more than an absent package.
+func (r *Run) Unnamed(err error) {
+	if err != nil && (r.unnamed == nil || errors.Is(r.unnamed, zen.ErrAbsent)) {
+		r.unnamed = err
+	}
+}
+
+// Locked counts the entries of containers that lack a key, a codec or their .ucas. Each cause is
 // reported once per container, since it can apply to every file of a game.
 type Locked struct{ groups []lockedGroup }
 
@@ -64,7 +89,7 @@ type lockedGroup struct {
 
 // Add counts err and returns true, if it is of that kind.
 func (l *Locked) Add(container string, err error) bool {
-	if !errors.Is(err, pak.ErrNoCodec) && !errors.Is(err, pak.ErrEncrypted) {
+	if !errors.Is(err, pak.ErrNoCodec) && !errors.Is(err, pak.ErrEncrypted) && !errors.Is(err, utoc.ErrNoData) {
 		return false
 	}
 	for errors.Unwrap(err) != nil { // past the names of the container and the entry

@@ -11,6 +11,7 @@ import (
 	"github.com/assetlens/assetlens/internal/unreal/prop"
 	"github.com/assetlens/assetlens/internal/unreal/search"
 	"github.com/assetlens/assetlens/internal/unreal/upk"
+	"github.com/assetlens/assetlens/internal/unreal/wire"
 )
 
 // Package is an open package that collects what is wrong with it. A worker fills
@@ -66,6 +67,8 @@ func (p *Package) Decode(d *object.Decoder, export int) *object.Object {
 	o := d.Decode(export)
 	switch {
 	case o.Err == nil || p.LacksExportData() || p.CheckExport(export) != nil:
+	case upk.IsHashName(p.ClassName(wire.Index(export+1))) && (p.hints.Mappings != nil || !p.Unversioned()):
+		// An unknown class has no layout, and may have no tags. The hint on hashes covers it.
 	case p.Unversioned() && len(o.Tail) > 0:
 		// With no tags, damage looks just like mappings that do not suit.
 		p.unmapped++
@@ -81,6 +84,7 @@ func (p *Package) Decode(d *object.Decoder, export int) *object.Object {
 // Report counts a package as done, and reports what went wrong in it.
 func (r *Run) Report(p *Package) {
 	r.Done()
+	r.Unnamed(p.Unnamed)
 	label := p.Input.Label()
 	for _, err := range p.damage {
 		r.Damaged(label, err)

@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/assetlens/assetlens/internal/base/cursor"
 	"github.com/assetlens/assetlens/internal/base/jsonedit"
 	"github.com/assetlens/assetlens/internal/base/status"
 	"github.com/assetlens/assetlens/internal/base/textfmt"
@@ -32,7 +33,7 @@ func Pack(ctx context.Context, editPath, basePath, outPath string, hints sources
 		hints.Release, _ = wire.ParseRelease(engine.Literal()) // if it is not one, the release is inferred
 	}
 	from, to := upk.Place{Path: basePath}, upk.Place{Path: outPath}
-	base, err := search.Open(from, hints.Release)
+	base, err := openBase(from, hints.Release)
 	if err != nil {
 		return err
 	}
@@ -53,6 +54,20 @@ func Pack(ctx context.Context, editPath, basePath, outPath string, hints sources
 	}
 	report(r, base, result, to)
 	return nil
+}
+
+var errZen = errors.New("a Zen package cannot be edited: a game loads it only from an IoStore container, " +
+	"whose tables hold its hash and what it imports, and those cannot be written")
+
+func openBase(at upk.Place, release wire.Release) (*upk.File, error) {
+	if input.KindAt(at.Path) == input.Utoc {
+		return nil, cursor.InFile(at.Path, errZen)
+	}
+	base, err := search.Open(at, release)
+	if err == nil && base.Zen {
+		return nil, errors.Join(cursor.InFile(at.Path, errZen), base.Close())
+	}
+	return base, err
 }
 
 // OnlyRecord reads a JSON file that must hold one record.

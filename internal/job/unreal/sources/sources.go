@@ -4,9 +4,12 @@ package sources
 import (
 	"fmt"
 	"os"
+	"path"
+	"slices"
 	"strings"
 
 	"github.com/assetlens/assetlens/internal/base/cursor"
+	"github.com/assetlens/assetlens/internal/base/glob"
 	"github.com/assetlens/assetlens/internal/files/input"
 	"github.com/assetlens/assetlens/internal/unreal/search"
 	"github.com/assetlens/assetlens/internal/unreal/upk"
@@ -22,6 +25,9 @@ type Hints struct {
 	Keys     []pak.Key
 }
 
+// NewPath returns an empty search path that uses the hints.
+func (h Hints) NewPath() *search.Path { return &search.Path{Keys: h.Keys, Mappings: h.Mappings} }
+
 // Set is the packages in some arguments, on a search path of their own.
 type Set struct {
 	*search.Listing
@@ -31,15 +37,35 @@ type Set struct {
 }
 
 // Find lists the packages in and below paths. Close the result.
-func Find(paths []string, hints Hints) *Set { return FindOn(&search.Path{Keys: hints.Keys}, paths) }
+func Find(paths []string, hints Hints) *Set { return FindOn(hints.NewPath(), paths) }
 
 // FindOn is [Find] on a search path of the caller's.
-func FindOn(path *search.Path, paths []string) *Set {
-	return &Set{Listing: path.List(paths...), Path: path, names: paths}
+func FindOn(on *search.Path, paths []string) *Set {
+	return &Set{Listing: on.List(paths...), Path: on, names: paths}
 }
 
 // Close closes the containers.
 func (s *Set) Close() error { return s.Path.Close() }
+
+// Filter keeps the packages that fit a pattern by path, file name or package name, with or
+// without the extension. An input that could not be listed stays, since it may have held some.
+func (s *Set) Filter(patterns []glob.Pattern) error {
+	if len(patterns) == 0 {
+		return nil
+	}
+	fits := func(name string) bool {
+		stem := strings.TrimSuffix(name, path.Ext(name))
+		return slices.ContainsFunc(patterns, func(p glob.Pattern) bool { return p.Match(name) || p.Match(stem) })
+	}
+	s.Packages = slices.DeleteFunc(s.Packages, func(in search.Input) bool {
+		return in.Err == nil && !fits(path.Base(in.Rel)) && !fits(in.Rel) &&
+			!fits(strings.TrimPrefix(in.GamePath(), "/")) && !fits(s.Path.NameByPlace(in.File))
+	})
+	if len(s.Packages) == 0 {
+		return fmt.Errorf("%s: no package matches the filter", strings.Join(s.names, ", "))
+	}
+	return nil
+}
 
 // EmptyError says that the arguments hold no packages.
 type EmptyError struct {

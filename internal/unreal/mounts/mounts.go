@@ -1,0 +1,96 @@
+// Package mounts knows which paks and IoStore containers a game mounts together,
+// and which of them wins. It follows the engine's FPakPlatformFile.
+package mounts
+
+import (
+	"cmp"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// ByPrecedence orders containers as the engine does: patches first, and among
+// equals the name that sorts last.
+func ByPrecedence(a, b string) int {
+	a, b = strings.ToLower(filepath.ToSlash(a)), strings.ToLower(filepath.ToSlash(b))
+	return cmp.Or(cmp.Compare(PatchLevel(b), PatchLevel(a)), strings.Compare(b, a))
+}
+
+// PatchLevel is 1 for Name_P.pak, 3 for Name_2_P.pak, and 0 for a container that is no patch.
+func PatchLevel(name string) int {
+	base, patch := strings.CutSuffix(strings.ToLower(strings.TrimSuffix(name, path.Ext(name))), "_p")
+	if !patch {
+		return 0
+	}
+	n, _ := strconv.ParseUint(base[strings.LastIndexByte(base, '_')+1:], 10, 16)
+	return 1 + int(n)
+}
+
+// Global is the container that names a game's native classes.
+const Global = "global.utoc"
+
+// IsGlobal reports whether a path is that of a [Global] container.
+func IsGlobal(name string) bool { return strings.EqualFold(filepath.Base(name), Global) }
+
+// modDepth is how far below its game a mod may lie, as in Paks/LogicMods/Name/Name.utoc.
+const modDepth = 3
+
+// ContainersNear returns the absolute paths of the .utoc files that a game would
+// mount with a container in folder, winners first. Within a folder named Paks that
+// is all of them. Elsewhere it is those of the folder, and of the nearest one above
+// it that has a global.utoc.
+func ContainersNear(folder string) []string {
+	folder, err := filepath.Abs(folder)
+	if err != nil {
+		return nil
+	}
+	found := containersIn(folder, 0)
+	hasGlobal := slices.ContainsFunc(found, IsGlobal)
+	for dir, up := folder, 0; up <= modDepth; dir, up = filepath.Dir(dir), up+1 {
+		if strings.EqualFold(filepath.Base(dir), "Paks") && (up == 0 || !hasGlobal) {
+			found = append(found, containersIn(dir, modDepth)...)
+			break
+		}
+		if up > 0 && !hasGlobal && isFile(filepath.Join(dir, Global)) {
+			found = append(found, containersIn(dir, 0)...)
+			break
+		}
+	}
+	slices.SortFunc(found, ByPrecedence)
+	return slices.Compact(found)
+}
+
+// GlobalAbove returns the nearest global.utoc in or above a folder, or "".
+func GlobalAbove(folder string) string {
+	dir, err := filepath.Abs(folder)
+	for last := ""; err == nil && dir != last; dir, last = filepath.Dir(dir), dir {
+		if name := filepath.Join(dir, Global); isFile(name) {
+			return name
+		}
+	}
+	return ""
+}
+
+func isFile(name string) bool {
+	info, err := os.Stat(name)
+	return err == nil && info.Mode().IsRegular()
+}
+
+// containersIn passes over a folder that it cannot read, as the engine would.
+func containersIn(folder string, depth int) (found []string) {
+	entries, _ := os.ReadDir(folder)
+	for _, e := range entries {
+		name := filepath.Join(folder, e.Name())
+		switch {
+		case e.Type() == fs.ModeDir && depth > 0:
+			found = append(found, containersIn(name, depth-1)...)
+		case strings.EqualFold(filepath.Ext(name), ".utoc") && isFile(name):
+			found = append(found, name)
+		}
+	}
+	return found
+}

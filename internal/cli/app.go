@@ -17,6 +17,7 @@ package cli
 
 import (
 	"bufio"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -76,7 +77,7 @@ func (a App) runProcess() int {
 	console := newConsole(a.Name, os.Stdout, os.Stderr)
 	paceCollector()
 	handleSignals(console)
-	stopIfInputShrinks(console)
+	stopIfInputChanges(console)
 	defer output.Abandon() // after a panic too
 	code := a.run(os.Args[1:], console)
 	if console.pause && console.spoke {
@@ -96,9 +97,7 @@ func (a App) run(args []string, console *console) int {
 	command, args := a.choose(args)
 	c := newContext(console)
 	err := a.execute(command, args, c)
-	if flushErr := c.Stdout.Flush(); err == nil {
-		err = flushErr
-	}
+	err = cmp.Or(input.CheckWatched(), err, c.Stdout.Flush())
 	console.setProgress(nil)
 	if err != nil {
 		c.Fail(err)

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/spf13/pflag"
 
@@ -242,12 +243,27 @@ func expandWildcards(args []string) []string {
 	}
 	var expanded []string
 	for _, arg := range args {
-		// A bracket is an ordinary character of a name there.
-		matches, _ := filepath.Glob(strings.ReplaceAll(arg, "[", "[[]"))
+		matches, _ := filepath.Glob(windowsPattern(arg))
 		if len(matches) == 0 || !strings.ContainsAny(arg, "*?") {
 			matches = []string{arg}
 		}
 		expanded = append(expanded, matches...)
 	}
 	return expanded
+}
+
+// windowsPattern makes [filepath.Glob] match as Windows does: a bracket is an
+// ordinary character, and a name with wildcards matches in any letter case.
+func windowsPattern(arg string) string {
+	first := strings.IndexAny(arg, "*?")
+	start := strings.LastIndexAny(arg[:max(first, 0)], `/\:`) + 1
+	pattern := []rune(strings.ReplaceAll(arg[:start], "[", "[[]"))
+	for _, r := range arg[start:] {
+		if lower, upper := unicode.ToLower(r), unicode.ToUpper(r); r == '[' || lower != upper {
+			pattern = append(pattern, '[', lower, upper, ']')
+		} else {
+			pattern = append(pattern, r)
+		}
+	}
+	return string(pattern)
 }

@@ -46,10 +46,10 @@ func handleSignals(c *console) {
 	}()
 }
 
-// stopIfInputShrinks ends the run like a signal, from whichever goroutine notices.
-func stopIfInputShrinks(c *console) {
-	input.OnShrink(func(path string) {
-		c.silence(fmt.Sprintf("%s: %s: %v\n", c.program, textfmt.Safe(path), input.ErrShrank))
+// stopIfInputChanges ends the run like a signal, from whichever goroutine notices.
+func stopIfInputChanges(c *console) {
+	input.Watch(func(path string, cause error) {
+		c.silence(fmt.Sprintf("%s: %s: %v\n", c.program, textfmt.Safe(path), cause))
 		output.Abandon()
 		os.Exit(exitNotDone)
 	})

@@ -9,6 +9,7 @@ import (
 	"github.com/edsrzf/mmap-go"
 
 	"github.com/assetlens/assetlens/internal/base/cursor"
+	"github.com/assetlens/assetlens/internal/base/fsmode"
 	"github.com/assetlens/assetlens/internal/blobfmt"
 )
 
@@ -59,7 +60,7 @@ func mapFile(path string) (mmap.MMap, error) {
 	switch {
 	case err != nil:
 		return nil, err
-	case !info.Mode().IsRegular():
+	case !fsmode.IsFile(info.Mode()):
 		return nil, cursor.InFile(path, errors.New("not a regular file"))
 	case info.Size() == 0:
 		return nil, &FormatError{File: path, Err: errors.New("not a blob: the file is empty")}

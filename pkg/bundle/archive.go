@@ -6,7 +6,7 @@ import (
 	"io"
 
 	"github.com/assetlens/assetlens/internal/base/cursor"
-	"github.com/assetlens/assetlens/internal/files/input"
+	"github.com/assetlens/assetlens/internal/files/filekind"
 )
 
 const (
@@ -59,7 +59,7 @@ func findArchive(source Content, budget *budget) (*archive, error) {
 	}
 	// What follows the header of a cut file is its content, not the real bundle.
 	onlyExact := errors.As(err, new(cutShortError)) || errors.Is(err, ErrEncrypted)
-	for _, offset := range input.BundleOffsets(source, source.Size()) {
+	for _, offset := range filekind.BundleOffsets(source, source.Size()) {
 		if offset == 0 {
 			continue
 		}

@@ -5,11 +5,10 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/pierrec/lz4/v4"
-
 	"github.com/assetlens/assetlens/internal/base/cursor"
 	"github.com/assetlens/assetlens/internal/base/limits"
 	"github.com/assetlens/assetlens/internal/base/profile"
+	"github.com/assetlens/assetlens/internal/codec"
 	"github.com/assetlens/assetlens/internal/codec/lzma"
 	"github.com/assetlens/assetlens/internal/files/input"
 )
@@ -17,23 +16,23 @@ import (
 // chunkSize is the size of Unity's LZ4 blocks.
 const chunkSize = 128 << 10
 
-type codec uint8
+type blockCodec uint8
 
 const (
-	codecNone codec = iota
+	codecNone blockCodec = iota
 	codecLZMA
 	codecLZ4
 	codecLZ4HC
 )
 
-func (c codec) String() string {
+func (c blockCodec) String() string {
 	if c > codecLZ4HC {
 		return fmt.Sprintf("type %d", uint8(c))
 	}
 	return [...]string{"none", "lzma", "lz4", "lz4hc"}[c]
 }
 
-func (c codec) isLZ4() bool { return c == codecLZ4 || c == codecLZ4HC }
+func (c blockCodec) isLZ4() bool { return c == codecLZ4 || c == codecLZ4HC }
 
 type blockFlags uint16
 
@@ -43,7 +42,7 @@ const (
 	blockEncrypted blockFlags = 0x100
 )
 
-func (f blockFlags) codec() codec { return codec(f & codecMask) }
+func (f blockFlags) codec() blockCodec { return blockCodec(f & codecMask) }
 
 // block is a part of a bundle's data that is compressed on its own.
 type block struct {
@@ -54,7 +53,7 @@ type block struct {
 	statesSize bool // a 64-bit size follows the LZMA properties
 }
 
-func (b block) codec() codec { return b.flags.codec() }
+func (b block) codec() blockCodec { return b.flags.codec() }
 
 func (b block) errorf(format string, args ...any) error {
 	return formatErrorf(b.stored.start, format, args...)
@@ -82,7 +81,7 @@ func (b block) decodeLZ4(source io.ReaderAt, dst []byte) error {
 	if err != nil {
 		return err
 	}
-	if n, err := lz4.UncompressBlock(packed.data, dst); err != nil || n != len(dst) {
+	if codec.LZ4.Decode(dst, packed.data) != nil {
 		return b.errorf("an LZ4 block of %d bytes is damaged or encrypted", b.stored.size)
 	}
 	return nil
@@ -111,7 +110,7 @@ func (b block) openLZMA(r io.Reader) (io.Reader, error) {
 		}
 		r = io.MultiReader(bytes.NewReader(header[:lzma.PropertiesSize]), r)
 	}
-	return lzma.NewReader(r, b.size)
+	return codec.LZMA.NewReader(r, b.size)
 }
 
 // load returns all of a block that is known to be small.

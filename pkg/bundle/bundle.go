@@ -5,10 +5,13 @@ import (
 	"io"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/assetlens/assetlens/internal/base/cursor"
 	"github.com/assetlens/assetlens/internal/base/limits"
 	"github.com/assetlens/assetlens/internal/base/profile"
+	"github.com/assetlens/assetlens/internal/codec"
+	"github.com/assetlens/assetlens/internal/files/filekind"
 	"github.com/assetlens/assetlens/internal/files/input"
 	"github.com/assetlens/assetlens/internal/files/treefs"
 )
@@ -47,14 +50,15 @@ type Header struct {
 type Bundle struct {
 	Header
 
-	source  Content     // as it was given
-	wrapper input.Codec // around the whole of source
+	source  Content      // as it was given
+	wrapper codec.Method // around the whole of source
 	layout  layout
 	entries []*Entry
 	parent  *Entry // nil for the outermost container
 	budget  *budget
 	file    *input.File // nil unless Open made the bundle
 	caches  []cache
+	closed  atomic.Bool
 
 	tree func() *treefs.FS
 }
@@ -97,7 +101,7 @@ func Open(path string) (*Bundle, error) {
 // NewBundle reads the container in the first size bytes of r, which must stay
 // readable for as long as the bundle is used.
 func NewBundle(r io.ReaderAt, size int64) (*Bundle, error) {
-	if kind := input.Identify(r, size); !kind.IsContainer() {
+	if kind := filekind.Identify(r, size); !kind.IsContainer() {
 		return nil, notBundle(r, size, kind)
 	}
 	stored := size
@@ -112,7 +116,7 @@ type kindError struct{ error }
 func (e kindError) Unwrap() []error { return []error{e.error, ErrNotBundle} }
 
 // notBundle explains why r was not recognised, which may be that it cannot be read.
-func notBundle(r io.ReaderAt, size int64, kind input.Kind) error {
+func notBundle(r io.ReaderAt, size int64, kind filekind.Kind) error {
 	if err := cursor.Load(r, size, 0, min(size, 1), "the header").Err(); err != nil {
 		return err
 	}
@@ -135,35 +139,35 @@ func newBundle(source Content, parent *Entry, budget *budget) (*Bundle, error) {
 }
 
 func (b *Bundle) read() error {
-	wrapper, start := input.Wrapping(b.source, b.source.Size())
-	kind := input.ContainerKind(start)
+	wrapper, start := filekind.Wrapping(b.source, b.source.Size())
+	kind := filekind.ContainerKind(start)
 	content := b.source
 	// Junk ahead of a bundle may look like anything, a wrapper included.
-	if wrapper != input.Plain && kind != input.Unknown {
+	if wrapper != codec.None && kind != filekind.Unknown {
 		var err error
 		if content, err = b.unwrap(wrapper, kind); err != nil {
 			return err
 		}
 	}
 	switch kind {
-	case input.WebData:
+	case filekind.WebData:
 		return b.readWebData(content)
-	case input.Zip:
+	case filekind.Zip:
 		return b.readZip(content)
 	}
 	return b.readArchive(content)
 }
 
 // unwrap returns what is inside a file that is compressed as a whole.
-func (b *Bundle) unwrap(wrapper input.Codec, kind input.Kind) (Content, error) {
-	stream := wrapper.Spool(b.source, b.source.Size())
+func (b *Bundle) unwrap(wrapper codec.Method, kind filekind.Kind) (Content, error) {
+	stream := input.Unwrap(wrapper, b.source)
 	b.wrapper, b.caches = wrapper, append(b.caches, stream)
-	if kind == input.WebData {
+	if kind == filekind.WebData {
 		// Its table says all that is needed, so the end need not be found.
 		return io.NewSectionReader(stream, 0, webDataLimit), nil
 	}
 	limit := b.budget.remaining()
-	size, err := wrapper.Measure(stream, b.source, limit)
+	size, err := input.Measure(wrapper, stream, b.source, limit)
 	if errors.Is(err, limits.ErrExpansion) {
 		b.budget.exhaust()
 	}
@@ -180,14 +184,15 @@ func (b *Bundle) Entries() []*Entry { return slices.Clone(b.entries) }
 // Compression names how the data is compressed: none, lz4, lz4hc, lzma or
 // deflate; or gzip, brotli or zstd for a container that is compressed whole.
 func (b *Bundle) Compression() string {
-	if b.wrapper != input.Plain {
+	if b.wrapper != codec.None {
 		return string(b.wrapper)
 	}
 	return b.layout.compression()
 }
 
 // Close frees decompressed data, and closes the file if [Open] opened it. No
-// read may be under way. A bundle that is just dropped is freed in time too.
+// read may be under way, and later ones fail with [fs.ErrClosed].
+// A bundle that is just dropped is freed in time too.
 func (b *Bundle) Close() error {
 	b.release()
 	if b.file == nil {
@@ -197,6 +202,7 @@ func (b *Bundle) Close() error {
 }
 
 func (b *Bundle) release() {
+	b.closed.Store(true)
 	for _, c := range b.caches {
 		c.Release()
 	}

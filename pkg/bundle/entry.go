@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"sync"
 
 	"github.com/assetlens/assetlens/internal/base/cursor"
@@ -78,6 +79,9 @@ func (e *Entry) Bundle() *Bundle { return e.bundle }
 
 // ReadAt implements [io.ReaderAt]. Its errors do not name the entry.
 func (e *Entry) ReadAt(p []byte, off int64) (int, error) {
+	if e.bundle.closed.Load() {
+		return 0, fs.ErrClosed
+	}
 	n, err := e.data.ReadAt(p, off)
 	switch {
 	case err == nil:

@@ -6,7 +6,7 @@ import (
 
 	"github.com/assetlens/assetlens/internal/base/cursor"
 	"github.com/assetlens/assetlens/internal/base/limits"
-	"github.com/assetlens/assetlens/internal/files/input"
+	"github.com/assetlens/assetlens/internal/files/filekind"
 )
 
 // Leaves yields every entry that is not itself a container, going down into
@@ -32,7 +32,7 @@ func (b *Bundle) walk(yield func(*Entry, error) bool) bool {
 // container returns the container that the entry holds, or nil if it holds none.
 func (e *Entry) container() (*Bundle, error) {
 	e.probe.Do(func() {
-		if input.IsResource(e.name) || !input.Identify(e, e.Size()).IsContainer() {
+		if filekind.IsResource(e.name) || !filekind.Identify(e, e.Size()).IsContainer() {
 			return
 		}
 		if e.bundle.depth() >= limits.ContainerDepth {

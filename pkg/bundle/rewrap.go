@@ -8,7 +8,7 @@ import (
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
 
-	"github.com/assetlens/assetlens/internal/files/input"
+	"github.com/assetlens/assetlens/internal/codec"
 )
 
 // brotliMark opens a stream with a 4 MiB window and a comment.
@@ -19,9 +19,9 @@ const (
 
 // rewrap returns a writer that compresses as the original was. It keeps the
 // comment by which Unity's web loader knows that it must decompress a file itself.
-func rewrap(w io.Writer, wrapper input.Codec, original Content) (io.WriteCloser, error) {
+func rewrap(w io.Writer, wrapper codec.Method, original Content) (io.WriteCloser, error) {
 	switch wrapper {
-	case input.Gzip:
+	case codec.Gzip:
 		old, err := gzip.NewReader(io.NewSectionReader(original, 0, original.Size()))
 		if err != nil {
 			return nil, err
@@ -31,7 +31,7 @@ func rewrap(w io.Writer, wrapper input.Codec, original Content) (io.WriteCloser,
 			out.Header = old.Header
 		}
 		return out, err
-	case input.Zstd:
+	case codec.Zstd:
 		return zstd.NewWriter(w, zstd.WithEncoderConcurrency(1))
 	}
 	marked, _ := equal(io.NewSectionReader(original, 0, int64(len(brotliMark))), bytes.NewReader([]byte(brotliMark)))

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/assetlens/assetlens/internal/base/cursor"
-	"github.com/assetlens/assetlens/internal/files/input"
+	"github.com/assetlens/assetlens/internal/codec"
 	"github.com/assetlens/assetlens/internal/files/spool"
 )
 
@@ -20,6 +20,9 @@ import (
 // whose data did not change keep their bytes. If nothing changes, the output
 // equals the input. A .zst file that [Open] unwrapped is written unwrapped.
 func (b *Bundle) Rewrite(w io.Writer, replacements map[string]Content) error {
+	if b.closed.Load() {
+		return fs.ErrClosed
+	}
 	r := rewriter{replacements: replacements, used: map[string]bool{}}
 	defer r.release()
 	replaced, err := r.changes(b, "")
@@ -38,7 +41,7 @@ func (b *Bundle) write(w io.Writer, replaced map[*Entry]Content) error {
 	if len(replaced) == 0 {
 		return copyContent(w, b.source)
 	}
-	if b.wrapper == input.Plain {
+	if b.wrapper == codec.None {
 		return b.layout.rewrite(w, replaced)
 	}
 	wrapped, err := rewrap(w, b.wrapper, b.source)

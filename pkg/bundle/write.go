@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/assetlens/assetlens/internal/base/limits"
+	"github.com/assetlens/assetlens/internal/files/filekind"
 	"github.com/assetlens/assetlens/internal/files/input"
 	"github.com/assetlens/assetlens/internal/unity/unityver"
 )
@@ -113,7 +114,7 @@ func layOut(files []File) ([]record, Content, error) {
 		}
 		seen[f.Name] = true
 		size := f.Content.Size()
-		if !input.IsResource(f.Name) && input.Identify(f.Content, size) == input.Serialized {
+		if !filekind.IsResource(f.Name) && filekind.Identify(f.Content, size) == filekind.Serialized {
 			f.Flags |= FlagSerialized
 		}
 		records = append(records, record{f.Name, end, size, f.Flags})

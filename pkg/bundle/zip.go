@@ -10,8 +10,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/klauspost/compress/flate"
-
+	"github.com/assetlens/assetlens/internal/codec"
 	"github.com/assetlens/assetlens/internal/files/input"
 	"github.com/assetlens/assetlens/internal/files/spool"
 )
@@ -131,10 +130,12 @@ func (p *zipPart) inflate() (io.Reader, error) {
 		return nil, err
 	}
 	return input.Decompress("zip", io.NewSectionReader(stored.Outer()), func(r io.Reader) (io.Reader, error) {
+		method := codec.None
 		if p.Method == zip.Deflate {
-			r = flate.NewReader(r)
+			method = codec.Deflate
 		}
-		return &checksumReader{r: r, want: p.CRC32}, nil
+		r, err := method.NewReader(r, p.Size())
+		return &checksumReader{r: r, want: p.CRC32}, err
 	})
 }
 

@@ -5,6 +5,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/assetlens/assetlens/internal/base/fsmode"
 )
 
 var errDeadLink = errors.New("is a link that leads to no file")
@@ -65,7 +67,7 @@ func (e *expansion) addFolder(folder, prefix string) {
 		switch {
 		case entry.IsDir() && entry.Name() != ".git" && entry.Name() != ".svn":
 			e.addFolder(path, rel+"/")
-		case index == 0 && (entry.Type().IsRegular() || isRegular(path)):
+		case index == 0 && (entry.Type().IsRegular() || isFile(path)):
 			e.add(Path{Path: path, Rel: rel})
 		case index > 0 && !splitFiles[whole] && !exists(PartName(whole, 0)):
 			splitFiles[whole] = true
@@ -76,7 +78,7 @@ func (e *expansion) addFolder(folder, prefix string) {
 	}
 }
 
-func isRegular(path string) bool {
+func isFile(path string) bool {
 	info, err := os.Stat(path)
-	return err == nil && info.Mode().IsRegular()
+	return err == nil && fsmode.IsFile(info.Mode())
 }

@@ -1,4 +1,5 @@
-// Package input opens the files that users name and tells what they hold.
+// Package input finds and opens the files that users name. Package filekind tells
+// what they hold.
 package input
 
 import (
@@ -6,10 +7,14 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"sync/atomic"
 
 	"github.com/assetlens/assetlens/internal/base/cursor"
+	"github.com/assetlens/assetlens/internal/base/fsmode"
 	"github.com/assetlens/assetlens/internal/base/limits"
 	"github.com/assetlens/assetlens/internal/base/profile"
+	"github.com/assetlens/assetlens/internal/codec"
+	"github.com/assetlens/assetlens/internal/files/filekind"
 	"github.com/assetlens/assetlens/internal/files/spool"
 )
 
@@ -21,6 +26,9 @@ type File struct {
 	stored  int64
 	closers []io.Closer
 	spool   *spool.Spool // nil unless the file is compressed
+	stamps  []*stamp     // guarded by watched
+	raw     bool         // opened for its bytes, whatever they are
+	closed  atomic.Bool
 }
 
 // Open maps the file at path. Split parts are joined, whether path names the
@@ -38,11 +46,13 @@ func Open(path string) (*File, error) {
 // OpenRaw is [Open] for the bytes as they are on disk.
 func OpenRaw(path string) (*File, error) {
 	defer profile.Begin(profile.Open).End()
-	whole, err := openPart(path)
+	f := &File{name: path, raw: true}
+	whole, err := f.openPart(path)
 	if err != nil {
 		return nil, named(path, err)
 	}
-	return &File{name: path, data: whole, stored: whole.Size(), closers: []io.Closer{whole}}, nil
+	f.data, f.stored = whole, whole.Size()
+	return f, nil
 }
 
 func (f *File) open() error {
@@ -52,19 +62,17 @@ func (f *File) open() error {
 	}
 	parts := make([]Sized, len(paths))
 	for i, path := range paths {
-		part, err := openPart(path)
-		if err != nil {
+		if parts[i], err = f.openPart(path); err != nil {
 			return named(path, err)
 		}
-		parts[i], f.closers = part, append(f.closers, part)
 	}
 	f.data = Join(parts...)
 	f.stored = f.data.Size()
-	if !isZstd(head(f.data, f.stored, 4)) {
+	if !filekind.IsZstd(f.data, f.stored) {
 		return nil
 	}
-	f.spool = Zstd.Spool(f.data, f.stored)
-	size, err := Zstd.Measure(f.spool, f.data, limits.Expansion(f.stored))
+	f.spool = Unwrap(codec.Zstd, f.data)
+	size, err := Measure(codec.Zstd, f.spool, f.data, limits.Expansion(f.stored))
 	f.data = io.NewSectionReader(f.spool, 0, size)
 	return cursor.InFile(f.name, err)
 }
@@ -89,6 +97,9 @@ func (f *File) StoredSize() int64 { return f.stored }
 
 // ReadAt implements [io.ReaderAt].
 func (f *File) ReadAt(p []byte, off int64) (int, error) {
+	if f.closed.Load() {
+		return 0, fs.ErrClosed
+	}
 	if off < 0 {
 		return 0, fs.ErrInvalid
 	}
@@ -98,8 +109,23 @@ func (f *File) ReadAt(p []byte, off int64) (int, error) {
 	return f.data.ReadAt(p, off)
 }
 
-// Close unmaps the file. No read may be under way.
+// Identified implements [filekind.OnDisk]. A file that holds nothing for us, such
+// as a log or this run's own output in the folder being read, is free to change.
+func (f *File) Identified(kind filekind.Kind) {
+	switch kind {
+	case filekind.Unknown, filekind.Empty, filekind.YAML, filekind.GzipData, filekind.ZstdData:
+		if !f.raw && !filekind.IsResource(BaseName(f.name)) {
+			f.unwatch()
+		}
+	}
+}
+
+// Close unmaps the file. No read may be under way, and later ones fail with
+// [fs.ErrClosed]. It fails if the file was written to while it was open.
 func (f *File) Close() error {
+	if f.closed.Swap(true) {
+		return nil
+	}
 	if f.spool != nil {
 		f.spool.Release()
 	}
@@ -107,7 +133,9 @@ func (f *File) Close() error {
 	for _, c := range f.closers {
 		err = errors.Join(err, c.Close())
 	}
-	f.closers = nil
+	for _, s := range f.unwatch() {
+		err = errors.Join(err, s.check())
+	}
 	return err
 }
 
@@ -116,16 +144,38 @@ type part interface {
 	io.Closer
 }
 
-func openPart(path string) (part, error) {
+// standardInputError matches [fs.ErrNotExist], as it comes of naming a file that is not there.
+type standardInputError struct{}
+
+func (standardInputError) Error() string {
+	return "standard input cannot be read, as these formats need seeking; save it to a file and name that"
+}
+
+func (standardInputError) Unwrap() error { return fs.ErrNotExist }
+
+// openPart opens one file on disk, which is closed with f.
+func (f *File) openPart(path string) (Sized, error) {
 	info, err := os.Stat(path)
 	switch {
+	case err != nil && path == "-":
+		return nil, standardInputError{}
 	case err != nil:
 		return nil, err
 	case info.IsDir():
 		return nil, errors.New("is a folder, not a file")
-	case !info.Mode().IsRegular():
+	case !fsmode.IsFile(info.Mode()):
 		return nil, errors.New("is a pipe or device; save it to a file first")
 	}
+	p, err := mapOrOpen(path, info)
+	if err != nil {
+		return nil, err
+	}
+	f.closers = append(f.closers, p)
+	f.watch(path, info)
+	return p, nil
+}
+
+func mapOrOpen(path string, info fs.FileInfo) (part, error) {
 	if m, err := openMapped(path); err == nil {
 		return m, nil
 	}

@@ -11,5 +11,5 @@ import (
 // the content of the input, so it must not be called damage, nor remembered.
 func IsMachineFault(err error) bool {
 	_, fromSystem := errors.AsType[syscall.Errno](err)
-	return fromSystem || errors.Is(err, fs.ErrPermission) || errors.Is(err, ErrShrank)
+	return fromSystem || errors.Is(err, fs.ErrPermission) || errors.Is(err, ErrShrank) || errors.Is(err, ErrChanged)
 }

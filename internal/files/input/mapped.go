@@ -35,7 +35,7 @@ func (m *mapped) ReadAt(p []byte, off int64) (n int, err error) {
 		switch cause := recover(); cause.(type) {
 		case nil:
 		case interface{ Addr() uintptr }:
-			n, err = 0, shrank(m.path)
+			n, err = 0, changed(m.path, ErrShrank)
 		default:
 			panic(cause)
 		}

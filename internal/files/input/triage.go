@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/assetlens/assetlens/internal/files/filekind"
 )
 
 // Extensions are those by which a file claims to be one engine's.
@@ -24,13 +26,13 @@ func (e Extensions) claimedBy(path string) bool {
 // Triage returns what to report of err, which came from opening p. A file of
 // another kind that was only found in a folder gives nil, unless it stands where
 // an asset should be: an LFS pointer, or an empty or unknown file that is named
-// like an asset. That is damage to the folder, and so no [ErrWrongKind].
+// like an asset. That is damage to the folder, and so no [filekind.ErrWrongKind].
 func (p Path) Triage(err error, names Extensions) error {
-	r, wrongKind := errors.AsType[refusal](err)
+	kind, wrongKind := filekind.Refused(err)
 	if !wrongKind || p.Named {
 		return err
 	}
-	if r.kind == LFSPointer || names.claimedBy(p.Path) && (r.kind == Empty || r.kind == Unknown) {
+	if kind == filekind.LFSPointer || names.claimedBy(p.Path) && (kind == filekind.Empty || kind == filekind.Unknown) {
 		return errors.New(err.Error())
 	}
 	return nil
@@ -39,5 +41,5 @@ func (p Path) Triage(err error, names Extensions) error {
 // IsMisnamed reports whether an error that [Path.Triage] has passed blames the
 // command line, for naming a file that is missing or of another kind.
 func IsMisnamed(err error) bool {
-	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, ErrWrongKind)
+	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, filekind.ErrWrongKind)
 }

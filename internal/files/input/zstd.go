@@ -1,19 +1,10 @@
 package input
 
 import (
-	"bytes"
-	"io"
-
 	"github.com/klauspost/compress/zstd"
 
 	"github.com/assetlens/assetlens/internal/base/cursor"
 )
-
-func isZstd(start []byte) bool {
-	// Parallel compressors put a skippable frame first.
-	skippable := len(start) >= 4 && start[0]&0xf0 == 0x50 && string(start[1:4]) == "\x2a\x4d\x18"
-	return skippable || bytes.HasPrefix(start, []byte("\x28\xb5\x2f\xfd"))
-}
 
 // statedZstdSize adds up the sizes that the frames state, stepping over their
 // blocks. It fails if a frame states none, as those written to a pipe do.
@@ -21,7 +12,9 @@ func statedZstdSize(r Sized) (total int64, ok bool) {
 	at := int64(0)
 	for at < r.Size() {
 		var frame zstd.Header
-		if frame.Decode(head(io.NewSectionReader(r, at, r.Size()-at), r.Size()-at, zstd.HeaderMaxSize)) != nil {
+		var header [zstd.HeaderMaxSize]byte
+		n, _ := r.ReadAt(header[:], at) // a failed read makes the header too short
+		if frame.Decode(header[:n]) != nil {
 			return 0, false
 		}
 		at += int64(frame.HeaderSize) + int64(frame.SkippableSize)

@@ -12,7 +12,9 @@ import (
 
 	"github.com/klauspost/compress/zstd"
 
+	"github.com/assetlens/assetlens/internal/base/fsmode"
 	"github.com/assetlens/assetlens/internal/base/profile"
+	"github.com/assetlens/assetlens/internal/files/input"
 )
 
 const (
@@ -110,7 +112,7 @@ func open(path string) (*File, io.Writer, error) {
 	case err != nil:
 	case old.IsDir():
 		err = errFolder
-	case !old.Mode().IsRegular() || path == "/dev/stderr" || strings.HasPrefix(path, "/dev/fd/"):
+	case !fsmode.IsFile(old.Mode()) || path == "/dev/stderr" || strings.HasPrefix(path, "/dev/fd/"):
 		f.handle, err = os.OpenFile(path, os.O_WRONLY|os.O_APPEND, 0)
 	case old.Mode().Perm()&0o222 == 0:
 		err = errReadOnly
@@ -233,6 +235,9 @@ func Commit(files ...*File) error {
 			return err
 		}
 	}
+	if err := releaseInputs(files); err != nil {
+		return err
+	}
 	changing.RLock()
 	defer changing.RUnlock()
 	moves := journal{disk: host{}}
@@ -248,6 +253,20 @@ func Commit(files ...*File) error {
 	moves.keep()
 	for _, f := range files {
 		drafts.Delete(f)
+	}
+	return nil
+}
+
+// releaseInputs makes sure that no input changed while the files were made, and
+// closes the inputs that the files replace.
+func releaseInputs(files []*File) error {
+	if err := input.CheckWatched(); err != nil {
+		return err
+	}
+	for _, f := range files {
+		if f.aside != "" {
+			input.CloseWatched(f.target)
+		}
 	}
 	return nil
 }

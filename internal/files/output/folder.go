@@ -13,6 +13,7 @@ import (
 
 	"github.com/assetlens/assetlens/internal/base/limits"
 	"github.com/assetlens/assetlens/internal/base/profile"
+	"github.com/assetlens/assetlens/internal/files/input"
 )
 
 var (
@@ -173,6 +174,9 @@ func (w *EntryWriter) Close() error { return failure(w.path, w.handle.Close()) }
 func (f *Folder) Commit() error {
 	defer profile.Begin(profile.Write).End()
 	defer f.Discard()
+	if err := input.CheckWatched(); err != nil {
+		return err
+	}
 	_ = f.staged.Close() // Windows does not rename an open folder.
 	changing.RLock()
 	defer changing.RUnlock()

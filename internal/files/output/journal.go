@@ -4,7 +4,10 @@ import (
 	"errors"
 	"io/fs"
 	"os"
+	"runtime"
 	"slices"
+	"syscall"
+	"time"
 )
 
 // disk is the part of [os.Root] that moving output into place needs.
@@ -51,11 +54,29 @@ func (j *journal) replace(from, to string, last bool) error {
 }
 
 func (j *journal) move(from, to string) error {
-	err := j.disk.Rename(from, to)
+	err := retryWhile(isBrieflyLocked, func() error { return j.disk.Rename(from, to) })
 	if err == nil {
 		j.moves = append(j.moves, struct{ from, to string }{from, to})
 	}
 	return err
+}
+
+// retryWhile repeats an operation for about a second while it fails in a way that may pass.
+func retryWhile(mayPass func(error) bool, operation func() error) error {
+	for pause := time.Millisecond; ; pause *= 2 {
+		err := operation()
+		if err == nil || !mayPass(err) || pause > 600*time.Millisecond {
+			return err
+		}
+		time.Sleep(pause)
+	}
+}
+
+// isBrieflyLocked knows the errors that Windows gives while a virus scanner or
+// the search indexer has a new file open.
+func isBrieflyLocked(err error) bool {
+	const accessDenied, sharingViolation = syscall.Errno(5), syscall.Errno(32)
+	return runtime.GOOS == "windows" && (errors.Is(err, accessDenied) || errors.Is(err, sharingViolation))
 }
 
 // undo does what it can; its caller already has an error to report.

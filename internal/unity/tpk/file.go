@@ -6,18 +6,14 @@
 package tpk
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io"
 
-	"github.com/andybalholm/brotli"
-	"github.com/pierrec/lz4/v4"
-
 	"github.com/assetlens/assetlens/internal/base/cursor"
 	"github.com/assetlens/assetlens/internal/base/limits"
 	"github.com/assetlens/assetlens/internal/base/profile"
-	"github.com/assetlens/assetlens/internal/codec/lzma"
+	"github.com/assetlens/assetlens/internal/codec"
 )
 
 const (
@@ -27,8 +23,6 @@ const (
 
 	contentTrees      = 0
 	contentCollection = 1
-
-	lz4MaxRatio = 255
 )
 
 // The compressions.
@@ -92,30 +86,12 @@ func readHeader(c *cursor.Cursor) (header, error) {
 
 func (h header) expand(packed []byte) ([]byte, error) {
 	defer profile.Begin(profile.Decompress).End()
-	data, err := h.decode(packed)
-	if err == nil && int64(len(data)) != h.size {
-		err = fmt.Errorf("got %d bytes, and the header says %d", len(data), h.size)
-	}
+	method := [...]codec.Method{withLZ4: codec.LZ4, withLZMA: codec.LZMA, withBrotli: codec.Brotli}[h.compression]
+	data, err := method.Expand(packed, h.size)
 	if err != nil {
-		return nil, fmt.Errorf("damaged %s content: %w", [...]string{withLZ4: "LZ4", "LZMA", "Brotli"}[h.compression], err)
+		return nil, fmt.Errorf("damaged %s content: %w", method, err)
 	}
 	return data, nil
-}
-
-func (h header) decode(packed []byte) ([]byte, error) {
-	switch h.compression {
-	case withLZ4:
-		data := make([]byte, min(h.size, lz4MaxRatio*h.storedSize))
-		n, err := lz4.UncompressBlock(packed, data)
-		return data[:n], err
-	case withLZMA:
-		r, err := lzma.NewReader(bytes.NewReader(packed), h.size)
-		if err != nil {
-			return nil, err
-		}
-		return io.ReadAll(r)
-	}
-	return io.ReadAll(io.LimitReader(brotli.NewReader(bytes.NewReader(packed)), h.size+1))
 }
 
 // findTrees moves to the type trees, which may be one part of a collection.

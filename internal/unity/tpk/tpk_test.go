@@ -103,8 +103,8 @@ func TestDamageIsNamed(t *testing.T) {
 		"at offset 5: unknown compression 9":   func(f []byte) []byte { f[5] = 9; return f },
 		"at offset 6: this TPK file holds no":  func(f []byte) []byte { f[6] = 5; return f },
 		"is over the limit":                    func(f []byte) []byte { f[19] = 0x7f; return f },
-		"damaged LZ4 content: got":             func(f []byte) []byte { f[17]++; return f },
-		"at offset 20: damaged Brotli content": func(f []byte) []byte { f[5] = withBrotli; return f },
+		"damaged LZ4 content: the block holds": func(f []byte) []byte { f[17]++; return f },
+		"at offset 20: damaged brotli content": func(f []byte) []byte { f[5] = withBrotli; return f },
 		"does not fit in a file of 100":        func(f []byte) []byte { return f[:100] },
 	} {
 		_, err := read(damage(tpktest.Wrap(1, withLZ4, tpktest.Content(1, lampClass()))))

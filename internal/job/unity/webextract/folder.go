@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/assetlens/assetlens/internal/base/cursor"
+	"github.com/assetlens/assetlens/internal/base/fsmode"
 	"github.com/assetlens/assetlens/internal/base/status"
 	"github.com/assetlens/assetlens/internal/files/input"
 	"github.com/assetlens/assetlens/pkg/bundle"
@@ -81,7 +82,7 @@ func listFiles(folder, output string) (names []string, err error) {
 		switch {
 		case err != nil:
 			return err
-		case !info.Mode().IsRegular():
+		case !fsmode.IsFile(info.Mode()):
 			return fmt.Errorf("%s: is not a plain file", filepath.Join(folder, name))
 		case !os.SameFile(info, outputInfo):
 			names = append(names, name)

@@ -1,4 +1,4 @@
-package input
+package filekind
 
 import (
 	"bytes"
@@ -9,6 +9,7 @@ import (
 
 	"github.com/assetlens/assetlens/internal/base/cursor"
 	"github.com/assetlens/assetlens/internal/base/limits"
+	"github.com/assetlens/assetlens/internal/codec"
 )
 
 const (
@@ -18,48 +19,52 @@ const (
 	pakFooterSize = 256
 )
 
+// OnDisk is a reader of a file on disk, as opposed to an entry of a container.
+type OnDisk interface {
+	// Identified hears the result of [Identify].
+	Identified(Kind)
+}
+
 // Identify tells what r holds. A file that is damaged after its header keeps
 // its kind, so that its parser can say what is wrong.
 //
-// Paks are known by their end, which is looked at only in a [File]: in a
+// Paks are known by their end, which is looked at only in a file [OnDisk]: in a
 // compressed entry that would cost decoding all of it.
 func Identify(r io.ReaderAt, size int64) Kind {
+	file, onDisk := r.(OnDisk)
+	kind := identify(r, size, onDisk)
+	if onDisk {
+		file.Identified(kind)
+	}
+	return kind
+}
+
+func identify(r io.ReaderAt, size int64, onDisk bool) Kind {
 	if size == 0 {
 		return Empty
 	}
 	if kind := headKind(head(r, size, headSize), size); kind != Unknown {
 		return kind
 	}
-	codec, inside := Wrapping(r, size)
+	method, inside := Wrapping(r, size)
 	if kind := ContainerKind(inside); kind != Unknown {
 		return kind
 	}
-	_, isFile := r.(*File)
 	switch {
-	case isFile && hasPakFooter(r, size):
+	case onDisk && hasPakFooter(r, size):
 		return Pak
-	case (codec == Plain || len(inside) == 0) && len(BundleOffsets(r, size)) > 0:
+	case (method == codec.None || len(inside) == 0) && len(BundleOffsets(r, size)) > 0:
 		return Bundle
-	case codec == Gzip:
+	case method == codec.Gzip:
 		return GzipData
-	case codec == Zstd:
+	case method == codec.Zstd:
 		return ZstdData
 	}
 	return Unknown
 }
 
-// KindAt is [Identify] for a file on disk. One that cannot be opened is Unknown.
-func KindAt(path string) Kind {
-	file, err := OpenUnmapped(path)
-	if err != nil {
-		return Unknown
-	}
-	defer file.Close()
-	return Identify(file, file.Size())
-}
-
-// IsResource knows a serialized file's streamed data by its name. That comes
-// last in a bundle, so a look at its content could cost decoding all before it.
+// IsResource recognises a serialized file's streamed data by its name. That data comes
+// last in a bundle, so reading its header could mean decompressing everything before it.
 func IsResource(name string) bool {
 	ext := path.Ext(name)
 	return strings.EqualFold(ext, ".resS") || strings.EqualFold(ext, ".resource")

@@ -1,4 +1,6 @@
-package input
+// Package filekind tells what a file holds from its content, and words the
+// refusal of a file of the wrong kind.
+package filekind
 
 import (
 	"errors"
@@ -28,7 +30,7 @@ const (
 	YAML
 	LFSPointer
 	GzipData // gzip around something that is not a container
-	ZstdData // likewise; [Open] has already unwrapped one layer
+	ZstdData // likewise; opening the file has already unwrapped one layer
 )
 
 // IsContainer reports whether package bundle opens files of this kind.
@@ -95,3 +97,9 @@ func (r refusal) Error() string {
 }
 
 func (r refusal) Is(target error) bool { return target == ErrWrongKind }
+
+// Refused returns the kind of file that err, from [Kind.Refusal], is about.
+func Refused(err error) (kind Kind, ok bool) {
+	r, ok := errors.AsType[refusal](err)
+	return r.kind, ok
+}

@@ -18,6 +18,7 @@ import (
 
 	"github.com/assetlens/assetlens/internal/base/cursor"
 	"github.com/assetlens/assetlens/internal/base/limits"
+	"github.com/assetlens/assetlens/internal/codec"
 	"github.com/assetlens/assetlens/internal/files/input"
 )
 
@@ -65,7 +66,7 @@ func Open(file input.Sized) (*Image, error) {
 	case magic == wasmMagic:
 		return openWasm(file, file.Size())
 	}
-	content := codecOf(file).Spool(file, file.Size())
+	content := input.Unwrap(codecOf(file), file)
 	defer content.Release()
 	if magicOf(content) == wasmMagic {
 		return openWasm(content, limits.Expansion(file.Size()))
@@ -81,11 +82,11 @@ func magicOf(r io.ReaderAt) string {
 }
 
 // codecOf returns the codec of a WebGL file that is compressed. Brotli has no magic number.
-func codecOf(file input.Sized) input.Codec {
+func codecOf(file input.Sized) codec.Method {
 	if magicOf(file)[:3] == "\x1f\x8b\x08" {
-		return input.Gzip
+		return codec.Gzip
 	}
-	return input.Brotli
+	return codec.Brotli
 }
 
 // newImage checks that the segments lie in the file. Linkers let neighbours

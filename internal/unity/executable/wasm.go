@@ -158,7 +158,7 @@ func placeSegments(module io.ReaderAt, code Segment, passive map[int64]Segment) 
 // The file does not say where it is loaded, so there is an image for each
 // address that Emscripten has used.
 func OpenMemory(file input.Sized) []*Image {
-	content := codecOf(file).Spool(file, file.Size())
+	content := input.Unwrap(codecOf(file), file)
 	defer content.Release()
 	if size, err := content.Measure(limits.WasmData); err == nil && size > 0 {
 		if data, err := cursor.ReadN(content, 0, size); err == nil {

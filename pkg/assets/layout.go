@@ -85,6 +85,9 @@ func (o *Object) findLayout() (layout, error) {
 		return layout{plan: plan}, err
 	}
 	found := f.typeSources().Extracted(o.Type)
+	if found.Lacking != nil {
+		return layout{}, found.Lacking
+	}
 	if found.Tree == nil && o.Class == classid.MonoBehaviour {
 		return o.scriptLayout()
 	}

@@ -9,5 +9,8 @@
 // one, whose untouched objects keep their bytes.
 //
 // Formats 5 to 23 are read and written, in both byte orders. Formats 24 to 26
-// list their objects, but their types give [ErrUnsupportedFormat] for a tree.
+// (Unity 6000.7) are only read, and no real file has confirmed them.
+//
+// The layout follows the engine's SerializedFile::ReadMetadata, as Unity's
+// UnityDataTools, AssetsTools.NET and UnityPy describe it.
 package serialized

@@ -24,10 +24,11 @@ const (
 	formatDependencies   = 21
 	formatLargeFiles     = 22
 	formatTreeHash       = treecodec.FormatTagged
+	formatSubtrees       = treecodec.FormatSubtrees
 
-	formatNewestDecoded = 23
-	formatNewestListed  = 26
-	// formatImplausible parts a future format from a file of another kind.
+	formatNewestWritten = 23
+	formatNewestRead    = 26
+	// From formatImplausible on, the number is taken as a sign of another kind of file.
 	formatImplausible = 100
 )
 
@@ -44,6 +45,6 @@ type FormatError = cursor.Error
 var (
 	// ErrNotSerialized is the cause when the bytes are no serialized file at all.
 	ErrNotSerialized = errors.New("not a Unity serialized file")
-	// ErrUnsupportedFormat is the cause when the file's format number is beyond us.
+	// ErrUnsupportedFormat is the cause when the file's format, or the version of its type trees, is not one that we know.
 	ErrUnsupportedFormat = errors.New("unsupported serialized file format")
 )

@@ -7,7 +7,7 @@ import (
 	"github.com/assetlens/assetlens/internal/base/limits"
 )
 
-// frame is the fixed start of a file, which says where its parts lie.
+// frame is the engine's SerializedFileHeader, which says where a file's parts lie.
 type frame struct {
 	format       int
 	bigEndian    bool // stored with the metadata before formatMetadataFirst
@@ -42,8 +42,8 @@ func readFrame(r io.ReaderAt, size int64) (frame, error) {
 		if size < frameSize(0) || c.OK() {
 			return h, &FormatError{Err: ErrNotSerialized}
 		}
-	case h.format < formatOldest || h.format > formatNewestListed:
-		c.FailAt(8, "%w %d: formats %d to %d are read", ErrUnsupportedFormat, h.format, formatOldest, formatNewestListed)
+	case h.format < formatOldest || h.format > formatNewestRead:
+		c.FailAt(8, "%w %d: formats %d to %d are read", ErrUnsupportedFormat, h.format, formatOldest, formatNewestRead)
 	case h.format >= formatLargeFiles:
 		// Unity keeps the byte order at 40. Other tools write it at 16, where it
 		// used to be, over the top of a size that never reaches that far.

@@ -41,11 +41,15 @@ func parseMetadata(c cursor.Cursor, h frame, bareScriptTypes bool) (*File, error
 	if h.format < formatHashes {
 		f.TypeTrees = len(f.Types) > 0
 	}
+	if h.format >= formatSubtrees {
+		f.readSubtrees(c, h.metadataSize)
+	}
 	f.fillsMetadata = c.Len() == 0
 	f.linkTypes()
 	return f, nil
 }
 
+// transfer follows the engine's SerializedFile::ReadMetadata.
 func (f *File) transfer(t *transfer) {
 	f.transferHeader(t)
 	list(t, &f.Types, minTypeSize, func(v **Type) { f.transferType(t, v, false) })
@@ -63,8 +67,8 @@ func (f *File) transfer(t *transfer) {
 	if t.format >= formatRefTypes {
 		list(t, &f.RefTypes, minTypeSize, func(v **Type) { f.transferType(t, v, true) })
 	}
-	// Format 26 puts its shared subtrees here, and listing needs nothing after them.
-	if t.format <= formatNewestDecoded {
+	// Later formats are only read, and 26 has its subtrees here.
+	if t.format <= formatNewestWritten {
 		t.text(&f.userInfo)
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/assetlens/assetlens/internal/testkit/format26"
 	"github.com/assetlens/assetlens/internal/testkit/sample"
 	tt "github.com/assetlens/assetlens/internal/testkit/treetest"
 	"github.com/assetlens/assetlens/pkg/serialized"
@@ -127,14 +128,9 @@ func TestWriterRefusesWhatTheFormatCannotHold(t *testing.T) {
 
 func TestNewerFormatsAreRefusedByNumber(t *testing.T) {
 	data := must(sample.Scene{}.File(serialized.Header{Format: 23, TypeTrees: true}))
-	for format := 24; format <= 28; format++ {
+	for format := 27; format <= 28; format++ {
 		binary.BigEndian.PutUint32(data[8:], uint32(format))
-		f, err := parse(data)
-		if format <= 26 && err == nil && len(f.Objects) == 10 {
-			_, err = f.Objects[0].Type.Tree()
-		} else if format <= 26 {
-			t.Fatalf("format %d is not listed: %v", format, err)
-		}
+		_, err := parse(data)
 		if !errors.Is(err, serialized.ErrUnsupportedFormat) || !strings.Contains(err.Error(), fmt.Sprint(format)) {
 			t.Errorf("format %d: %v", format, err)
 		}
@@ -177,6 +173,7 @@ func FuzzFile(f *testing.F) {
 	for _, format := range []int{5, 9, 15, 17, 22, 23} {
 		f.Add(must(sample.Scene{}.File(serialized.Header{Format: format, BigEndian: format == 5, TypeTrees: true})))
 	}
+	f.Add(format26.Keeper(format26.Options{Format: 26}))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		file, err := parse(data)
 		if err != nil {

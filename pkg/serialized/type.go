@@ -1,12 +1,10 @@
 package serialized
 
 import (
-	"fmt"
 	"sync"
+	"sync/atomic"
 
-	"github.com/assetlens/assetlens/internal/base/cursor"
 	"github.com/assetlens/assetlens/internal/unity/classid"
-	"github.com/assetlens/assetlens/internal/unity/treecodec"
 	"github.com/assetlens/assetlens/pkg/typetree"
 )
 
@@ -28,6 +26,9 @@ type Type struct {
 	parse   sync.Once
 	tree    *typetree.Node
 	treeErr error
+
+	subtrees *subtreeTable // nil before format 26
+	expanded atomic.Bool   // its nodes have been counted against the table's budget
 }
 
 type storedTree struct {
@@ -47,17 +48,12 @@ func NewType(class int32, tree *typetree.Node) *Type {
 	return t
 }
 
-// Tree returns the type's tree. It is nil, without an error, if the file carries none.
+// Tree returns the type's tree. It is nil, without an error, if the file carries
+// none or only a part of it: see [Type.TreeFrom].
 func (t *Type) Tree() (*typetree.Node, error) {
 	t.parse.Do(func() {
-		switch {
-		case t.stored.format > formatNewestDecoded:
-			t.treeErr = fmt.Errorf("%w %d: its objects are listed, but values are decoded only up to format %d",
-				ErrUnsupportedFormat, t.stored.format, formatNewestDecoded)
-		case len(t.stored.data) > 0:
-			c := cursor.New(t.stored.data, t.stored.offset)
-			c.BigEndian = t.stored.bigEndian
-			t.tree, t.treeErr = treecodec.Read(c, t.stored.format), c.Err()
+		if len(t.stored.data) > 0 {
+			t.tree, t.treeErr = t.readTree(nil)
 		}
 	})
 	return t.tree, t.treeErr

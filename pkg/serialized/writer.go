@@ -48,8 +48,8 @@ func NewWriter(header Header) (*Writer, error) {
 }
 
 func checkWritable(format int) error {
-	if format < formatOldest || format > formatNewestDecoded {
-		return fmt.Errorf("%w %d: formats %d to %d are written", ErrUnsupportedFormat, format, formatOldest, formatNewestDecoded)
+	if format < formatOldest || format > formatNewestWritten {
+		return fmt.Errorf("%w %d: formats %d to %d are written", ErrUnsupportedFormat, format, formatOldest, formatNewestWritten)
 	}
 	return nil
 }

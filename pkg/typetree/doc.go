@@ -11,5 +11,8 @@
 //
 // [Node.Hash] and [Compare] tell whether and how two layouts differ.
 //
+// The nodes follow the engine's TypeTreeNode, reading follows its
+// StreamedBinaryRead, and reading into another version's struct its SafeBinaryRead.
+//
 // To get objects and their trees out of files, start with package assets.
 package typetree

@@ -3,6 +3,8 @@ package typetree
 import (
 	"errors"
 	"fmt"
+	"slices"
+	"strconv"
 )
 
 // ManagedType names the C# class of a [SerializeReference] value. All three
@@ -26,7 +28,7 @@ type Resolver func(ManagedType) *Node
 var ErrUnknownManagedType = errors.New("no type tree for managed type")
 
 // Role marks the fields of a managed reference registry, whose layout its
-// nodes do not fully describe. Both versions of the registry compile to
+// nodes do not fully describe. Versions 1 and 2 of the registry compile to
 // {version, RefIds: [{rid, type: {class, ns, asm}, data}]}; version 1 has no rid.
 type Role uint8
 
@@ -39,6 +41,10 @@ const (
 	// ManagedEntry is an element of RefIds. Its Fields end with the type. Unless
 	// that is null, a last field follows: the one that [Plan.Managed] returns.
 	ManagedEntry
+	// OpaqueRegistry is a registry of version 3, from Unity 6000.7, whose tables
+	// are not public. It compiles to {version, undecoded}, the second being its
+	// bytes, and is named references. Its Node is not part of the tree.
+	OpaqueRegistry
 )
 
 type managedLayout struct {
@@ -79,6 +85,33 @@ func (p *Plan) compileManaged(t ManagedType) (*Field, error) {
 
 func (n *Node) isRegistry() bool {
 	return n.TypeFlags&IsManagedReferenceRegistry != 0 || n.Type == "ManagedReferencesRegistry"
+}
+
+// addOpaqueRegistry puts a field for a registry of version 3 ahead of the first
+// that follows one. Its bytes are a version, a length and that many bytes.
+func addOpaqueRegistry(root *Field) {
+	at := slices.IndexFunc(root.Fields, func(f *Field) bool { return f.Node.TypeFlags&FollowsRegistry != 0 })
+	if at < 0 {
+		return
+	}
+	name := "references"
+	for n := 2; slices.ContainsFunc(root.Fields, func(f *Field) bool { return f.Name == name }); n++ {
+		name = "references#" + strconv.Itoa(n)
+	}
+	leaf := func(typeName, name string, size int32) *Node {
+		return &Node{Type: typeName, Name: name, ByteSize: size, Version: 1}
+	}
+	array := &Node{
+		Type: "Array", Name: "Array", ByteSize: -1, Version: 1, TypeFlags: IsArray,
+		Children: []*Node{leaf("int", "size", 4), leaf("UInt8", "data", 1)},
+	}
+	data := &Node{Type: "vector", Name: "undecoded", ByteSize: -1, Version: 1, Children: []*Node{array}}
+	node := &Node{Type: "ManagedReferencesFrame", Name: name, ByteSize: -1, Version: 1, Children: []*Node{leaf("int", "version", 4), data}}
+	c := compiler{next: root.Fields[at].Index}
+	registry := c.field(node, name, 1)
+	registry.Role = OpaqueRegistry
+	root.Fields = slices.Insert(root.Fields, at, registry)
+	root.minSize, root.weight, root.fixed = root.minSize+registry.minSize, root.weight+registry.weight, false
 }
 
 // prepareRegistry gives a registry's fields their roles, and reports whether

@@ -31,6 +31,9 @@ const (
 	IsManagedReference         TypeFlags = 2
 	IsManagedReferenceRegistry TypeFlags = 4
 	IsArrayOfReferences        TypeFlags = 8
+	// FollowsRegistry, on a field of an object's root, says that a managed reference
+	// registry of version 3 lies before it in the data. No node describes that.
+	FollowsRegistry TypeFlags = 0x10
 )
 
 // MetaFlags are mostly hints for the editor. Only [Aligned] affects the layout.

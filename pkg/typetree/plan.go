@@ -48,6 +48,7 @@ func Compile(root *Node, resolve Resolver) (*Plan, error) {
 	if err != nil {
 		return nil, err
 	}
+	addOpaqueRegistry(field)
 	return &Plan{Root: field, resolve: resolve}, nil
 }
 

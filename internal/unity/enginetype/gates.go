@@ -25,6 +25,7 @@ const (
 	namedElements         gate = "5.5" // an array's elements were all of type Generic Mono
 	monoScriptV5          gate = "2018.2"
 	monoScriptV7          gate = "2022.2"
+	leadingRegistry       gate = "6000.7" // version 3, ahead of a script's fields
 )
 
 // The engine's structs in scripts.

@@ -2,8 +2,13 @@ package enginetype
 
 import "github.com/assetlens/assetlens/pkg/typetree"
 
-// Script returns the tree of a script with the given fields of its own.
+// Script returns the tree of a script with the given fields of its own. Where
+// no node describes the registry, it drops that field and flags the first.
 func (e Engine) Script(fields ...*Node) *Node {
+	if last := len(fields) - 1; last > 0 && fields[last].TypeFlags&typetree.IsManagedReferenceRegistry != 0 && e.has(leadingRegistry) {
+		fields = fields[:last]
+		fields[0].TypeFlags |= typetree.FollowsRegistry
+	}
 	return class("MonoBehaviour",
 		when(e.Editor, e.editorHead()),
 		e.Pointer("GameObject", "m_GameObject"), byteOf("m_Enabled"), align(),

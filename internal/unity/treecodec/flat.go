@@ -21,7 +21,7 @@ func nodeSize(format int) int {
 
 // readFlat reads the form used since Unity 5: records in preorder, each with its
 // depth, and then their names.
-func readFlat(c *cursor.Cursor, format int) *typetree.Node {
+func readFlat(c *cursor.Cursor, format int) (root *typetree.Node, uses []subtreeUse) {
 	count, namesSize := c.Count(nodeSize(format)), c.Count(1)
 	if count == 0 {
 		c.Failf("type tree has no nodes")
@@ -29,13 +29,16 @@ func readFlat(c *cursor.Cursor, format int) *typetree.Node {
 	records := c.Sub(count * nodeSize(format))
 	names := string(c.Bytes(namesSize))
 	if !c.OK() {
-		return nil
+		return nil, nil
 	}
 	nodes := make([]typetree.Node, count)
 	var ancestors []*typetree.Node
 	for i := 0; i < count && records.OK(); i++ {
 		at := records.Offset()
-		level := readRecord(records, &nodes[i], names, format)
+		level, link := readRecord(records, &nodes[i], names, format)
+		if format >= FormatSubtrees && nodes[i].TypeFlags&isSubtree != 0 {
+			uses = append(uses, subtreeUse{&nodes[i], uint32(link), at})
+		}
 		if level > len(ancestors) || (level == 0) != (i == 0) {
 			records.FailAt(at, "type tree node %d has no parent at depth %d", i, level)
 			break
@@ -47,10 +50,11 @@ func readFlat(c *cursor.Cursor, format int) *typetree.Node {
 		ancestors = append(ancestors[:level], &nodes[i])
 	}
 	c.Adopt(records)
-	return &nodes[0]
+	return &nodes[0], uses
 }
 
-func readRecord(c *cursor.Cursor, n *typetree.Node, names string, format int) (level int) {
+// readRecord also returns the last field: a reference type's hash, or a subtree's index.
+func readRecord(c *cursor.Cursor, n *typetree.Node, names string, format int) (level int, link uint64) {
 	n.Version = int32(c.U16())
 	level = int(c.U8())
 	n.TypeFlags = typetree.TypeFlags(c.U8())
@@ -60,9 +64,9 @@ func readRecord(c *cursor.Cursor, n *typetree.Node, names string, format int) (l
 	c.I32() // its index
 	n.MetaFlags = typetree.MetaFlags(c.U32())
 	if format >= formatRefTypeHash {
-		c.U64()
+		link = c.U64()
 	}
-	return level
+	return level, link
 }
 
 // newCommonStrings is room for the names that engines after ours will add.

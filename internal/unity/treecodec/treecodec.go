@@ -1,4 +1,8 @@
 // Package treecodec reads and writes type trees as serialized files store them.
+//
+// It follows the engine's TypeTreeNode, as the TypeTreeNode.cs and
+// SerializedFileDetector.cs of Unity's UnityDataTools describe it. No real file
+// has confirmed formats 24 to 26.
 package treecodec
 
 import (
@@ -19,27 +23,27 @@ const (
 	// FormatTagged is the first whose trees start with a tag and a version, so
 	// that they can also lie outside the file, in a .typetreedata archive.
 	FormatTagged = 23
+	// FormatSubtrees is the first whose trees share their parts.
+	FormatSubtrees = 26
 )
-
-const treeTag = 0x7474686d // mhtt
 
 func isFlat(format int) bool { return format >= formatFlat || format == formatFlatTrial }
 
-// Read parses the tree at the cursor. It returns nil if the cursor fails.
-func Read(c *cursor.Cursor, format int) *typetree.Node {
-	var root *typetree.Node
+// Read parses the tree at the cursor. The blob is empty if the cursor fails.
+func Read(c *cursor.Cursor, format int) Blob {
+	var blob Blob
 	switch {
 	case format >= FormatTagged:
-		root = readTagged(c)
+		blob = readTagged(c, format)
 	case isFlat(format):
-		root = readFlat(c, format)
+		blob.Root, _ = readFlat(c, format)
 	default:
-		root = readNested(c, 0)
+		blob.Root = readNested(c, 0)
 	}
 	if !c.OK() {
-		return nil
+		return Blob{}
 	}
-	return root
+	return blob
 }
 
 // Skip moves past a tree that is not tagged, as cheaply as its format allows.
@@ -59,7 +63,7 @@ func Check(root *typetree.Node, format int) error { return check(root, isFlat(fo
 func check(n *typetree.Node, flat bool, depth int) error {
 	switch {
 	case depth > limits.Depth:
-		return fmt.Errorf("type tree is nested more than %d deep", limits.Depth)
+		return errTooDeep()
 	case max(len(n.Type), len(n.Name)) > limits.NameLength:
 		return fmt.Errorf("field %.40q has a name or type of more than %d bytes", n.Name, limits.NameLength)
 	case strings.ContainsRune(n.Type, 0) || strings.ContainsRune(n.Name, 0):
@@ -87,22 +91,4 @@ func Write(w *cursor.Writer, root *typetree.Node, format int) {
 	}
 	var index int32
 	writeNested(w, root, &index)
-}
-
-// ReadExtracted parses an entry of a .typetreedata archive, in either byte order.
-func ReadExtracted(data []byte) (*typetree.Node, error) {
-	c := cursor.New(data, 0)
-	c.BigEndian = len(data) >= 4 && cursor.Uint(data[:4], true) == treeTag
-	return Read(c, FormatTagged), c.Err()
-}
-
-func readTagged(c *cursor.Cursor) *typetree.Node {
-	at := c.Offset()
-	if c.U32() != treeTag {
-		c.FailAt(at, "not a type tree: it does not start with mhtt")
-	}
-	if version := c.U32(); version != FormatTagged {
-		c.FailAt(at, "type tree version %d is not supported", version)
-	}
-	return readFlat(c, FormatTagged)
 }

@@ -23,14 +23,14 @@ import (
 type contents struct {
 	databases []database
 	types     []storedType
-	extracted map[string]Found
+	extracted map[string]archiveEntry
 }
 
 // readContents ignores a file that cannot be read, unless the user named it or
 // it is a class database: one bad bundle must not spoil a folder of them.
 func readContents(path input.Path) (contents, error) {
 	defer profile.Begin(profile.Types).End()
-	c := contents{extracted: map[string]Found{}}
+	c := contents{extracted: map[string]archiveEntry{}}
 	if path.Err != nil {
 		return c, path.Err
 	}
@@ -122,9 +122,9 @@ func (c *contents) readEntry(container string, entry *bundle.Entry) error {
 	if _, err := data.ReadFrom(io.NewSectionReader(entry, 0, entry.Size())); err != nil {
 		return err
 	}
-	tree, err := treecodec.ReadExtracted(data.Bytes())
+	_, err := treecodec.ReadExtracted(data.Bytes())
 	if err == nil {
-		c.extracted[name] = Found{Tree: tree, Source: container, Confirmed: true}
+		c.extracted[name] = archiveEntry{data.Bytes(), container}
 	}
 	return err
 }

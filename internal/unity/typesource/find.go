@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"iter"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/assetlens/assetlens/internal/unity/enginetype"
@@ -48,39 +49,56 @@ func (s *Set) Versions(stated string, format int) []unityver.Version {
 	if v := unityver.Parse(stated); v != 0 {
 		return []unityver.Version{v}
 	}
-	var names []string
-	switch {
-	case format <= 9:
-		names = []string{"4.7"}
-	case format <= 15:
-		names = []string{"5.4", "5.2"}
-	case format <= 17:
-		names = []string{"2018.4", "2018.2", "2018.1", "2017.4", "5.6", "5.5"}
-	case format <= 21:
-		names = []string{"2019.4.40", "2019.1"}
-	case format == 22:
-		names = []string{"2022.3", "2021.3", "2020.3"}
-	default:
-		names = []string{"6000.5", "6000.6"}
-	}
-	versions := make([]unityver.Version, len(names))
-	for i, name := range names {
-		versions[i] = unityver.Parse(name)
+	var versions []unityver.Version
+	for name := range strings.FieldsSeq(likelyVersions(format)) {
+		versions = append(versions, unityver.Parse(name))
 	}
 	return versions
 }
 
-// Extracted returns a tree that was moved to a .typetreedata archive.
+// The last serialized file format of each generation of the engine.
+const (
+	lastOfUnity4    = 9
+	lastOfUnity54   = 15
+	lastOfUnity2018 = 17
+	lastOfUnity2019 = 21
+	lastOfUnity64   = 22
+	lastOfUnity66   = 23
+)
+
+// likelyVersions names the engines that write a format, likeliest first.
+func likelyVersions(format int) string {
+	switch {
+	case format <= lastOfUnity4:
+		return "4.7"
+	case format <= lastOfUnity54:
+		return "5.4 5.2"
+	case format <= lastOfUnity2018:
+		return "2018.4 2018.2 2018.1 2017.4 5.6 5.5"
+	case format <= lastOfUnity2019:
+		return "2019.4.40 2019.1"
+	case format <= lastOfUnity64:
+		return "2022.3 2021.3 2020.3"
+	case format <= lastOfUnity66:
+		return "6000.5 6000.6"
+	}
+	return "6000.7"
+}
+
+// Extracted returns a tree that was moved, whole or in part, to a .typetreedata
+// archive. If the parts do not make a tree, Lacking says why.
 func (s *Set) Extracted(t *serialized.Type) Found {
-	if t.TreeHash.IsZero() {
-		return Found{}
-	}
-	for _, catalog := range s.catalogs() {
-		if found, ok := catalog.extracted[t.TreeHash.String()]; ok {
-			return found
+	var source string
+	tree, err := t.TreeFrom(func(hash typetree.Hash) []byte {
+		for _, catalog := range s.catalogs() {
+			if entry, ok := catalog.extracted[hash.String()]; ok {
+				source = cmp.Or(source, entry.from)
+				return entry.data
+			}
 		}
-	}
-	return Found{}
+		return nil
+	})
+	return Found{Tree: tree, Source: source, Confirmed: tree != nil, Lacking: err}
 }
 
 // Borrow returns the tree that another file carries under the same hash.

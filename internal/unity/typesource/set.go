@@ -4,6 +4,7 @@ package typesource
 
 import (
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -43,15 +44,21 @@ type catalog struct {
 	databases  []database
 	byHash     map[typetree.Hash][]storedType
 	references map[typetree.ManagedType][]storedType
-	extracted  map[string]Found // by the name of their entry
+	extracted  map[string]archiveEntry // by the name of their entry
 }
 
 func newCatalog() catalog {
 	return catalog{
 		byHash:     map[typetree.Hash][]storedType{},
 		references: map[typetree.ManagedType][]storedType{},
-		extracted:  map[string]Found{},
+		extracted:  map[string]archiveEntry{},
 	}
+}
+
+// archiveEntry is a tree or a subtree in a .typetreedata archive.
+type archiveEntry struct {
+	data []byte
+	from string
 }
 
 type database struct {
@@ -157,9 +164,7 @@ func (s *catalog) add(file contents) bool {
 			s.byHash[t.Hash] = addStored(s.byHash[t.Hash], t)
 		}
 	}
-	for name, found := range file.extracted {
-		s.extracted[name] = found
-	}
+	maps.Copy(s.extracted, file.extracted)
 	return len(file.databases)+len(file.types)+len(file.extracted) > 0
 }
 

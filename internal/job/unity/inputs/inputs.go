@@ -49,6 +49,8 @@ type Run struct {
 	unsupported *assets.File // the last file whose format is too new
 	undecoded   int
 	firstError  *ObjectError // of the undecoded objects
+
+	opaqueRegistry string // the first file that has one
 }
 
 // Open starts a run over files and folders.
@@ -94,6 +96,9 @@ func (r *Run) opened(file *assets.File, damage error) {
 	r.tally.Done()
 	if damage != nil {
 		r.Damaged(file, damage)
+	}
+	if r.opaqueRegistry == "" && HasOpaqueRegistry(file) {
+		r.opaqueRegistry = file.String()
 	}
 }
 
@@ -148,6 +153,9 @@ func (r *Run) Finish() error {
 	}
 	if r.firstError != nil {
 		r.hintAtTypes()
+	}
+	if r.opaqueRegistry != "" {
+		r.reporter.Notef("%s: %s", r.opaqueRegistry, OpaqueRegistryNote)
 	}
 	if r.objects == 0 && !r.options.IsEmpty() {
 		r.reporter.Warnf("no object matches the selection")

@@ -19,6 +19,7 @@ func TestFailures(t *testing.T) {
 		"binary2text build out.txt.zst",
 		"binary2text build --json --stdout",
 		"binary2text list build",
+		"binary2text export build -o out --json",
 		"binary2text diff a.bundle b.bundle",
 		"binary2text check a.bundle",
 		"binary2text pack edit.jsonl --base level0 -o out",

@@ -12,6 +12,7 @@ func app() cli.App {
 		Default: dumpCommand(),
 		Commands: []cli.Command{
 			listCommand(),
+			exportCommand(),
 			diffCommand(),
 			indexCommand(),
 			whyCommand(),

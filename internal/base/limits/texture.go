@@ -7,4 +7,8 @@ const (
 
 	// TexturePixels bounds the pixels of one picture, which take 1 GiB decoded.
 	TexturePixels = 1 << 28
+
+	// SpriteOverdraw bounds how many times the triangles of a sprite may cover it.
+	// Real ones do not overlap.
+	SpriteOverdraw = 64
 )

@@ -8,6 +8,7 @@
 package texture
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"image"
@@ -118,4 +119,36 @@ func splitBands(r image.Rectangle) []image.Rectangle {
 		bands = append(bands, image.Rect(r.Min.X, y, r.Max.X, min(y+height, r.Max.Y)))
 	}
 	return bands
+}
+
+// Stack returns top-down surfaces of one format and size as one, with the first
+// at the top. It decodes them only if their blocks cannot simply be joined.
+func Stack(parts []Surface) (Surface, error) {
+	whole := parts[0]
+	whole.Height, whole.Data = whole.Height*len(parts), nil
+	if err := cmp.Or(parts[0].Check(), CheckSize(whole.Width, whole.Height)); err != nil {
+		return Surface{}, err
+	}
+	if whole.Format.isPVRTC() || parts[0].Height%layouts[whole.Format].height != 0 {
+		whole.Format = RGBA8
+	}
+	size := whole.Format.Size(parts[0].Width, parts[0].Height)
+	whole.Data = make([]byte, 0, size*int64(len(parts)))
+	for _, part := range parts {
+		if err := part.Check(); err != nil {
+			return Surface{}, err
+		}
+		if part.Bounds() != parts[0].Bounds() || part.Format != parts[0].Format {
+			return Surface{}, errors.New("the faces differ in size or format")
+		}
+		if part.Format != whole.Format {
+			img, err := part.Decode(1)
+			if err != nil {
+				return Surface{}, err
+			}
+			part.Data = img.Pix
+		}
+		whole.Data = append(whole.Data, part.Data[:size]...)
+	}
+	return whole, nil
 }

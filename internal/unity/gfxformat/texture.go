@@ -84,6 +84,14 @@ const (
 	RG32              Texture = 72
 	RGB48             Texture = 73
 	RGBA64            Texture = 74
+	R8Signed          Texture = 75
+	RG16Signed        Texture = 76
+	RGB24Signed       Texture = 77
+	RGBA32Signed      Texture = 78
+	R16Signed         Texture = 79
+	RG32Signed        Texture = 80
+	RGB48Signed       Texture = 81
+	RGBA64Signed      Texture = 82
 )
 
 var textureNames = [...]string{
@@ -103,6 +111,8 @@ var textureNames = [...]string{
 	ETC2RGBA8Crunched: "ETC2_RGBA8Crunched", ASTCHDR4x4: "ASTC_HDR_4x4", ASTCHDR5x5: "ASTC_HDR_5x5",
 	ASTCHDR6x6: "ASTC_HDR_6x6", ASTCHDR8x8: "ASTC_HDR_8x8", ASTCHDR10x10: "ASTC_HDR_10x10",
 	ASTCHDR12x12: "ASTC_HDR_12x12", RG32: "RG32", RGB48: "RGB48", RGBA64: "RGBA64",
+	R8Signed: "R8_SIGNED", RG16Signed: "RG16_SIGNED", RGB24Signed: "RGB24_SIGNED", RGBA32Signed: "RGBA32_SIGNED",
+	R16Signed: "R16_SIGNED", RG32Signed: "RG32_SIGNED", RGB48Signed: "RGB48_SIGNED", RGBA64Signed: "RGBA64_SIGNED",
 }
 
 // String returns Unity's name for the format, or its number if that is unknown.

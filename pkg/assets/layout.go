@@ -100,7 +100,7 @@ func (o *Object) findLayout() (layout, error) {
 	if err != nil {
 		return layout{}, fmt.Errorf("%w: %w", ErrNoTypeTree, err)
 	}
-	return foreignLayout(found, f.managedTree)
+	return o.borrowedLayout(found, f.managedTree)
 }
 
 // foreignLayout compiles a tree from outside the file, whose misfits name its source.

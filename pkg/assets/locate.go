@@ -149,14 +149,6 @@ func (s *source) companions() []string {
 	return paths
 }
 
-type appPlayerKey struct{}
-
-// appPlayer is [locate.AppPlayer], worked out once.
-func (s *source) appPlayer() string {
-	path, _ := once(&s.cache, appPlayerKey{}, func() (string, error) { return locate.AppPlayer(s.path), nil })
-	return path
-}
-
 func (m *member) findInCompanions(stored string) (*member, error) {
 	return m.source.build.findIn(m.source.companions(), stored, m.name)
 }

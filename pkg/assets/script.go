@@ -104,7 +104,7 @@ func (f *File) playerCode() typesource.Code {
 func (o *Object) scriptLayout() (layout, error) {
 	f := o.File
 	if found := f.typeSources().Borrow(o.Class, o.Type.Hash); found.Tree != nil {
-		return foreignLayout(found, f.managedTreeOrCode)
+		return o.borrowedLayout(found, f.managedTreeOrCode)
 	}
 	l, why := o.layoutFromCode()
 	if why == nil {

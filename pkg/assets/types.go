@@ -12,7 +12,10 @@ import "github.com/assetlens/assetlens/internal/unity/typesource"
 // and those in assetlens/types under [os.UserConfigDir].
 type Types struct{ handle }
 
+// handle keeps the name of the embedded field unexported.
 type handle = typesource.Handle
+
+var _ typesource.Holder = &Types{handle: handle{}}
 
 // TypeSources says where type trees come from. Every field may be empty.
 type TypeSources struct {

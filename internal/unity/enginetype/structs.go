@@ -19,6 +19,8 @@ func (e Engine) Native(fullName, name string) *Node {
 		return hash128(name)
 	case "UnityEngine.GUID", "UnityEditor.GUID":
 		return guid(name)
+	case "Unity.Loading.LoadableSceneId":
+		return Struct("LoadableSceneId", name, guid("m_SceneGUID"))
 	case "UnityEngine.Rendering.SphericalHarmonicsL2":
 		return Struct("SphericalHarmonicsL2", name, numbered(float, "sh[%2d]", 27))
 	case "UnityEngine.AnimationCurve":

@@ -77,7 +77,9 @@ func holdsPlayer(path string) bool {
 		return false
 	}
 	defer archive.Close()
-	return slices.ContainsFunc(archive.Entries(), func(e *bundle.Entry) bool { return IsMainFile(e.Name()) || IsPlayerBundle(e.Name()) })
+	return slices.ContainsFunc(archive.Entries(), func(e *bundle.Entry) bool {
+		return IsMainFile(e.Name()) || IsPlayerBundle(e.Name()) || strings.HasPrefix(e.Name(), "assets/bin/Data/Managed/")
+	})
 }
 
 // playerOf returns the package that an expansion belongs to. Among several, it is the

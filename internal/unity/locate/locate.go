@@ -114,7 +114,8 @@ func (d Directory[T]) Find(key, from string) (file T, found bool) {
 	}
 	// In sorted order, the longest shared prefix is next to where from would go.
 	i := search(named, from)
-	prefix := max(sharedPrefix(named[max(i-1, 0)].location, from), sharedPrefix(named[min(i, len(named)-1)].location, from))
+	before, after := named[max(i-1, 0)], named[min(i, len(named)-1)]
+	prefix := max(input.SharedPrefix(before.location, from), input.SharedPrefix(after.location, from))
 	folder, _ := path.Split(from[:prefix])
 	for _, folder := range []string{folder, folder + "Resources/"} {
 		if file, found := d.inFolder[place{folder, key}]; found {
@@ -127,11 +128,4 @@ func (d Directory[T]) Find(key, from string) (file T, found bool) {
 func search[T any](named []located[T], location string) int {
 	i, _ := slices.BinarySearchFunc(named, location, func(l located[T], location string) int { return cmp.Compare(l.location, location) })
 	return i
-}
-
-func sharedPrefix(a, b string) (n int) {
-	for n < len(a) && n < len(b) && a[n] == b[n] {
-		n++
-	}
-	return n
 }

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/assetlens/assetlens/internal/files/input"
 )
 
 func find(files []string, name, from string) string {
@@ -37,7 +39,7 @@ func TestNoFileSharesMoreFolders(t *testing.T) {
 		}
 		return name
 	}
-	shared := func(a, b string) int { return strings.Count(a[:sharedPrefix(a, b)], "/") }
+	shared := func(a, b string) int { return strings.Count(a[:input.SharedPrefix(a, b)], "/") }
 	for range 2000 {
 		files, from := []string{location("X"), location("x"), location("x"), location("x")}, location("y")
 		found := find(files, "x", from)

@@ -148,8 +148,8 @@ func (g *generator) fixedBuffer(t *dotnet.Type, s slot) *typetree.Node {
 	return g.unconfirmed(enginetype.Aligned(enginetype.List("staticvector", s.name, element)), s)
 }
 
-// dictionary assumes a list of keys and values. No real tree of one has been
-// seen, so only the sizes of objects can bear it out.
+// dictionary gives a list of keys and values, whose element is named as in the dumps
+// of UnityDataTools. No whole tree has been seen, so only the sizes of objects confirm it.
 func (g *generator) dictionary(t *dotnet.Type, s slot) *typetree.Node {
 	if n := g.unresolvedField(t, s); s.like != nil {
 		return n
@@ -162,7 +162,7 @@ func (g *generator) dictionary(t *dotnet.Type, s slot) *typetree.Node {
 	if len(fields) != 2 {
 		return nil
 	}
-	return enginetype.List("vector", s.name, enginetype.Struct("pair", "", fields...))
+	return enginetype.List("vector", s.name, enginetype.Struct("SerializedKeyValue`2", "", fields...))
 }
 
 // valueKind tells apart the values whose arrays are laid out differently.
@@ -179,7 +179,7 @@ const (
 // value returns a value of type t, or nil if Unity skips it. A class cannot hold
 // itself directly, so a field names its owner; an element does not.
 func (g *generator) value(t *dotnet.Type, s slot, owner *dotnet.Class) (*typetree.Node, valueKind) {
-	if t.Form != dotnet.Named {
+	if t.Form != dotnet.Named || isCommonDelegate(t.Name) {
 		return nil, plain
 	}
 	if isSystem(t.Name) {
@@ -194,12 +194,20 @@ func (g *generator) value(t *dotnet.Type, s slot, owner *dotnet.Class) (*typetre
 	if t.FullName() == "UnityEngine.LazyLoadReference`1" && len(t.Args) == 1 {
 		return g.unconfirmed(g.Pointer("$"+shortName(t.Args[0].Name), s.name), s), pointer
 	}
+	if t.FullName() == "Unity.Loading.LoadableObjectId" {
+		return g.guess(t, s) // the engine stores it in a form of its own, which is not known here
+	}
+	return g.classValue(t, s, owner)
+}
+
+// classValue is [generator.value] for a type that its code describes.
+func (g *generator) classValue(t *dotnet.Type, s slot, owner *dotnet.Class) (*typetree.Node, valueKind) {
 	f, err := g.family(t)
 	isValue := t.IsValue || f.is("System.ValueType") || f.is("System.Enum")
 	switch {
 	case f.is("System.Enum") && len(f.members) > 0:
 		return g.enum(f.members[0].Class, s), plain
-	case !isValue && g.tooDeep(s.depth):
+	case !isValue && g.tooDeep(s.depth) || f.is("System.MulticastDelegate"):
 		return nil, plain
 	case f.isObject():
 		return g.Pointer("$"+shortName(t.Name), s.name), pointer
@@ -229,7 +237,7 @@ func (g *generator) native(t *dotnet.Type, s slot) *typetree.Node {
 
 // isUnconfirmed reports whether no stored hash has borne out an engine struct's tree.
 func isUnconfirmed(typeName string) bool {
-	return slices.Contains([]string{"GUID", "Hash128", "RectInt", "BoundsInt"}, typeName)
+	return slices.Contains([]string{"GUID", "LoadableSceneId", "Hash128", "RectInt", "BoundsInt"}, typeName)
 }
 
 // unconfirmed prefers the other layout's word on a tree of the same size, so
@@ -247,7 +255,7 @@ func (g *generator) systemValue(t *dotnet.Type, s slot) (*typetree.Node, valueKi
 		return n, plain
 	}
 	switch {
-	case !t.IsValue && s.byReference:
+	case !t.IsValue && s.byReference && !g.isSystemDelegate(t):
 		return g.reference(s), managed
 	case !t.IsValue || t.Assembly == "" || isSystemStruct(t):
 		return nil, plain
@@ -262,13 +270,22 @@ func (g *generator) systemValue(t *dotnet.Type, s slot) (*typetree.Node, valueKi
 	return g.enum(class, s), plain
 }
 
+// isSystemDelegate is false if the assembly of .NET is not at hand; see also [isCommonDelegate].
+func (g *generator) isSystemDelegate(t *dotnet.Type) bool {
+	if t.Assembly == "" {
+		return false
+	}
+	class, err := g.class(t.Name)
+	return err == nil && class.Base != nil && class.Base.FullName() == "System.MulticastDelegate"
+}
+
 func (g *generator) isSerializable(t *dotnet.Type, f family, isValue bool) bool {
 	switch {
 	case len(t.Args) > 0 && !g.Version.Since(2020, 1) && t.FullName() != "UnityEngine.ExposedReference`1":
 		return false
 	case len(f.members) == 0:
 		return f.isEvent()
-	case isValue && !g.Version.Since(4, 5) || f.is("System.MulticastDelegate"):
+	case isValue && !g.Version.Since(4, 5):
 		return false
 	}
 	return f.members[0].Serializable && !f.members[0].Abstract

@@ -152,8 +152,23 @@ func within(namespace, root string) bool {
 	return namespace == root || strings.HasPrefix(namespace, root+".")
 }
 
-// isSystem reports whether a class is part of .NET, whose classes Unity skips.
-func isSystem(name dotnet.Name) bool { return within(name.Namespace, "System") }
+// isSystem reports whether a class is part of .NET, whose classes Unity skips. A
+// game may put its own classes in that namespace too. Primitives name no assembly.
+func isSystem(name dotnet.Name) bool {
+	return within(name.Namespace, "System") && (name.Assembly == "" || IsRuntime(name.Assembly))
+}
+
+// isCommonDelegate knows the delegates of .NET and of the engine by name, so that
+// their assemblies are not needed.
+func isCommonDelegate(name dotnet.Name) bool {
+	stem, _, _ := strings.Cut(name.FullName(), "`")
+	switch stem {
+	case "System.Action", "System.Func", "System.Predicate", "System.Comparison", "System.Converter", "System.EventHandler",
+		"System.AsyncCallback", "System.Delegate", "System.MulticastDelegate", "UnityEngine.Events.UnityAction":
+		return true
+	}
+	return false
+}
 
 // IsEngine reports whether an assembly is one of the engine's own, not a package's.
 func IsEngine(assembly string) bool {

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/assetlens/assetlens/internal/files/input"
+	"github.com/assetlens/assetlens/internal/unity/locate"
 	"github.com/assetlens/assetlens/internal/unity/scriptlayout"
 	"github.com/assetlens/assetlens/pkg/bundle"
 )
@@ -58,8 +59,7 @@ func (s *Set) CodeOfEntry(file, entry string) Code {
 	case !p.assemblies.IsEmpty():
 		return Code{Library: p.assemblies}
 	case p.isAndroid: // an .obb, or an asset pack
-		folder := filepath.Dir(file)
-		if app := once(&s.code, appKey(folder), func() string { return onlyFile(folder, isAppWithCode) }); app != "" && absolute(app) != absolute(file) {
+		if app := once(&s.code, appKey(file), func() string { return locate.AppPlayer(file) }); app != "" {
 			return s.CodeInside(app)
 		}
 	}
@@ -126,18 +126,6 @@ func yieldLibraries(apk string, yield func(binary) bool) bool {
 }
 
 func isAPK(file string) bool { return strings.EqualFold(filepath.Ext(file), ".apk") }
-
-func isAppWithCode(file string) bool {
-	if !isAPK(file) {
-		return false
-	}
-	container, err := bundle.Open(file)
-	if err != nil {
-		return false
-	}
-	defer container.Close()
-	return slices.ContainsFunc(container.Entries(), func(e *bundle.Entry) bool { return strings.HasPrefix(e.Name(), androidData+"Managed/") })
-}
 
 // onlyFile returns the one file of a folder that matches. Among several, nothing
 // says which is meant, so it returns "" as it does for none.

@@ -13,11 +13,17 @@ const InstallCommand = "binary2text types install"
 // IL2CPPRemedy ends a sentence that says how to supply the code of an IL2CPP player.
 const IL2CPPRemedy = "pass --managed with the Managed folder that Unity leaves beside the player,\nin NAME" + il2cppBackup + ", or --types with a build that has type trees."
 
+// ErrShortTree is the cause when objects go on past the last field of a tree from
+// outside their file, as the PlayerSettings of Unity 6.0 and 6.1 do.
+var ErrShortTree = errors.New("the known layout is shorter than the object")
+
 // Remedy tells the user of a command how to supply the tree of a type, given why it has none.
 func Remedy(t *serialized.Type, why error) string {
 	const borrow = "pass --types with a build that has type trees"
 	_, codeFailed := errors.AsType[SourceError](why)
 	switch {
+	case errors.Is(why, ErrShortTree):
+		return "The file is sound: Unity stores more of this class than its type tree lists. pack keeps the rest."
 	case !t.TreeHash.IsZero():
 		return "Its tree was moved to a .typetreedata file by the build: pass that with --types."
 	case errors.Is(why, ErrNotInDatabase):

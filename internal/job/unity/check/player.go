@@ -175,7 +175,7 @@ func (p *player) findCode(sources *typesource.Set, of *origin) {
 	}
 	code := typesource.Code{Err: typesource.ErrNoCode}
 	if of.inContainer {
-		code = sources.CodeInside(cmp.Or(locate.AppPlayer(of.input), of.input))
+		code = sources.CodeInside(of.input)
 	}
 	if errors.Is(code.Err, typesource.ErrNoCode) {
 		code = sources.CodeNear(filepath.Dir(of.input))

@@ -15,8 +15,12 @@ import (
 	"github.com/assetlens/assetlens/pkg/typetree"
 )
 
-// bytesField is the field of a change to something that is known only as bytes.
-const bytesField = "@bytes"
+// The fields of changes to what no type tree describes.
+const (
+	bytesField  = "@bytes"
+	layoutField = "@layoutHash"
+	scriptField = "@scriptID"
+)
 
 // objectComparer compares the objects of one pair of files. It is safe for concurrent use.
 type objectComparer struct {
@@ -72,10 +76,22 @@ func (c *objectComparer) values(o both[*assets.Object], f *finding) (values both
 	if f.err != nil {
 		return values
 	}
+	if before == after && hasOtherUnknownLayout(o) {
+		f.withoutTree = true
+		layout := func(o *assets.Object) diff.Value {
+			return diff.Struct(member(layoutField, diff.Text(o.Type.Hash.String())), member(scriptField, diff.Text(o.Type.ScriptID.String())))
+		}
+		return both[diff.Value]{layout(o.old), layout(o.new)}
+	}
 	streams, sameStreams := c.streams(o, f)
 	if before == after && sameStreams && c.sameLayout(o) && (c.stableTargets || c.sameTargets(o.new)) {
 		return values
 	}
+	return c.decode(o, streams, f)
+}
+
+// decode returns the fields of two objects, or failing that their bytes.
+func (c *objectComparer) decode(o both[*assets.Object], streams both[map[string]diff.Value], f *finding) (values both[diff.Value]) {
 	oldData, oldErr := o.old.Bytes()
 	newData, newErr := o.new.Bytes()
 	if err := cmp.Or(oldErr, newErr); err != nil {
@@ -98,10 +114,29 @@ func (c *objectComparer) values(o both[*assets.Object], f *finding) (values both
 	return both[diff.Value]{diff.Struct(member(bytesField, diff.Bytes(oldData))), diff.Struct(member(bytesField, diff.Bytes(newData)))}
 }
 
+// hasOtherUnknownLayout reports whether the files state different layouts for an
+// object, and the fields of at least one are not known for sure.
+func hasOtherUnknownLayout(o both[*assets.Object]) bool {
+	before, after := o.old.Type, o.new.Type
+	if before.Hash == after.Hash && before.ScriptID == after.ScriptID || before.Hash.IsZero() || after.Hash.IsZero() {
+		return false
+	}
+	return slices.ContainsFunc([]*assets.Object{o.old, o.new}, func(o *assets.Object) bool {
+		_, err := o.Plan()
+		return errors.Is(err, assets.ErrNoTypeTree) || o.TreeOrigin().Partial || o.TreeOrigin().Guessed
+	})
+}
+
+// isBroken reports whether err is damage, and not just the lack of a tree.
+func isBroken(err error) bool { return err != nil && !errors.Is(err, assets.ErrNoTypeTree) }
+
 // sameLayout reports whether equal bytes mean equal values.
 func (c *objectComparer) sameLayout(o both[*assets.Object]) bool {
 	before, oldErr := o.old.Plan()
 	after, newErr := o.new.Plan()
+	if isBroken(oldErr) || isBroken(newErr) {
+		return false
+	}
 	key := both[*typetree.Plan]{before, after}
 	if equal, known := c.equalLayouts.Load(key); known {
 		return equal == true

@@ -43,6 +43,9 @@ func (c *comparison) compareStorage() {
 	before, after := c.packing(c.old, c.opened.old, unclaimed), c.packing(c.new, c.opened.new, unclaimed)
 	if c.opened.old.Kind != c.opened.new.Kind {
 		c.note("container", "the kind of file differs", string(c.opened.old.Kind), string(c.opened.new.Kind))
+		if !c.Differs {
+			c.verify()
+		}
 		return
 	}
 	c.compareExtras(before.extras, after.extras)
@@ -54,9 +57,7 @@ func (c *comparison) compareStorage() {
 		}
 	}
 	switch {
-	case c.Differs:
-	case len(c.problems) > 0:
-		c.damaged()
+	case c.Differs || !c.verify():
 	case c.repointed:
 		c.remark("pointers", "pointers are numbered differently, and point at the same objects")
 	case c.reordered || !slices.Equal(before.order, after.order):
@@ -64,6 +65,18 @@ func (c *comparison) compareStorage() {
 	case !explained:
 		c.remark("padding", "padding, headers or the layout of data differ")
 	}
+}
+
+// verify is for inputs whose bytes differ though their content seems the same. It reads
+// what no object led to, such as checksums, and reports whether both are sound.
+func (c *comparison) verify() bool {
+	if len(c.problems) == 0 {
+		c.problems = slices.Concat(scan.Verify(c.ctx, c.old.Path.Path), scan.Verify(c.ctx, c.new.Path.Path))
+	}
+	if len(c.problems) > 0 {
+		c.damaged()
+	}
+	return len(c.problems) == 0
 }
 
 func (c *comparison) damaged() {

@@ -2,6 +2,7 @@ package diff
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"path"
 	"slices"
@@ -11,6 +12,7 @@ import (
 	"github.com/assetlens/assetlens/internal/base/textfmt"
 	"github.com/assetlens/assetlens/internal/job/unity/dump"
 	"github.com/assetlens/assetlens/internal/unity/locate"
+	"github.com/assetlens/assetlens/internal/unity/typesource"
 	"github.com/assetlens/assetlens/pkg/assets"
 	"github.com/assetlens/assetlens/pkg/serialized"
 	"github.com/assetlens/assetlens/pkg/typetree"
@@ -131,14 +133,15 @@ func (s *side) object(o *assets.Object, data []byte, streams map[string]diff.Val
 	}
 	root := plan.Open(typetree.Source{Data: data, BigEndian: s.BigEndian, File: s.String(), Offset: o.Offset})
 	// Once Size or Walk has checked the whole, no part of it can fail.
-	if o.TreeOrigin().Partial {
+	err = root.Walk(nil)
+	if o.TreeOrigin().Partial || errors.Is(err, typesource.ErrShortTree) {
 		known, err := root.Size()
 		if err != nil {
 			return diff.Value{}, err
 		}
 		return diff.Struct(append(s.fields(root), member(bytesField, diff.Bytes(data[known:])))...), nil
 	}
-	if err := root.Walk(nil); err != nil {
+	if err != nil {
 		return diff.Value{}, err
 	}
 	if root.Kind() != typetree.Struct {

@@ -2,6 +2,7 @@ package pack
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"strings"
 
@@ -9,6 +10,7 @@ import (
 	"github.com/assetlens/assetlens/internal/base/jsonedit"
 	"github.com/assetlens/assetlens/internal/base/parallel"
 	"github.com/assetlens/assetlens/internal/job/unity/dump"
+	"github.com/assetlens/assetlens/internal/unity/typesource"
 	"github.com/assetlens/assetlens/pkg/assets"
 	"github.com/assetlens/assetlens/pkg/typetree"
 )
@@ -32,7 +34,7 @@ func (e *editor) applyObject(record jsonedit.Value) error {
 	if !data.Exists() {
 		return data.Expect(jsonedit.Object)
 	}
-	if why := object.Value().Walk(nil); why != nil {
+	if why := object.Value().Walk(nil); why != nil && !errors.Is(why, typesource.ErrShortTree) {
 		return checkUntouched(data, object, why)
 	}
 	return e.replace(object, data)
@@ -150,10 +152,17 @@ func (e *editor) replace(o *assets.Object, data jsonedit.Value) error {
 	if err != nil {
 		return err
 	}
-	encoded, err := encode(plan, data, stored, o.File.BigEndian)
-	if err != nil || bytes.Equal(encoded, stored) {
+	// What follows the last field of a borrowed tree is kept as it is.
+	known, err := o.Value().Size()
+	if err != nil {
 		return err
 	}
+	known = min(known, o.Size)
+	encoded, err := encode(plan, data, stored[:known], o.File.BigEndian)
+	if err != nil || bytes.Equal(encoded, stored[:known]) {
+		return err
+	}
+	encoded = append(encoded, stored[known:]...)
 	w, err := e.writer(o.File)
 	if err != nil {
 		return err

@@ -16,7 +16,7 @@ import (
 )
 
 // ErrNotFound is the cause when a package is not on a [Loader]'s search path,
-// or does not have an object.
+// or does not have an object, and when [Value.Lookup] finds no value.
 var ErrNotFound = search.ErrNotFound
 
 // A Loader turns the objects of packages into Go values, and links them. It

@@ -18,7 +18,12 @@ import (
 	"github.com/assetlens/assetlens/internal/unreal/zen"
 )
 
-// FormatError reports bytes that do not follow the format, with their file and offset.
+// FormatError reports bytes that do not follow the format. It has these fields:
+//
+//	File   string // the package's path; empty for one that was read from memory
+//	Offset int64  // counted as [Export.Offset] is
+//	Path   string // the export's path, or the part of the header, such as "name table"
+//	Err    error  // the cause, which Unwrap returns
 type FormatError = cursor.Error
 
 // Causes that a caller may want to tell apart, with [errors.Is].
@@ -151,7 +156,8 @@ func packageOf(f *upk.File, mappings *usmap.Mappings) *Package {
 	return p
 }
 
-// Close releases the files that [Open] or [OpenFS] opened. Values already decoded stay valid.
+// Close releases the files that [Open] or [OpenFS] opened. Values already decoded
+// stay valid, and further reads fail with [fs.ErrClosed].
 func (p *Package) Close() error { return p.file.Close() }
 
 // Path returns the dotted path through an object's outers, or "None". An import's

@@ -1,10 +1,12 @@
 package archive
 
 import (
+	"fmt"
 	"iter"
 	"strconv"
 	"strings"
 
+	"github.com/assetlens/assetlens/internal/base/suggest"
 	"github.com/assetlens/assetlens/internal/unreal/prop"
 )
 
@@ -157,19 +159,58 @@ func (v Value) Properties() (list []Property) {
 
 // Field returns the value at a path such as "Items[2].Location.X", ignoring case.
 // A property that equals its class default is not stored, and so has the kind None.
+// So does a path that is mistyped; [Value.Lookup] says where a path ends.
 func (v Value) Field(path string) Value {
 	for step := range strings.SplitSeq(path, ".") {
-		if member := v.member(step); member.v != nil { // an element of a static array is a property of its own
-			v = member
-			continue
+		v = v.step(step)
+	}
+	return v
+}
+
+// Lookup is [Value.Field] with an error for a path that leads to no stored value.
+// The error matches [ErrNotFound], and says which step failed.
+func (v Value) Lookup(path string) (Value, error) {
+	end := -1
+	for step := range strings.SplitSeq(path, ".") {
+		end += 1 + len(step)
+		next := v.step(step)
+		if next.v == nil {
+			return next, fmt.Errorf("field %s was %w%s", path[:end], ErrNotFound, v.hint(step))
 		}
-		name, indices, _ := strings.Cut(strings.TrimSuffix(step, "]"), "[")
-		if name != "" {
-			v = v.member(name)
+		v = next
+	}
+	return v, nil
+}
+
+// hint says why a step leads nowhere from v.
+func (v Value) hint(step string) string {
+	name, _, indexed := strings.Cut(step, "[")
+	if name != "" && indexed && v.member(name).v != nil {
+		v = v.member(name)
+	} else if kind := v.Kind(); kind == KindStruct || kind == KindRecord {
+		var names []string
+		for label := range v.All() {
+			names = append(names, label)
 		}
-		for index := range strings.SplitSeq(indices, "][") {
-			v = v.element(index)
-		}
+		return suggest.Hint(name, names)
+	}
+	if v.Kind() == KindList {
+		return " in a list of " + strconv.Itoa(v.Len())
+	}
+	return " in a value of kind " + v.Kind().String()
+}
+
+// step follows one part of a path, such as Items[2].
+func (v Value) step(step string) Value {
+	if member := v.member(step); member.v != nil { // an element of a static array is a property of its own
+		return member
+	}
+	name, indices, _ := strings.Cut(strings.TrimSuffix(step, "]"), "[")
+	if name != "" {
+		v = v.member(name)
+	}
+	for index := range strings.SplitSeq(indices, "][") {
+		v = v.element(index)
 	}
 	return v
 }

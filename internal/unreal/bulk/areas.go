@@ -23,41 +23,33 @@ type Area struct {
 
 // Areas returns the package's bulk data outside its exports, whichever classes it
 // belongs to. An area that is empty or not at hand is left out, and so is one that has an error.
-func (r *Reader) Areas() (areas []Area, err error) {
-	f := r.file
-	if !f.Has(wire.Engine4) {
-		return nil, nil
-	}
-	add := func(name string, data input.Sized, failure error) {
-		switch {
-		case errors.Is(failure, ErrNotAtHand):
-		case failure != nil:
-			err = errors.Join(err, failure)
-		case data.Size() > 0:
-			areas = append(areas, Area{name, data})
-		}
-	}
-	if hasEnd(f) {
-		start, end := exportsEnd(f), f.Data.Size()
-		if t, failure := r.trailer(); failure == nil && t.end > 0 {
-			add("trailer", t.data, nil)
-			add("after the trailer", io.NewSectionReader(f.Data, t.end, end-t.end), nil)
-			end = f.Summary.PayloadsOffset
-		}
-		if endsWithTag(f, end) {
-			end -= tagSize
-		}
-		add("end of file", io.NewSectionReader(f.Data, start, max(end-start, 0)), nil)
-	}
-	for _, extension := range r.Extensions() {
-		data, failure := r.open(f.Place.Sibling(extension))
-		add(extension, data, failure)
-	}
-	return areas, err
+func (r *Reader) Areas() ([]Area, error) {
+	siblings, err := r.Siblings()
+	return slices.DeleteFunc(append(r.areasInPackage(), siblings...), func(a Area) bool { return a.Data.Size() == 0 }), err
 }
 
-// Extensions returns those of the files that may hold the package's payloads.
-func (r *Reader) Extensions() []string {
+func (r *Reader) areasInPackage() (areas []Area) {
+	f := r.file
+	if !hasEnd(f) {
+		return nil
+	}
+	start, end := exportsEnd(f), f.Data.Size()
+	// A trailer that is damaged counts as part of the end; CheckPackage reports it.
+	if t, err := r.trailer(); err == nil && t.end > 0 {
+		areas = []Area{{"trailer", t.data}, {"after the trailer", io.NewSectionReader(f.Data, t.end, end-t.end)}}
+		end = f.Summary.PayloadsOffset
+	}
+	if endsWithTag(f, end) {
+		end -= tagSize
+	}
+	return append(areas, Area{"end of file", io.NewSectionReader(f.Data, start, max(end-start, 0))})
+}
+
+// Siblings returns the files of bulk data that lie beside the package.
+func (r *Reader) Siblings() (siblings []Area, err error) {
+	if !r.file.Has(wire.Engine4) {
+		return nil, nil
+	}
 	extensions := upk.BulkExtensions()
 	rows, _ := r.file.DataResources() // CheckPackage reports a damaged table
 	for i := range rows {
@@ -65,7 +57,15 @@ func (r *Reader) Extensions() []string {
 			extensions = append(extensions, d.extension)
 		}
 	}
-	return extensions
+	for _, extension := range extensions {
+		data, failure := r.open(r.file.Place.Sibling(extension))
+		if failure == nil {
+			siblings = append(siblings, Area{extension, data})
+		} else if !errors.Is(failure, ErrNotAtHand) {
+			err = errors.Join(err, failure)
+		}
+	}
+	return siblings, err
 }
 
 // hasEnd reports whether the package is at hand as far as its end, and the engine closes it with a tag.

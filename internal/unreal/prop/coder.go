@@ -3,6 +3,7 @@ package prop
 import (
 	"strings"
 
+	"github.com/assetlens/assetlens/internal/base/jsonedit"
 	"github.com/assetlens/assetlens/internal/base/limits"
 	"github.com/assetlens/assetlens/internal/unreal/wire"
 )
@@ -26,14 +27,17 @@ type Env struct {
 	// FindObject resolves a reference that is given as a path. It may be nil.
 	FindObject func(path string) (wire.Index, error)
 
-	natives map[string]codec
-	slots   map[string]*slotTable
-	spare   [][]Property
-	memory  *memory
+	softPathSlots map[string]uint32 // of SoftPaths, once one is looked up
+	natives       map[string]codec
+	slots         map[string]*slotTable
+	spare         [][]Property
+	memory        *memory
 }
 
 // Source is a value as someone wrote it. Its errors say where.
 type Source interface {
+	Kind() jsonedit.Kind
+	Literal() string
 	Bool() (bool, error)
 	Int(bits int) (int64, error)
 	Uint(bits int) (uint64, error)

@@ -121,7 +121,12 @@ func (c *Coder) precision(structName string) (family, suffix string, scalar code
 func (c *Coder) mathStruct(structName string) codec {
 	family, _, scalar := c.precision(structName)
 	switch family {
-	case "Vector", "Vector3", "Vector_NetQuantize", "Vector_NetQuantize10", "Vector_NetQuantize100", "Vector_NetQuantizeNormal":
+	case "Vector", "Vector3":
+		return fixed(of(scalar, "X", "Y", "Z"))
+	case "Vector_NetQuantize", "Vector_NetQuantize10", "Vector_NetQuantize100", "Vector_NetQuantizeNormal":
+		if c.Has(wire.Engine5) { // where they no longer inherit Vector's layout, and are lists of properties
+			return nil
+		}
 		return fixed(of(scalar, "X", "Y", "Z"))
 	case "Vector2D", "Vector2":
 		return fixed(of(scalar, "X", "Y"))

@@ -37,6 +37,9 @@ func (c *Coder) loadAs(p *Property) {
 	if p.Type.AnyGuessed() && c.OK() && !plausible(p.Type.Param(0), &p.Value) {
 		c.Failf("the guess is not plausible")
 	}
+	if p.Type.Text == MapType && !c.Has(wire.TypeTrees) && c.OK() && !c.plausibleMap(&p.Type, &p.Value) {
+		c.Failf("the map's types do not suit its entries")
+	}
 }
 
 // candidates yields the types that a property may have, until yield returns false.
@@ -112,6 +115,7 @@ func (c *Coder) containerCandidates(declared *Type, p *Property, yield func(Type
 		for _, value := range values {
 			t.Params = c.newTypes(params)
 			copy(t.Params, []Type{key, value})
+			markMixedBytes(t.Params, declared)
 			if !yield(t) {
 				return
 			}
@@ -153,7 +157,7 @@ func (c *Coder) commonStructs(property string) []string {
 		return []string{"Guid"}
 	}
 	if c.Has(wire.Engine4) {
-		return []string{"SoftObjectPath", "Vector", "LinearColor", "Guid", "IntVector", "Vector2D", "IntPoint", "FrameNumber", "EdGraphPinType"}
+		return []string{"SoftObjectPath", tagContainer, "Vector", "LinearColor", "Guid", "IntVector", "Vector2D", "IntPoint", "FrameNumber", "EdGraphPinType"}
 	}
 	return []string{"Vector", "Plane", "Guid", "Vector2D", "FontCharacter"}
 }
@@ -204,6 +208,9 @@ func hasSuffix(s string, suffixes ...string) bool {
 
 // plausible turns down a guess that makes floats which nobody would store.
 func plausible(guess *Type, v *Value) bool {
+	if guess.Param(0).Text == tagContainer {
+		return plausibleTags(v)
+	}
 	ok, allZero := true, true
 	v.Walk(func(v *Value) bool {
 		if size := math.Abs(v.Float()); (v.Kind == Float32 || v.Kind == Float64) && size != 0 {

@@ -3,6 +3,7 @@ package prop
 import (
 	"math"
 
+	"github.com/assetlens/assetlens/internal/base/jsonedit"
 	"github.com/assetlens/assetlens/internal/unreal/wire"
 )
 
@@ -153,18 +154,25 @@ func object(c *Coder, v *Value) {
 }
 
 func (c *Coder) resolveObject(v *Value) {
-	n, err := c.source(v).Int(32)
-	i := wire.Index(n)
-	if path, notText := c.source(v).Text(); notText == nil && c.env.FindObject != nil {
-		if i, err = c.env.FindObject(path); err != nil {
-			err = c.source(v).Errorf("%w", err)
-		}
-	}
+	i, err := c.objectIn(c.source(v))
 	c.check(err)
 	if !c.Holds(i) {
 		c.refuse(v, "the package has %d imports and %d exports, so no object %d", c.ImportCount, c.ExportCount, i)
 	}
 	v.Kind, v.Bits = Object, uint64(i)
+}
+
+// objectIn reads a path or an index. It goes by the kind, since even an error that is dropped searches the JSON for its place.
+func (c *Coder) objectIn(j Source) (wire.Index, error) {
+	if j.Kind() != jsonedit.String || c.env.FindObject == nil {
+		n, err := j.Int(32)
+		return wire.Index(n), err
+	}
+	i, err := c.env.FindObject(j.Literal())
+	if err != nil {
+		return 0, j.Errorf("%w", err)
+	}
+	return i, nil
 }
 
 func guid(c *Coder, v *Value) {

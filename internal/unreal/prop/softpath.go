@@ -16,11 +16,7 @@ func softPath(c *Coder, v *Value) {
 	}
 	slot := uint32(v.Bits)
 	if text := c.textOf(v); !c.Loading() && (uint64(slot) >= uint64(len(*paths)) || (*paths)[slot].Text != text) {
-		found := slices.IndexFunc(*paths, func(p Value) bool { return p.Text == text })
-		if found < 0 {
-			found, *paths = len(*paths), append(slices.Clip(*paths), StringValue(text))
-		}
-		slot = uint32(found)
+		slot = c.env.softPathSlot(text)
 	}
 	c.U32(&slot)
 	if uint64(slot) >= uint64(len(*paths)) {
@@ -28,6 +24,22 @@ func softPath(c *Coder, v *Value) {
 	} else if c.Loading() {
 		v.Kind, v.Text, v.Bits = String, (*paths)[slot].Text, uint64(slot)
 	}
+}
+
+// softPathSlot returns the place of a path in SoftPaths, and adds it if it is new.
+func (e *Env) softPathSlot(text string) uint32 {
+	if e.softPathSlots == nil {
+		e.SoftPaths, e.softPathSlots = slices.Clip(e.SoftPaths), map[string]uint32{} // another Env may share the list
+		for i, path := range slices.Backward(e.SoftPaths) {
+			e.softPathSlots[path.Text] = uint32(i)
+		}
+	}
+	slot, listed := e.softPathSlots[text]
+	if !listed {
+		slot = uint32(len(e.SoftPaths))
+		e.softPathSlots[text], e.SoftPaths = slot, append(e.SoftPaths, StringValue(text))
+	}
+	return slot
 }
 
 // SoftPath moves a soft path that is spelled out. Its parts are kept in Items,

@@ -6,6 +6,7 @@ import (
 	"sort"
 	"strings"
 
+	"github.com/assetlens/assetlens/internal/base/jsonedit"
 	"github.com/assetlens/assetlens/internal/base/limits"
 	"github.com/assetlens/assetlens/internal/unreal/wire"
 )
@@ -164,7 +165,7 @@ func (c *Coder) enumNumber(t *Type, v *Value) {
 
 func (c *Coder) numberOf(members []Enumerator, v *Value) *Value {
 	if v.Kind == Literal {
-		if _, err := c.source(v).Text(); err != nil {
+		if c.source(v).Kind() != jsonedit.String {
 			return v
 		}
 	} else if v.Kind != Name && v.Kind != String {

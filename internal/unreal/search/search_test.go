@@ -109,3 +109,37 @@ func TestPatchesOverrideAndDelete(t *testing.T) {
 		t.Errorf("the files in effect are %v", live)
 	}
 }
+
+func labels(inputs []Input) (all []string) {
+	for _, in := range inputs {
+		all = append(all, in.String())
+	}
+	return all
+}
+
+func TestListingAppliesPatchesOnlyInAGamesFolder(t *testing.T) {
+	pak := &fstest.MapFile{Data: paktest.Pak{Version: 11, Files: []paktest.File{{Name: "A.uasset"}, {Name: "a.ini"}}}.Bytes()}
+	onDisk(t, fstest.MapFS{
+		"game/pakchunk0.pak": pak, "game/aaa_P.pak": pak, "game/zzz_P.pak": pak,
+		"modded/zzz_P.pak": pak, "modded/~mods/Mod_P.pak": pak,
+		"Paks/a.pak": pak, "Paks/b.pak": pak, "Paks/c.pak.off": pak,
+		"versions/1.0.pak": pak, "versions/1.1.pak": pak,
+		"cut/a.pak": {Data: pak.Data[:len(pak.Data)/2]}, "cut/chromium.pak": {Data: []byte("\x05\x00\x00\x00\x01\x00\x00\x00")},
+	})
+	for folder, want := range map[string]string{
+		"game":     "game/zzz_P.pak/A.uasset game/zzz_P.pak/a.ini",
+		"modded":   "modded/~mods/Mod_P.pak/A.uasset modded/~mods/Mod_P.pak/a.ini",
+		"Paks":     "Paks/b.pak/A.uasset Paks/c.pak.off/A.uasset Paks/b.pak/a.ini Paks/c.pak.off/a.ini",
+		"versions": "versions/1.0.pak/A.uasset versions/1.1.pak/A.uasset versions/1.0.pak/a.ini versions/1.1.pak/a.ini",
+		"cut":      "cut/a.pak cut/chromium.pak", // the first as a package that cannot be opened
+	} {
+		var p Path
+		l := p.List(folder)
+		if got := strings.Join(labels(append(l.Packages, l.Others()...)), " "); got != want {
+			t.Errorf("%s: got %s", folder, got)
+		}
+		if err := p.Close(); err != nil {
+			t.Error(err)
+		}
+	}
+}

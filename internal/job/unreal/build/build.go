@@ -22,12 +22,16 @@ const format = 1
 
 // Pack builds the description in the named file, and writes the package.
 func Pack(ctx context.Context, name, outName string, r status.Reporter) error {
+	if err := cmp.Or(pack.CheckNotInput(outName, name), pack.CheckOutputName(outName)); err != nil {
+		return err
+	}
 	description, err := pack.OnlyRecord(name)
 	if err != nil {
 		return err
 	}
-	data, err := Package(description, filepath.Dir(name))
-	if err = cmp.Or(err, ctx.Err()); err != nil {
+	b := newBuilder(filepath.Dir(name))
+	data, err := b.build(description)
+	if err = cmp.Or(err, ctx.Err(), pack.CheckNotInput(outName, b.sources...)); err != nil {
 		return err
 	}
 	err = output.Write(outName, func(w io.Writer) error {
@@ -43,15 +47,24 @@ func Pack(ctx context.Context, name, outName string, r status.Reporter) error {
 
 type builder struct {
 	assemble.Tables
-	folder string
-	byPath map[string][]*export // in lower case
-	groups map[string]wire.Index
+	folder  string
+	sources []string             // the files that were read
+	byPath  map[string][]*export // in lower case
+	groups  map[string]wire.Index
 }
 
 // Package returns the package that a description gives. Source files are named from the folder.
 func Package(description jsonedit.Value, folder string) ([]byte, error) {
+	return newBuilder(folder).build(description)
+}
+
+func newBuilder(folder string) *builder {
 	b := &builder{folder: folder, byPath: map[string][]*export{}, groups: map[string]wire.Index{}}
 	b.Env.FindObject = b.resolve
+	return b
+}
+
+func (b *builder) build(description jsonedit.Value) ([]byte, error) {
 	if err := b.readHeader(description); err != nil {
 		return nil, err
 	}

@@ -172,11 +172,11 @@ func (b *builder) readProperties(list jsonedit.Value) (prop.Value, error) {
 // An edit may give a reference as a row of the tables, but here they are yet to be made.
 type noIndices struct{ jsonedit.Value }
 
-func (v noIndices) Text() (string, error) {
-	if v.Kind() == jsonedit.Number {
-		return v.Literal(), nil
+func (v noIndices) Kind() jsonedit.Kind {
+	if v.Value.Kind() == jsonedit.Number {
+		return jsonedit.String
 	}
-	return v.Value.Text()
+	return v.Value.Kind()
 }
 
 // resolve takes the path of an export, or an object with its class as Unreal

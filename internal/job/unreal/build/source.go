@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"io"
+	"io/fs"
 	"math"
 	"os"
 	"path"
@@ -12,9 +14,9 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/charmap"
-	"golang.org/x/text/encoding/unicode"
 
 	"github.com/assetlens/assetlens/internal/base/jsonedit"
+	"github.com/assetlens/assetlens/internal/base/textfmt"
 	"github.com/assetlens/assetlens/internal/files/input"
 	"github.com/assetlens/assetlens/internal/unreal/media"
 	"github.com/assetlens/assetlens/internal/unreal/wire"
@@ -48,6 +50,7 @@ func (b *builder) readSource(kind *sourceKind, v jsonedit.Value) (func(*wire.Arc
 		return nil, v.Errorf("want a path from the folder of the description, so that it builds anywhere")
 	}
 	name = filepath.Join(b.folder, filepath.FromSlash(name))
+	b.sources = append(b.sources, name)
 	data, err := readFile(name)
 	if err != nil {
 		return nil, v.Errorf("%w", err)
@@ -64,7 +67,7 @@ func readFile(name string) ([]byte, error) {
 	switch {
 	case err != nil:
 		return nil, fmt.Errorf("%s: %w", name, errors.Unwrap(err))
-	case !info.Mode().IsRegular():
+	case info.Mode().Type()&^fs.ModeIrregular != 0: // which is how Windows marks a file in the cloud
 		return nil, fmt.Errorf("%s: is not a file", name)
 	case info.Size() > math.MaxInt32:
 		return nil, fmt.Errorf("%s: a package cannot hold more than 2 GiB", name)
@@ -78,16 +81,14 @@ func readFile(name string) ([]byte, error) {
 
 // convertText ends lines as the engine does, so that how git checked the file out makes no difference.
 func convertText(_ string, data []byte) (save func(*wire.Archive), err error) {
-	switch {
-	case bytes.HasPrefix(data, []byte("\xFF\xFE")) || bytes.HasPrefix(data, []byte("\xFE\xFF")):
-		data, err = unicode.UTF16(unicode.LittleEndian, unicode.ExpectBOM).NewDecoder().Bytes(data)
-	case !utf8.Valid(data):
+	data, err = io.ReadAll(textfmt.Decode(bytes.NewReader(data)))
+	if !utf8.Valid(data) { // as UE1's own scripts are
 		data, err = charmap.ISO8859_1.NewDecoder().Bytes(data)
 	}
 	if bytes.IndexByte(data, 0) >= 0 {
 		return nil, errors.New(`is not text in UTF-8, Latin-1, or UTF-16 with a byte-order mark; "data" takes any bytes`)
 	}
-	lines := strings.NewReplacer("\r\n", "\r\n", "\n", "\r\n").Replace(strings.TrimPrefix(string(data), "\uFEFF"))
+	lines := strings.NewReplacer("\r\n", "\r\n", "\n", "\r\n").Replace(string(data))
 	return (&media.Text{Text: wire.String{Text: lines}}).Serialize, err
 }
 

@@ -62,7 +62,7 @@ func (r *Run) hint() {
 		hints = append(hints, "unversioned properties cannot be decoded without the game's mappings: name a .usmap file with --usmap")
 	}
 	if r.unnamed != nil {
-		hints = append(hints, fmt.Sprintf("some imports are shown as %shashes: %v", upk.HashPrefix, WithKeyHint(r.unnamed)))
+		hints = append(hints, status.WithAdvice(fmt.Sprintf("some imports are shown as %shashes: %v", upk.HashPrefix, r.unnamed), WithKeyHint(r.unnamed)))
 	}
 	if len(hints) > 0 {
 		r.reporter.Notef("%s", strings.Join(hints, "; and "))
@@ -114,7 +114,7 @@ func (l *Locked) Errors(noun string) (errs []error) {
 // WithKeyHint adds the flag that would help, if a key is what is missing.
 func WithKeyHint(err error) error {
 	if errors.Is(err, pak.ErrEncrypted) {
-		return fmt.Errorf("%w; pass it with --key", err)
+		return status.Advise(err, "pass it with --key")
 	}
 	return err
 }

@@ -45,6 +45,8 @@ func Open(in search.Input, hints sources.Hints, siblings ...string) (*Package, e
 	for i := range f.Exports {
 		p.Damaged(f.CheckExport(i))
 	}
+	_, err = f.SoftPackages()
+	p.Damaged(err)
 	p.Damaged(bulk.CheckPackage(f))
 	if len(siblings) > 0 {
 		payloads := bulk.NewReader(f)

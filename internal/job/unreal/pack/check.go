@@ -2,18 +2,42 @@ package pack
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
 
 	"github.com/assetlens/assetlens/internal/base/cursor"
+	"github.com/assetlens/assetlens/internal/base/status"
+	"github.com/assetlens/assetlens/internal/unreal/bulk"
 	"github.com/assetlens/assetlens/internal/unreal/object"
 	"github.com/assetlens/assetlens/internal/unreal/prop"
 	"github.com/assetlens/assetlens/internal/unreal/upk"
 	"github.com/assetlens/assetlens/internal/unreal/wire"
 )
 
-func (e *editor) checkBase() error {
+// checkSound refuses a base of which not even a copy would be whole.
+func checkSound(f *upk.File) error {
+	switch {
+	case f.Zen:
+		return errors.New("a Zen package cannot be edited: its IoStore container lists its size and imports, and would have to be rebuilt too")
+	case f.LacksExportData():
+		return upk.ErrNoExportData
+	}
+	payloads := bulk.NewReader(f)
+	defer payloads.Close()
+	err := cmp.Or(bulk.CheckPackage(f), payloads.CheckSiblings())
+	for i := 0; i < len(f.Exports) && err == nil; i++ {
+		err = f.CheckExport(i)
+	}
+	if err != nil {
+		return fmt.Errorf("cannot be edited safely: it is damaged: %w", err)
+	}
+	return nil
+}
+
+// checkLayout refuses to change a package whose layout is not fully known.
+func (e *editor) checkLayout() error {
 	f := e.base
 	switch {
 	case f.Foreign:
@@ -22,13 +46,6 @@ func (e *editor) checkBase() error {
 		return errors.New("it holds Verse cells, whose offsets are not decoded")
 	case f.Has(wire.Unreleased):
 		return fmt.Errorf("version %d is newer than any known", f.UE5)
-	case f.LacksExportData():
-		return upk.ErrNoExportData
-	}
-	for i := range f.Exports {
-		if err := f.CheckExport(i); err != nil {
-			return fmt.Errorf("it is damaged: %w", err)
-		}
 	}
 	return nil
 }
@@ -45,8 +62,8 @@ func (e *editor) checkRelease() error {
 		other.imports, other.ctx.ImportCount = e.imports, len(e.imports)
 		other.ctx.Names, other.env.SoftPaths = e.ctx.Names.Clone(), e.env.SoftPaths
 		if e.disagrees(other) {
-			return fmt.Errorf("it stores no version, and engines %v and %v would store this edit differently; name one with --engine",
-				e.base.Assumed, release)
+			return status.Advise(fmt.Errorf("it stores no version, and engines %v and %v would store this edit differently",
+				e.base.Assumed, release), "name one with --engine")
 		}
 	}
 	return nil
@@ -101,12 +118,16 @@ func (b *body) verify(saved *object.Object) error {
 	if len(saved.Tail) != len(b.old.Tail) {
 		return errors.New("a property that says how to read the rest, such as RowStruct, no longer suits it")
 	}
-	before := references(b.old)
-	b.references = slices.DeleteFunc(references(saved), func(r wire.Index) bool {
-		_, had := slices.BinarySearch(before, r)
-		return had
-	})
+	b.references = without(references(saved), references(b.old))
 	return nil
+}
+
+// without removes from list the objects that are in sorted.
+func without(list, sorted []wire.Index) []wire.Index {
+	return slices.DeleteFunc(list, func(r wire.Index) bool {
+		_, found := slices.BinarySearch(sorted, r)
+		return found
+	})
 }
 
 // references returns the objects that the values refer to, in order.

@@ -17,6 +17,7 @@ import (
 	"github.com/assetlens/assetlens/internal/base/cursor"
 	"github.com/assetlens/assetlens/internal/base/jsonedit"
 	"github.com/assetlens/assetlens/internal/base/profile"
+	"github.com/assetlens/assetlens/internal/base/status"
 	"github.com/assetlens/assetlens/internal/unreal/object"
 	"github.com/assetlens/assetlens/internal/unreal/prop"
 	"github.com/assetlens/assetlens/internal/unreal/table"
@@ -45,6 +46,7 @@ type editor struct {
 	ctx     wire.Context // with the names and imports that the edit adds
 	env     prop.Env
 	imports []table.Import
+	edited  func() *upk.File // the base with those imports
 	bodies  map[int]*body
 	result  Result
 
@@ -62,6 +64,9 @@ type body struct {
 
 // Apply returns the package that a record describes. The mappings may be nil.
 func Apply(ctx context.Context, base *upk.File, mappings *usmap.Mappings, record jsonedit.Value) (*Result, error) {
+	if err := checkSound(base); err != nil {
+		return nil, cursor.InFile(base.Place.Path, err)
+	}
 	e := newEditor(object.NewDecoder(base, mappings), mappings)
 	if err := e.read(ctx, record); err != nil {
 		return nil, err
@@ -71,7 +76,7 @@ func Apply(ctx context.Context, base *upk.File, mappings *usmap.Mappings, record
 		return &e.result, nil
 	}
 	defer profile.Begin(profile.Format).End()
-	for _, step := range []func() error{e.checkBase, e.checkRelease, e.write, e.verify, e.addPreloads} {
+	for _, step := range []func() error{e.checkLayout, e.checkRelease, e.write, e.verify, e.addPreloads} {
 		if err := step(); err != nil {
 			return nil, cursor.InFile(base.Place.Path, fmt.Errorf("cannot be edited safely: %w", err))
 		}
@@ -86,11 +91,11 @@ func newEditor(d *object.Decoder, mappings *usmap.Mappings) *editor {
 	e := &editor{base: d.File, decoder: d, mappings: mappings, ctx: d.File.Context, bodies: map[int]*body{}, usedNames: map[string]bool{}}
 	e.ctx.Names, e.imports = e.ctx.Names.Clone(), slices.Clone(d.File.Imports)
 	// The imports are edited before any value, and so before the first call.
-	current := sync.OnceValue(func() *upk.File { return d.File.WithImports(e.imports) })
+	e.edited = sync.OnceValue(func() *upk.File { return d.File.WithImports(e.imports) })
 	e.env = prop.Env{
 		Schema: d.Env.Schema, SoftPaths: d.Env.SoftPaths,
-		ObjectName: func(i wire.Index) string { return current().ObjectName(i) },
-		FindObject: func(path string) (wire.Index, error) { return current().Resolve(path) },
+		ObjectName: func(i wire.Index) string { return e.edited().ObjectName(i) },
+		FindObject: func(path string) (wire.Index, error) { return e.edited().Resolve(path) },
 	}
 	return e
 }
@@ -135,7 +140,7 @@ func (e *editor) readExport(i int, j jsonedit.Value) error {
 		return err
 	}
 	edited := *old
-	m := merger{env: &e.env, path: e.base.Path}
+	m := merger{env: &e.env, path: e.base.Path, editedPath: func(i wire.Index) string { return e.edited().Path(i) }, old: old}
 	sources := len(e.env.Sources)
 	for _, part := range edited.Parts() {
 		given := j.Get(part.Name)
@@ -154,8 +159,8 @@ func (e *editor) readExport(i int, j jsonedit.Value) error {
 		return m.err
 	}
 	if old.Err != nil {
-		return j.Errorf("%s cannot be edited, because not all of it can be decoded: %w%s",
-			e.base.Path(wire.Index(i+1)), cursor.Cause(old.Err), e.mappingsAdvice())
+		return j.Errorf("%s cannot be edited, because not all of it can be decoded: %w",
+			e.base.Path(wire.Index(i+1)), status.Advise(cursor.Cause(old.Err), e.mappingsAdvice()))
 	}
 	if m.unchecked {
 		e.warnf("%s: raw bytes or a value of a guessed type were edited, which cannot be checked", e.base.Path(wire.Index(i+1)))
@@ -166,7 +171,7 @@ func (e *editor) readExport(i int, j jsonedit.Value) error {
 
 func (e *editor) mappingsAdvice() string {
 	if e.base.Unversioned() && e.mappings == nil {
-		return "; give the same --usmap as for the dump"
+		return "give the same --usmap as for the dump"
 	}
 	return ""
 }

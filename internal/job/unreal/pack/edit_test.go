@@ -12,6 +12,7 @@ import (
 
 	"github.com/assetlens/assetlens/internal/base/jsonedit"
 	"github.com/assetlens/assetlens/internal/base/parallel"
+	"github.com/assetlens/assetlens/internal/base/status"
 	"github.com/assetlens/assetlens/internal/job/unreal/render"
 	"github.com/assetlens/assetlens/internal/testkit/upktest"
 	"github.com/assetlens/assetlens/internal/unreal/object"
@@ -215,7 +216,7 @@ func TestExportThatDoesNotDecodeCannotBeEdited(t *testing.T) {
 	s := subjectOf(t, upktest.Sample(t, "a", upktest.UE5Cooked))
 	edit := s.replaced(t, `"value":40`, `"value":41`)
 	s.mappings = nil
-	if _, err := s.try(edit); err == nil || !strings.Contains(err.Error(), "--usmap") {
+	if _, err := s.try(edit); err == nil || !strings.Contains(status.WithAdvice(err.Error(), err), "--usmap") {
 		t.Errorf("got %v", err)
 	}
 }

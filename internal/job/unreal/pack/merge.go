@@ -1,12 +1,12 @@
 package pack
 
 import (
-	"math"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/assetlens/assetlens/internal/base/jsonedit"
+	"github.com/assetlens/assetlens/internal/unreal/object"
 	"github.com/assetlens/assetlens/internal/unreal/prop"
 	"github.com/assetlens/assetlens/internal/unreal/wire"
 )
@@ -14,8 +14,14 @@ import (
 // merger lays JSON over decoded values. What is the same keeps how it was stored,
 // down to the payload of a NaN; what is not takes its type when it is saved.
 type merger struct {
-	env  *prop.Env
-	path func(wire.Index) string // nil without a base
+	env *prop.Env
+
+	// These give an object's path before and after the edit. They are nil without a base.
+	path, editedPath func(wire.Index) string
+
+	old     *object.Object // nil without a base
+	large   *largeInts     // of old, gathered on first need
+	shifted bool           // within a list whose length changed, so that a value's base may be another element's
 
 	changed   bool
 	unchecked bool // bytes or a guessed type were edited
@@ -63,6 +69,9 @@ func (m *merger) value(base *prop.Value, j jsonedit.Value) prop.Value {
 		m.changed = m.changed || base.Kind != prop.None
 		return prop.Value{Source: m.source(j)}
 	}
+	if v, restored := m.restore(base, j); restored {
+		return v
+	}
 	if same(base, j) {
 		return *base
 	}
@@ -84,30 +93,6 @@ func (m *merger) labelled(label string, base *prop.Value, j jsonedit.Value) prop
 func listsProperties(j jsonedit.Value) bool {
 	for _, first := range j.Elements() {
 		return first.Get("name").Exists() && first.Get("type").Exists()
-	}
-	return false
-}
-
-// same reports whether a scalar of JSON is what a dump of base would show.
-func same(base *prop.Value, j jsonedit.Value) bool {
-	switch base.Kind {
-	case prop.Bool:
-		b, err := j.Bool()
-		return err == nil && b == (base.Bits != 0)
-	case prop.Int, prop.Object:
-		n, err := j.Int(64)
-		return err == nil && n == int64(base.Bits)
-	case prop.Uint:
-		n, err := j.Uint(64)
-		return err == nil && n == base.Bits
-	case prop.Float32, prop.Float64:
-		f, err := j.Float(base.FloatBits())
-		return err == nil && (math.Float64bits(f) == math.Float64bits(base.Float()) || math.IsNaN(f) && math.IsNaN(base.Float()))
-	case prop.String, prop.Name:
-		return j.Kind() == jsonedit.String && j.Literal() == base.Text
-	case prop.Bytes, prop.Raw:
-		b, err := j.Bytes()
-		return err == nil && string(b) == base.Text
 	}
 	return false
 }
@@ -137,6 +122,8 @@ func (m *merger) list(base *prop.Value, j jsonedit.Value) prop.Value {
 	v, base := m.container(prop.List, base, j)
 	v.Items = make([]prop.Value, 0, j.Len())
 	m.changed = m.changed || j.Len() != len(base.Items)
+	defer func(outer bool) { m.shifted = outer }(m.shifted)
+	m.shifted = m.shifted || j.Len() != len(base.Items)
 	for i, element := range j.Elements() {
 		// A new element is laid over the last, for what JSON does not show of its properties' tags.
 		model := &prop.Value{}
@@ -243,6 +230,7 @@ func (m *merger) property(p prop.Property, j jsonedit.Value) prop.Property {
 	case target.Exists() && (!value.Exists() || m.retargeted(&p.Value, value, target)):
 		p.Value = m.written(prop.Literal, target)
 	case value.Exists():
+		m.checkTarget(&p.Value, value, target)
 		p.Value = m.value(&p.Value, value)
 		m.checkTargets(j.Get("targets"))
 	default:
@@ -282,6 +270,20 @@ func (m *merger) declaredType(have *prop.Type, j jsonedit.Value) (t prop.Type, d
 // retargeted reports whether a reference's path was edited and its number left alone.
 func (m *merger) retargeted(base *prop.Value, value, target jsonedit.Value) bool {
 	return m.path != nil && base.Kind == prop.Object && same(base, value) && target.Literal() != m.path(base.Index())
+}
+
+// checkTarget refuses a reference whose number and path were both edited, and now disagree.
+func (m *merger) checkTarget(base *prop.Value, value, target jsonedit.Value) {
+	if m.path == nil || m.shifted || base.Kind != prop.Object || !target.Exists() || target.Literal() == m.path(base.Index()) {
+		return
+	}
+	meant := value.Literal()
+	if n, err := strconv.ParseInt(meant, 10, 32); err == nil {
+		meant = m.editedPath(wire.Index(n))
+	}
+	if !strings.EqualFold(meant, target.Literal()) {
+		m.check(target.Errorf(`"value" was edited too, and leads to %s; change only one of them`, meant))
+	}
 }
 
 func (m *merger) checkTargets(targets jsonedit.Value) {

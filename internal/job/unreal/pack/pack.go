@@ -2,11 +2,10 @@ package pack
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"io"
-	"io/fs"
-	"os"
 	"path/filepath"
 	"strings"
 
@@ -17,6 +16,7 @@ import (
 	"github.com/assetlens/assetlens/internal/files/input"
 	"github.com/assetlens/assetlens/internal/files/output"
 	"github.com/assetlens/assetlens/internal/job/unreal/sources"
+	"github.com/assetlens/assetlens/internal/unreal/bulk"
 	"github.com/assetlens/assetlens/internal/unreal/search"
 	"github.com/assetlens/assetlens/internal/unreal/upk"
 	"github.com/assetlens/assetlens/internal/unreal/wire"
@@ -25,6 +25,9 @@ import (
 // Pack applies the JSON at editPath to the package at basePath, and writes the
 // result with its companion files, all or none.
 func Pack(ctx context.Context, editPath, basePath, outPath string, hints sources.Hints, r status.Reporter) error {
+	if err := cmp.Or(CheckNotInput(outPath, editPath), CheckOutputName(outPath)); err != nil {
+		return err
+	}
 	record, err := OnlyRecord(editPath)
 	if err != nil {
 		return err
@@ -40,7 +43,7 @@ func Pack(ctx context.Context, editPath, basePath, outPath string, hints sources
 	result, err := Apply(ctx, base, hints.Mappings, record)
 	var files []*output.File
 	if err == nil {
-		files, err = stage(base, result, to)
+		files, err = stage(base, result, to, editPath)
 	}
 	for _, f := range files {
 		defer f.Discard()
@@ -94,29 +97,29 @@ type part struct {
 }
 
 // stage writes the outputs aside. It returns them even with an error, to be discarded.
-func stage(base *upk.File, result *Result, to upk.Place) (files []*output.File, err error) {
+func stage(base *upk.File, result *Result, to upk.Place, editPath string) (files []*output.File, err error) {
 	parts := []part{{to.Path, editedOr(result.File, base.Stored)}}
+	payloads := bulk.NewReader(base)
+	defer payloads.Close()
+	siblings, err := payloads.Siblings()
+	if err != nil {
+		return nil, err
+	}
+	if to.Path == "-" && (base.Sidecar != nil || len(siblings) > 0) {
+		return nil, status.Usagef("this package is several files; name the .uasset or .umap to write, and its .uexp and bulk data go beside it")
+	}
 	if base.Sidecar != nil {
-		if to.Path == "-" || strings.EqualFold(filepath.Ext(to.Path), ".uexp") {
-			return nil, status.Usagef("this package is two files; name the .uasset or .umap to write, and its .uexp goes beside it")
-		}
 		parts = append(parts, part{to.Sibling(".uexp").Path, editedOr(result.Sidecar, base.Sidecar)})
 	}
-	for _, extension := range upk.BulkExtensions() {
-		from, path := base.Place.Sibling(extension).Path, to.Sibling(extension).Path
-		if to.Path == "-" || sameFile(from, path) {
-			continue
+	for _, s := range siblings {
+		if path := to.Sibling(s.Name).Path; !sameFile(base.Place.Sibling(s.Name).Path, path) {
+			parts = append(parts, part{path, s.Data})
 		}
-		bulk, err := input.Open(from)
-		if errors.Is(err, fs.ErrNotExist) {
-			continue
-		} else if err != nil {
-			return nil, err
-		}
-		defer bulk.Close()
-		parts = append(parts, part{path, bulk})
 	}
 	for _, p := range parts {
+		if err := checkPart(p.path, base.Place, to, editPath); err != nil {
+			return files, err
+		}
 		f, err := output.Create(p.path)
 		if err != nil {
 			return files, err
@@ -129,17 +132,20 @@ func stage(base *upk.File, result *Result, to upk.Place) (files []*output.File, 
 	return files, nil
 }
 
+// checkPart lets an output replace the base's .uexp only if the base is replaced too.
+// A.umap and A.uasset would share it.
+func checkPart(path string, from, to upk.Place, editPath string) error {
+	if sameFile(from.Path, to.Path) {
+		return CheckNotInput(path, editPath)
+	}
+	return CheckNotInput(path, editPath, from.Sibling(".uexp").Path)
+}
+
 func editedOr(edited []byte, original input.Sized) input.Sized {
 	if edited == nil {
 		return original
 	}
 	return bytes.NewReader(edited)
-}
-
-func sameFile(a, b string) bool {
-	infoA, errA := os.Stat(a)
-	infoB, errB := os.Stat(b)
-	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
 }
 
 func report(r status.Reporter, base *upk.File, result *Result, to upk.Place) {

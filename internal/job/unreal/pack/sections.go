@@ -56,12 +56,16 @@ func (l *layout) spliceSoftPackages() {
 	}
 	var rows []table.SoftPackage
 	end := l.parse("soft package table", int64(at.Offset), func(a *wire.Archive) { table.Rows(a, &rows, at.Count) })
+	listed := map[string]bool{}
+	for _, row := range rows {
+		listed[strings.ToLower(row.Text)] = true
+	}
 	for _, path := range l.env.NewSoftPaths {
 		if l.ctx.Has(wire.SoftPackageNamesOnly) {
 			path, _, _ = strings.Cut(path, ".")
 		}
-		listed := slices.ContainsFunc(rows, func(row table.SoftPackage) bool { return strings.EqualFold(row.Text, path) })
-		if !listed && strings.HasPrefix(path, "/") && !strings.HasPrefix(path, "/Script/") {
+		if key := strings.ToLower(path); !listed[key] && strings.HasPrefix(path, "/") && !strings.HasPrefix(path, "/Script/") {
+			listed[key] = true
 			rows = append(rows, table.SoftPackage{Name: wire.Name{Text: path}})
 		}
 	}
@@ -116,7 +120,7 @@ func (l *layout) splicePreloads() {
 			return
 		}
 		if b := l.bodies[i]; b != nil {
-			needed := slices.DeleteFunc(b.references, func(r wire.Index) bool { return r == wire.Index(i+1) || slices.Contains(own, r) })
+			needed := without(b.references, slices.Sorted(slices.Values(append(slices.Clip(own), wire.Index(i+1)))))
 			own = slices.Insert(slices.Clone(own), int(row.Preloads[0]), needed...)
 			row.Preloads[createBeforeSerialize] += int32(len(needed))
 		}

@@ -5,10 +5,12 @@ import (
 	"errors"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/assetlens/assetlens/internal/base/jsonedit"
 	"github.com/assetlens/assetlens/internal/unreal/object"
 	"github.com/assetlens/assetlens/internal/unreal/table"
+	"github.com/assetlens/assetlens/internal/unreal/upk"
 	"github.com/assetlens/assetlens/internal/unreal/wire"
 )
 
@@ -19,17 +21,40 @@ func number[N ~int32 | ~uint32](key string, n N) fact {
 	return fact{key, strconv.FormatInt(int64(n), 10)}
 }
 
-// unchanged keeps an edit that would have no effect from passing in silence.
-func unchanged(j jsonedit.Value, facts ...fact) error {
+// firstEdited returns the first fact that j contradicts.
+func firstEdited(j jsonedit.Value, facts ...fact) (edited fact, found bool) {
 	for _, f := range facts {
 		given := j.Get(f.key)
 		text := given.Literal()
-		if n, err := given.Int(64); err == nil { // some tools write 522 as 522.0
-			text = strconv.FormatInt(n, 10)
+		if n, err := strconv.ParseFloat(text, 64); err == nil && given.Kind() == jsonedit.Number { // some tools write 522 as 522.0
+			text = strconv.FormatFloat(n, 'f', -1, 64)
 		}
 		if given.Exists() && text != f.value {
-			return given.Errorf("is %s in the base and cannot be edited; was this dumped from another file?", strconv.Quote(f.value))
+			return f, true
 		}
+	}
+	return fact{}, false
+}
+
+func agrees(j jsonedit.Value, facts ...fact) bool {
+	_, edited := firstEdited(j, facts...)
+	return !edited
+}
+
+// unchanged refuses an edit that would have no effect.
+func unchanged(j jsonedit.Value, facts ...fact) error {
+	if f, edited := firstEdited(j, facts...); edited {
+		return j.Get(f.key).Errorf("is %s in the base and cannot be edited; was this dumped from another file?", strconv.Quote(f.value))
+	}
+	return nil
+}
+
+// checkPackageName refuses a new name for the package. The dump's own name passes, in case the base is a renamed copy.
+func (e *editor) checkPackageName(record jsonedit.Value) error {
+	name, input := record.Get("package"), record.Get("input")
+	dumped := upk.Place{Path: strings.ReplaceAll(input.Literal(), `\`, "/")}.PackageName()
+	if name.Exists() && input.Exists() && name.Literal() != e.base.Name && name.Literal() != dumped {
+		return name.Errorf("cannot be edited, since a package is named after its file")
 	}
 	return nil
 }
@@ -41,11 +66,14 @@ func (e *editor) readHeader(record jsonedit.Value) error {
 	if err != nil {
 		return err
 	}
-	facts := []fact{number("version", s.Version.Number()), number("versionUE5", s.Version.UE5), number("licensee", s.Version.Licensee)}
+	facts := []fact{
+		number("version", s.Version.Number()), number("versionUE5", s.Version.UE5), number("licensee", s.Version.Licensee),
+		number("legacyVersion", s.Version.Legacy), number("generation", int32(e.base.Generation())), {"bigEndian", strconv.FormatBool(e.base.BigEndian)},
+	}
 	if !record.Get("compression").Exists() { // an earlier edit may have expanded the base
 		facts = append(facts, number("flags", s.Flags))
 	}
-	if err := unchanged(record, append(facts, fact{"guid", s.GUID.String()})...); err != nil {
+	if err := cmp.Or(unchanged(record, append(facts, fact{"guid", s.GUID.String()})...), e.checkPackageName(record)); err != nil {
 		return err
 	}
 	for i, name := range record.Get("names").Elements() {
@@ -128,7 +156,7 @@ func (e *editor) findExport(position int, j jsonedit.Value) (int, error) {
 		return 0, err
 	}
 	i := wire.Index(position + 1)
-	if !j.Get("name").Exists() && !j.Get("path").Exists() || position >= len(e.base.Exports) || unchanged(j, e.identity(i)...) != nil {
+	if !j.Get("name").Exists() && !j.Get("path").Exists() || position >= len(e.base.Exports) || !agrees(j, e.identity(i)...) {
 		found, err := e.exportsNamed(j)
 		if err != nil {
 			return 0, err
@@ -155,7 +183,7 @@ func (e *editor) exportsNamed(j jsonedit.Value) (wire.Index, error) {
 		return 0, err
 	}
 	found := slices.DeleteFunc(e.base.Find(path), func(i wire.Index) bool {
-		return i < 0 || unchanged(j, fact{"class", e.base.ClassName(i)}) != nil
+		return i < 0 || !agrees(j, fact{"class", e.base.ClassName(i)})
 	})
 	switch len(found) {
 	case 0:

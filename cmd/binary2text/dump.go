@@ -8,9 +8,11 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"github.com/assetlens/assetlens/internal/base/status"
 	"github.com/assetlens/assetlens/internal/cli"
 	"github.com/assetlens/assetlens/internal/files/input"
 	"github.com/assetlens/assetlens/internal/files/output"
+	"github.com/assetlens/assetlens/internal/job/textconv"
 	"github.com/assetlens/assetlens/internal/job/unity/dump"
 )
 
@@ -39,6 +41,7 @@ func setupDump(flags *pflag.FlagSet) cli.Run {
 	flags.BoolVar(&options.JSON, "json", false, "write one JSON record a line")
 	addQuoteFlag(flags, &options.QuoteLargeInts)
 	toStdout := flags.Bool("stdout", false, "write to standard output")
+	forGit := flags.Bool("textconv", false, textconv.Usage+"; implies --stdout -largebinaryhashonly")
 	in := addInputFlags(flags)
 
 	return func(c *cli.Context) (err error) {
@@ -50,6 +53,10 @@ func setupDump(flags *pflag.FlagSet) cli.Run {
 		}
 		if options.Options, err = in.options(c); err != nil {
 			return err
+		}
+		if *forGit {
+			options.LargeBinaryHashOnly = !options.JSON
+			return textconv.Run(c.Stdout, c.Args, func(r status.Reporter) error { return dump.Run(c, c.Stdout, c.Args, options, r) })
 		}
 		write := func(w io.Writer) error { return dump.Run(c, w, c.Args[:1], options, c) }
 		if !*toStdout {

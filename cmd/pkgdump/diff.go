@@ -4,6 +4,7 @@ import (
 	"github.com/spf13/pflag"
 
 	fielddiff "github.com/assetlens/assetlens/internal/base/diff"
+	"github.com/assetlens/assetlens/internal/base/glob"
 	"github.com/assetlens/assetlens/internal/cli"
 	"github.com/assetlens/assetlens/internal/job/unreal/diff"
 )
@@ -22,7 +23,8 @@ decoded is shown as @undecoded. The exit code is 1 if anything differs.`,
 		},
 		Setup: func(flags *pflag.FlagSet) cli.Run {
 			asJSON := flags.Bool("json", false, "write one JSON record a change")
-			all := flags.Bool("all", false, "show every changed field of an export, not just the first few")
+			all := flags.Bool("all", false, "show every changed field, and what an added or removed object holds")
+			ignore := flags.StringArray("ignore", nil, "leave out fields that match this `GLOB`, such as NodePos*; may be repeated")
 			readHints := hintFlags(flags)
 			return func(c *cli.Context) error {
 				hints, err := readHints()
@@ -33,7 +35,15 @@ decoded is shown as @undecoded. The exit code is 1 if anything differs.`,
 				if *all {
 					style.MaxFields = 0
 				}
-				return diff.Run(c, c.Stdout, c.Args[0], c.Args[1], diff.Options{Hints: hints, Jobs: c.Jobs}, style, c)
+				o := diff.Options{Hints: hints, Jobs: c.Jobs, Detail: diff.Detail{Contents: *all}}
+				for _, text := range *ignore {
+					pattern, err := glob.Compile(text)
+					if err != nil {
+						return cli.Usagef("--ignore: %v", err)
+					}
+					o.Ignore = append(o.Ignore, pattern)
+				}
+				return diff.Run(c, c.Stdout, c.Args[0], c.Args[1], o, style, c)
 			}
 		},
 	}

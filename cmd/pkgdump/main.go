@@ -10,6 +10,7 @@ func main() {
 		Default: dumpCommand(),
 		Commands: []cli.Command{
 			diffCommand(),
+			reviewCommand(),
 			depsCommand(),
 			extractCommand(),
 			packCommand(),

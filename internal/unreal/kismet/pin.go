@@ -5,6 +5,7 @@
 package kismet
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/assetlens/assetlens/internal/unreal/prop"
@@ -35,6 +36,14 @@ type Pin struct {
 	Links  []PinRef
 	Parent PinRef // the struct pin that this one was split from
 	Flags  PinFlags
+}
+
+// Literal returns the pin's own value, whichever field holds it.
+func (p *Pin) Literal(names Names) string {
+	if p.DefaultObject != 0 {
+		return names.Path(p.DefaultObject)
+	}
+	return cmp.Or(p.DefaultText, p.Default)
 }
 
 // PinRef refers to a pin. A Node of zero is null.

@@ -1,8 +1,11 @@
 package kismet
 
 import (
+	"cmp"
 	"math"
 	"strconv"
+
+	"github.com/zeebo/xxh3"
 
 	"github.com/assetlens/assetlens/internal/base/textfmt"
 )
@@ -10,8 +13,8 @@ import (
 // Spell returns the expression as a line of pseudocode, with its objects resolved.
 func (e *Expression) Spell(names Names) string { return string(e.append(nil, names)) }
 
-// Jumps reports whether the expression's Number is an offset in its function.
-func (e *Expression) Jumps() bool {
+// jumps reports whether the expression's Number is an offset in its function.
+func (e *Expression) jumps() bool {
 	switch e.Token.String() {
 	case "Jump", "JumpIfNot", "PushExecutionFlow", "SkipOffsetConst":
 		return true
@@ -19,8 +22,8 @@ func (e *Expression) Jumps() bool {
 	return false
 }
 
-// IsTrace reports whether the statement is only there for the debugger.
-func (e *Expression) IsTrace() bool {
+// isTrace reports whether the statement is only there for the debugger.
+func (e *Expression) isTrace() bool {
 	return e.Token.String() == "Tracepoint" || e.Token.String() == "WireTracepoint"
 }
 
@@ -77,4 +80,54 @@ func (e *Expression) appendArgs(dst []byte, from, to int, names Names) []byte {
 		dst = e.Args[i].append(dst, names)
 	}
 	return dst
+}
+
+// Statement is a top-level expression as text.
+type Statement struct {
+	Offset int32
+	Text   string
+
+	// Identity is Text with each jump's offset replaced by the statement that it
+	// leads to, so that it stays the same when code is inserted elsewhere.
+	Identity string
+}
+
+// Statements spells a script, without the statements that are only there for the debugger.
+func Statements(script []Expression, names Names) (statements []Statement) {
+	targets, repeats := map[uint64]uint64{}, map[uint64]uint64{}
+	var pending []uint64 // a jump to a trace leads to what follows it
+	for i := range script {
+		e := &script[i]
+		pending = append(pending, uint64(e.Offset))
+		if e.isTrace() {
+			continue
+		}
+		blank := e.retargeted(func(uint64) uint64 { return 0 })
+		hash := xxh3.HashString(blank.Spell(names))
+		repeats[hash]++
+		for _, offset := range pending {
+			targets[offset] = hash + repeats[hash]
+		}
+		pending = pending[:0]
+	}
+	for i := range script {
+		if e := &script[i]; !e.isTrace() {
+			stable := e.retargeted(func(offset uint64) uint64 { return cmp.Or(targets[offset], offset) })
+			statements = append(statements, Statement{e.Offset, e.Spell(names), stable.Spell(names)})
+		}
+	}
+	return statements
+}
+
+// retargeted returns a copy in which every jump has another number.
+func (e *Expression) retargeted(target func(offset uint64) uint64) Expression {
+	moved := *e
+	if e.jumps() {
+		moved.Number = target(e.Number)
+	}
+	moved.Args = make([]Expression, len(e.Args))
+	for i := range e.Args {
+		moved.Args[i] = e.Args[i].retargeted(target)
+	}
+	return moved
 }

@@ -42,7 +42,7 @@ func (d *Decoder) PinName(ref kismet.PinRef) string {
 	}
 	if ref.Node > 0 && !d.namedNodes[ref.Node] {
 		d.namedNodes[ref.Node] = true
-		if node, ok := DataOf[*kismet.Node](d.Decode(int(ref.Node - 1))); ok {
+		if node, ok := d.Decode(int(ref.Node - 1)).Node(); ok {
 			for _, pin := range slices.Backward(node.Pins) {
 				d.pinNames[kismet.PinRef{Node: ref.Node, ID: pin.ID}] = pin.Name
 			}
@@ -142,4 +142,33 @@ func (o *Object) saveRigLink(c *prop.Coder) {
 		text := prop.TypeOf(prop.StrType)
 		c.Value(&text, &p.Value)
 	}
+}
+
+// Node returns the pins of a graph node. Unlike [DataOf], it reads no other class's data.
+func (o *Object) Node() (*kismet.Node, bool) {
+	if !o.isDescribed() || !o.nativeClass().node {
+		return nil, false
+	}
+	return DataOf[*kismet.Node](o)
+}
+
+// Script returns the bytecode of a function or class.
+func (o *Object) Script() []kismet.Expression {
+	if !o.isDescribed() {
+		return nil
+	}
+	if f, ok := DataOf[*kismet.Function](o); ok {
+		return f.Script
+	}
+	if class, ok := DataOf[*kismet.Class](o); ok {
+		return class.Script
+	}
+	return nil
+}
+
+// Level is the start of a level's native data. It follows ULevel::Serialize.
+type Level struct{ Actors []wire.Index }
+
+func readLevel(c *prop.Coder, _ *Object) Data {
+	return &Level{Actors: prop.ReadList(c, 4, (*prop.Coder).ReadIndex)}
 }

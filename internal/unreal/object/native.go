@@ -24,6 +24,7 @@ type nativeClass struct {
 
 	// described says that dumps and diffs show the data, through [Object.DataParts].
 	described bool
+	node      bool // the data is a graph node
 }
 
 // Data is a pointer to what a class stores for itself, such as *media.Audio.
@@ -44,15 +45,16 @@ func nativeClasses() []nativeClass {
 		{pattern: "*CurveTable", from: wire.Engine4, parts: (*reading).loadCurves},
 		{pattern: "*Table*", from: wire.Engine4, needs: "RowStruct", parts: (*reading).loadRows},
 
-		{pattern: "*", from: wire.Engine4, needs: "NodeGuid", data: readNode, described: true},
-		{pattern: "K2Node_*", from: wire.Engine4, data: readNode, described: true},
-		{pattern: "*GraphNode_*", from: wire.Engine4, data: readNode, described: true},
+		{pattern: "*", from: wire.Engine4, needs: "NodeGuid", data: readNode, described: true, node: true},
+		{pattern: "K2Node_*", from: wire.Engine4, data: readNode, described: true, node: true},
+		{pattern: "*GraphNode_*", from: wire.Engine4, data: readNode, described: true, node: true},
 		{pattern: "Function", from: wire.Engine4, data: readFunction, described: true},
 		{pattern: "*DelegateFunction", from: wire.Engine4, data: readFunction, described: true},
 		{pattern: "*GeneratedClass", from: wire.Engine4, data: readClass, described: true},
 		{pattern: "*Property", from: wire.Engine4, data: readFieldExport, described: true},
 		{pattern: "UserDefinedEnum", from: wire.Engine4, data: readEnum, described: true},
 		{pattern: "MetaData", from: wire.Engine4, data: readMetadata, described: true},
+		{pattern: "Level", from: wire.InlineLevelActors, data: readLevel},
 	}
 }
 

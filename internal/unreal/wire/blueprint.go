@@ -2,11 +2,12 @@ package wire
 
 // Gates of Blueprints and their bytecode.
 const (
-	EnumValues      Gate = ue4 + 463
-	InterfacesLast  Gate = ue4 + 361
-	EventGraphCalls Gate = ue4 + 451
-	TypedLet        Gate = ue4 + 452 // Let names its property, and contexts lose a byte
-	TextLiteralKind Gate = ue4 + 504
+	EnumValues        Gate = ue4 + 463
+	InterfacesLast    Gate = ue4 + 361
+	EventGraphCalls   Gate = ue4 + 451
+	TypedLet          Gate = ue4 + 452 // Let names its property, and contexts lose a byte
+	InlineLevelActors Gate = ue4 + 505 // a plain list, with no owner before it
+	TextLiteralKind   Gate = ue4 + 504
 )
 
 // The features of Blueprints, and of the native structs that came with their tools.

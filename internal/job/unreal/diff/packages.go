@@ -56,6 +56,7 @@ func (s *side) identities(count int, sign wire.Index) []string {
 
 // comparison is the work on one pair of files.
 type comparison struct {
+	Detail
 	before, after *side
 	file          string // set when there are several
 	emit          func(Difference) error
@@ -93,7 +94,7 @@ func (c *comparison) whole(op diff.Op, subject diff.Subject) {
 }
 
 func (c *comparison) fields(subject diff.Subject, before, after diff.Value) {
-	if changes := slices.Collect(diff.Compare(before, after)); changes != nil {
+	if changes := c.changes(before, after); changes != nil {
 		c.found(Difference{Op: diff.Changed, Subject: subject, Fields: changes})
 	}
 }
@@ -109,6 +110,7 @@ func (c *comparison) packages() {
 	c.fields(subject, c.before.header(olds), c.after.header(news))
 	c.table(len(c.before.Imports), len(c.after.Imports), -1)
 	c.table(len(c.before.Exports), len(c.after.Exports), 1)
+	c.graphs()
 }
 
 func (c *comparison) table(olds, news int, sign wire.Index) {
@@ -116,7 +118,7 @@ func (c *comparison) table(olds, news int, sign wire.Index) {
 	diff.PairBy(p, c.before.identities(olds, sign), c.after.identities(news, sign), func(id string) (string, bool) { return id, true })
 	for i, j := range p.New {
 		if j < 0 {
-			c.whole(diff.Removed, c.subject(c.before, sign*wire.Index(i+1)))
+			c.lone(diff.Removed, c.before, sign*wire.Index(i+1))
 		}
 	}
 	for j, i := range p.Old {
@@ -124,7 +126,7 @@ func (c *comparison) table(olds, news int, sign wire.Index) {
 		case c.err != nil:
 			return
 		case i < 0:
-			c.whole(diff.Added, c.subject(c.after, sign*wire.Index(j+1)))
+			c.lone(diff.Added, c.after, sign*wire.Index(j+1))
 		case sign > 0:
 			c.exports(i, j)
 		}
@@ -155,9 +157,9 @@ func (c *comparison) exports(i, j int) {
 // properties are left out: script state and net indices change with every save.
 func undecoded(o *object.Object) []byte {
 	if len(o.Middle) == 0 {
-		return o.Tail
+		return o.Rest()
 	}
-	return slices.Concat(o.Middle, o.Tail)
+	return slices.Concat(o.Middle, o.Rest())
 }
 
 // unifyRaw makes raw values equal where they differ only by renumbering.

@@ -23,6 +23,7 @@ import (
 
 // Options say how to read the two sides.
 type Options struct {
+	Detail
 	sources.Hints
 	Jobs int
 }
@@ -32,7 +33,7 @@ type Difference struct {
 	File    string // the package that it is in, if several are compared
 	Op      diff.Op
 	Subject diff.Subject
-	Fields  []diff.Change // of a changed subject
+	Fields  []diff.Change // of a changed subject, or of any with Detail.Contents
 }
 
 // run is the two sides of a comparison, with their files paired.
@@ -70,7 +71,7 @@ func Run(ctx context.Context, w io.Writer, oldPath, newPath string, o Options, s
 	defer r.close()
 	err = parallel.Stream(w, o.Jobs, slices.Values(r.pairs), func(p pair, out *parallel.Buffer) error {
 		printer := printer{style: style, out: out}
-		c := &comparison{emit: printer.print, recycle: true, err: ctx.Err()}
+		c := &comparison{Detail: o.Detail, emit: printer.print, recycle: true, err: ctx.Err()}
 		out.After(r.compare(p, c))
 		return c.err
 	})
@@ -95,8 +96,8 @@ func (p *printer) print(d Difference) error {
 			p.out.B, p.headed = p.style.AppendHeading(p.out.B, d.File, ""), true
 		}
 	}
-	if d.Fields == nil {
-		p.out.B = style.Append(p.out.B, d.Op, d.Subject)
+	if d.Fields == nil || d.Op != diff.Changed {
+		p.out.B = style.AppendContents(p.out.B, d.Op, d.Subject, d.Fields)
 	} else {
 		p.out.B, _ = style.AppendChanges(p.out.B, d.Subject, slices.Values(d.Fields))
 	}
@@ -127,7 +128,7 @@ func eachDifference(ctx context.Context, oldPath, newPath string, o Options, rep
 	}
 	defer r.close()
 	for _, p := range r.pairs {
-		c := &comparison{emit: emit, err: ctx.Err()}
+		c := &comparison{Detail: o.Detail, emit: emit, err: ctx.Err()}
 		report := r.compare(p, c)
 		report()
 		if c.err != nil {

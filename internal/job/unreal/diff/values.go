@@ -37,7 +37,7 @@ func (s *side) bulkData() (members []diff.Member) {
 }
 
 // export describes an export with its properties at the top. Names that start with @ are not properties.
-func (s *side) export(i int, o *object.Object, undecoded []byte) diff.Value {
+func (s *side) export(i int, o *object.Object, undecoded []byte, extra ...diff.Member) diff.Value {
 	members := s.properties(o.Properties.Fields)
 	add := func(present bool, name string, v func() diff.Value) {
 		if present {
@@ -47,6 +47,7 @@ func (s *side) export(i int, o *object.Object, undecoded []byte) diff.Value {
 	for _, part := range o.Parts() {
 		add(part.Name != object.PropertiesPart && part.Value.Kind != prop.None, part.Name, func() diff.Value { return s.value(part.Value) })
 	}
+	members = slices.Concat(members, s.nativeData(o), extra)
 	e := &s.Exports[i]
 	add(e.Super != 0, "@super", func() diff.Value { return s.reference(e.Super) })
 	add(e.Template != 0, "@template", func() diff.Value { return s.reference(e.Template) })

@@ -27,6 +27,7 @@ type Options struct {
 	Jobs    int
 	Colour  textfmt.Colour
 
+	BulkChecksums  bool               // end the text with a checksum of the bulk data outside the exports
 	QuoteLargeInts bool               // in JSON, write integers that a double would round as strings
 	WriteTable     render.TableWriter // needed for the names, imports and exports as text
 }
@@ -85,6 +86,13 @@ func (r *run) dump(in search.Input, out *parallel.Buffer) error {
 		}
 	}
 	err = r.render(out, shown)
+	if r.BulkChecksums && !r.JSON {
+		lines, unread := render.BulkChecksums(p.File)
+		p.Damaged(unread)
+		for _, line := range lines {
+			out.B = append(append(out.B, line...), '\n')
+		}
+	}
 	out.After(func() { r.outcome.Report(p) })
 	return err
 }

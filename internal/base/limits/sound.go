@@ -1,0 +1,4 @@
+package limits
+
+// SoundChannels is the most channels of one sound, as in FMOD.
+const SoundChannels = 32

@@ -27,24 +27,25 @@ func channelEAC8(dst []byte, stride int, src []byte) {
 	paintEAC(dst, stride, &palette, block)
 }
 
+// channelEAC11 gives the highest 8 bits of 11. Those are what the 8-bit format
+// gives, except that a multiplier of 0 stands for one eighth.
 func channelEAC11(dst []byte, stride int, src []byte) {
-	decodeEAC11(dst, stride, be.Uint64(src), int32(src[0])*8+4, 2047)
+	if src[1]>>4 != 0 {
+		channelEAC8(dst, stride, src)
+		return
+	}
+	base := int32(src[0])*8 + 4
+	var palette [8]byte
+	for i, m := range &eacModifiers[src[1]&15] {
+		palette[i], palette[i+4] = byte(max(base+int32(m), 0)>>3), byte(min(base-int32(m)-1, 2047)>>3)
+	}
+	paintEAC(dst, stride, &palette, be.Uint64(src))
 }
 
 func channelEAC11Signed(dst []byte, stride int, src []byte) {
-	decodeEAC11(dst, stride, be.Uint64(src), max(int32(int8(src[0])), -127)*8+1023, 2046)
-}
-
-// decodeEAC11 maps values from 0..most to bytes.
-func decodeEAC11(dst []byte, stride int, block uint64, base, most int32) {
-	multiplier, scale := max(int32(block>>52&15)*8, 1), 255<<20/most
-	toByte := func(v int32) byte { return byte((min(max(v, 0), most)*scale + 1<<19 + 1<<10) >> 20) }
-	var palette [8]byte
-	for i, m := range &eacModifiers[block>>48&15] {
-		change := int32(m) * multiplier
-		palette[i], palette[i+4] = toByte(base+change), toByte(base-change-multiplier)
-	}
-	paintEAC(dst, stride, &palette, block)
+	unsigned := [8]byte(src)
+	unsigned[0] ^= 0x80
+	channelEAC11(dst, stride, unsigned[:])
 }
 
 func paintEAC(dst []byte, stride int, palette *[8]byte, indexes uint64) {

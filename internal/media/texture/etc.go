@@ -124,17 +124,20 @@ func etcModeH(palette *[8]uint32, block uint64) {
 
 // etcPlanar paints a gradient from the colours at the origin, to its right and below it.
 func etcPlanar(dst []byte, stride int, block uint64) {
-	six := func(v uint64) int32 { return int32(expand6(uint32(v & 63))) }
-	seven := func(v uint64) int32 { return int32(v&127<<1 | v&127>>6) }
-	r, g, b := six(block>>57), seven(block>>50&64|block>>49&63), six(block>>43&32|block>>40&24|block>>39&7)
-	rightR, rightG, rightB := six(block>>33&62|block>>32&1)-r, seven(block>>25)-g, six(block>>19)-b
-	downR, downG, downB := six(block>>13)-r, seven(block>>6)-g, six(block)-b
-	r, g, b = 4*r+2, 4*g+2, 4*b+2
+	six := func(v uint64) uint64 { return v&63<<2 | v&63>>4 }
+	seven := func(v uint64) uint64 { return v&127<<1 | v&127>>6 }
+	colour := func(r, g, b uint64) lanes { return lanes(r | b<<16 | g<<32) }
+	origin := colour(six(block>>57), seven(block>>50&64|block>>49&63), six(block>>43&32|block>>40&24|block>>39&7))
+	right := colour(six(block>>33&62|block>>32&1), seven(block>>25), six(block>>19)) - origin
+	down := colour(six(block>>13), seven(block>>6), six(block)) - origin
+	// Four times a channel lies between -510 and 1530. With 2048 added, no lane is
+	// negative, bit 11 means "not below 0", and bit 10 then means "above 255".
+	start := 4*origin + (2048+2)*eachLane
+	clamp := func(v lanes) uint32 {
+		return ((v>>2 | v>>10&eachLane*0xff) & (v >> 11 & eachLane * 0xff)).pixel() | solid
+	}
 	for y := range 4 {
-		row := (*[16]byte)(dst[y*stride:])
-		for x := range int32(4) {
-			le.PutUint32(row[4*x:], rgb(clampByte((r+x*rightR)>>2), clampByte((g+x*rightG)>>2), clampByte((b+x*rightB)>>2)))
-		}
-		r, g, b = r+downR, g+downG, b+downB
+		putRow(dst[y*stride:], clamp(start), clamp(start+right), clamp(start+2*right), clamp(start+3*right))
+		start += down
 	}
 }

@@ -2,7 +2,6 @@ package texture
 
 import (
 	"bytes"
-	"hash/adler32"
 	"hash/crc32"
 	"image"
 	"io"
@@ -42,20 +41,15 @@ func (s Surface) WritePNG(w io.Writer, jobs int) error {
 		return err
 	}
 	bands := splitBands(s.Bounds())
-	encode := func(band image.Rectangle) (*bandEncoder, error) {
-		e := bandEncoders.Get().(*bandEncoder)
-		return e, e.encode(&s, band)
-	}
 	sum := uint32(1)
-	for e, err := range parallel.Map(min(parallel.Jobs(jobs), len(bands)), slices.Values(bands), encode) {
+	for band, err := range parallel.Map(min(parallel.Jobs(jobs), len(bands)), slices.Values(bands), s.encodeBand) {
 		if err != nil {
 			return err
 		}
-		sum = joinAdler(sum, e.sum, len(e.filtered))
-		if _, err := w.Write(e.chunk.Bytes()); err != nil {
+		sum = joinAdler(sum, band.sum, band.size)
+		if _, err := w.Write(band.chunk); err != nil {
 			return err
 		}
-		bandEncoders.Put(e)
 	}
 	const lastEmptyBlock = "\x03\x00"
 	end := appendChunk(nil, "IDAT", be.AppendUint32([]byte(lastEmptyBlock), sum))
@@ -79,95 +73,72 @@ func appendChunk(dst []byte, kind string, data []byte) []byte {
 	return be.AppendUint32(dst, crc32.ChecksumIEEE(dst[start:]))
 }
 
-// joinAdler returns the Adler-32 of two pieces, from their sums and the length of the second.
-func joinAdler(first, second uint32, length int) uint32 {
-	const modulus = 65521
-	carried := uint64(first&0xffff) + modulus - 1
-	low := (carried + uint64(second&0xffff)) % modulus
-	high := (uint64(first>>16) + uint64(second>>16) + carried*uint64(length)) % modulus
-	return uint32(high<<16 | low)
+// A pngBand is one IDAT chunk, with the checksum and the size of what it inflates to.
+type pngBand struct {
+	chunk []byte
+	sum   uint32
+	size  int
 }
 
-// A bandEncoder turns a band into one IDAT chunk.
+// A bandEncoder holds the memory that encoding a band needs.
 type bandEncoder struct {
-	rows       rowReader
-	above, row []byte
-	filtered   []byte
-	deflater   *flate.Writer
-	deflated   bytes.Buffer
-	chunk      bytes.Buffer
-	sum        uint32
+	rows               rowReader
+	above, differences []byte // RGBA
+	filtered           []byte
+	deflater           *flate.Writer
+	deflated           bytes.Buffer
 }
 
-var bandEncoders = sync.Pool{New: func() any { return new(bandEncoder) }}
+var bandEncoders = sync.Pool{New: func() any {
+	// Level 2 takes a third longer and saves 1 to 3%. Only a wrong level is an error.
+	deflater, _ := flate.NewWriter(nil, flate.BestSpeed)
+	return &bandEncoder{deflater: deflater}
+}}
 
-func (e *bandEncoder) encode(s *Surface, band image.Rectangle) (err error) {
-	e.filter(s, band)
-	e.sum = adler32.Checksum(e.filtered)
-	if e.deflater == nil {
-		if e.deflater, err = flate.NewWriter(nil, 2); err != nil {
-			return err
+func resize(buffer []byte, size int) []byte { return slices.Grow(buffer[:0], size)[:size] }
+
+func (s *Surface) encodeBand(band image.Rectangle) (pngBand, error) {
+	e := bandEncoders.Get().(*bandEncoder)
+	defer bandEncoders.Put(e)
+	defer func() { e.rows.surface = nil }() // the pool must not keep the texture alive
+	e.start(s, band.Min.Y)
+	result := pngBand{sum: 1, size: len(e.filtered) * band.Dy()}
+	for y := band.Min.Y; y < band.Max.Y; y++ {
+		e.filter(y)
+		result.sum = updateAdler(result.sum, e.filtered)
+		if _, err := e.deflater.Write(e.filtered); err != nil {
+			return result, err
 		}
+	}
+	err := e.deflater.Flush()
+	result.chunk = appendChunk(make([]byte, 0, e.deflated.Len()+12), "IDAT", e.deflated.Bytes())
+	return result, err
+}
+
+func (e *bandEncoder) start(s *Surface, top int) {
+	l := &layouts[s.Format]
+	samples := s.Width * l.depth()
+	e.rows.reset(s, 0, s.Width, l.depth())
+	e.above, e.differences = resize(e.above, 4*samples), resize(e.differences, 4*samples)
+	e.filtered = resize(e.filtered, 1+int(l.channels)*samples)
+	clear(e.above)
+	if top > 0 {
+		copy(e.above, e.rows.row(top-1))
 	}
 	e.deflated.Reset()
 	e.deflater.Reset(&e.deflated)
-	if _, err := e.deflater.Write(e.filtered); err != nil {
-		return err
-	}
-	if err := e.deflater.Flush(); err != nil {
-		return err
-	}
-	e.chunk.Reset()
-	e.chunk.Write(appendChunk(e.chunk.AvailableBuffer(), "IDAT", e.deflated.Bytes()))
-	return nil
 }
 
-const filterUp = 2
-
-// filter stores each row as its difference from the row above.
-func (e *bandEncoder) filter(s *Surface, band image.Rectangle) {
-	l := &layouts[s.Format]
-	size := s.Width * int(l.channels) * l.depth()
-	e.rows.reset(s, 0, s.Width, l.depth())
-	e.above, e.row = slices.Grow(e.above[:0], size)[:size], slices.Grow(e.row[:0], size)[:size]
-	clear(e.above)
-	if band.Min.Y > 0 {
-		keepChannels(e.above, e.rows.row(band.Min.Y-1), l)
-	}
-	e.filtered = slices.Grow(e.filtered[:0], (1+size)*band.Dy())[:(1+size)*band.Dy()]
-	for y := range band.Dy() {
-		keepChannels(e.row, e.rows.row(band.Min.Y+y), l)
-		out := e.filtered[y*(1+size):]
-		out[0] = filterUp
-		subtractBytes(out[1:], e.row, e.above)
-		e.above, e.row = e.row, e.above
-	}
-	e.rows.surface = nil // the pool must not keep the texture alive
-}
-
-// keepChannels copies the channels that the format has out of RGBA pixels.
-func keepChannels(dst, src []byte, l *layout) {
+// filter stores a row as its difference from the row above. On textures, that
+// deflates better than PNG's other cheap filters, None and Sub.
+func (e *bandEncoder) filter(y int) {
+	const filterUp = 2
+	l, out := e.rows.layout, e.filtered[1:]
+	e.filtered[0] = filterUp
 	if l.channels == withAlpha {
-		copy(dst, src)
+		subtractRow(out, e.rows.row(y), e.above)
 		return
 	}
-	keep, step := int(l.channels)*l.depth(), 4*l.depth()
-	for ; len(dst) >= 8 && len(src) >= 8; dst, src = dst[keep:], src[step:] {
-		le.PutUint64(dst, le.Uint64(src))
-	}
-	for ; len(dst) > 0; dst, src = dst[keep:], src[step:] {
-		copy(dst[:keep], src)
-	}
-}
-
-// subtractBytes sets dst to a less b, eight bytes at a time.
-func subtractBytes(dst, a, b []byte) {
-	const high = 0x80808080_80808080
-	for ; len(a) >= 8 && len(b) >= 8 && len(dst) >= 8; dst, a, b = dst[8:], a[8:], b[8:] {
-		x, y := le.Uint64(a), le.Uint64(b)
-		le.PutUint64(dst, (x|high-y&^high)^(x^^y)&high)
-	}
-	for i := range a {
-		dst[i] = a[i] - b[i]
-	}
+	subtractRow(e.differences, e.rows.row(y), e.above)
+	keepChannels(out, e.differences, int(l.channels)*l.depth(), 4*l.depth())
 }

@@ -1,7 +1,5 @@
 package texture
 
-import "slices"
-
 // A rowReader decodes some columns of a surface, one row of blocks at a time,
 // so that the pixels stay in the processor's cache until they are used.
 type rowReader struct {
@@ -27,7 +25,7 @@ func (r *rowReader) reset(s *Surface, left, right, depth int) {
 	size := stride*l.height + 4
 	*r = rowReader{
 		surface: s, layout: l, first: first, count: count, from: from, to: from + (right-left)*4*depth,
-		stride: stride, depth: depth, strip: slices.Grow(r.strip[:0], size)[:size], stripRow: -1,
+		stride: stride, depth: depth, strip: resize(r.strip, size), stripRow: -1,
 	}
 }
 
@@ -80,8 +78,9 @@ func narrow(row []byte) {
 	}
 }
 
+// greyFromRed takes an even number of pixels.
 func greyFromRed(pixels []byte) {
-	for ; len(pixels) >= 4; pixels = pixels[4:] {
-		le.PutUint32(pixels, uint32(pixels[0])*0x010101|solid)
+	for ; len(pixels) >= 8; pixels = pixels[8:] {
+		le.PutUint64(pixels, le.Uint64(pixels)&0xff_000000ff*0x010101|solid<<32|solid)
 	}
 }

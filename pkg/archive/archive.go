@@ -9,7 +9,7 @@ import (
 	"github.com/assetlens/assetlens/internal/unreal/wire"
 )
 
-// Archive moves the native data of a [Serializer]. Each method takes a pointer,
+// Archive loads or saves the native data of a [Serializer]. Each method takes a pointer,
 // which it fills when loading and reads when saving, so one Serialize describes
 // both directions. It keeps its first failure and loads zeros from then on.
 //
@@ -17,7 +17,7 @@ import (
 type Archive struct {
 	wire *wire.Archive
 
-	// reference moves a pointer or a Ref.
+	// reference loads or saves a pointer or a Ref.
 	reference func(a *wire.Archive, field reflect.Value) error
 }
 
@@ -41,22 +41,22 @@ func (a *Archive) Fail(err error) {
 // tells whether old data has a field that was added at the end.
 func (a *Archive) Remaining() int { return a.wire.Len() }
 
-// Uint8 moves a byte.
+// Uint8 loads or saves a byte.
 func (a *Archive) Uint8(v *uint8) { a.wire.U8(v) }
 
-// Uint16 moves two bytes.
+// Uint16 loads or saves two bytes.
 func (a *Archive) Uint16(v *uint16) { a.wire.U16(v) }
 
-// Uint32 moves four bytes.
+// Uint32 loads or saves four bytes.
 func (a *Archive) Uint32(v *uint32) { a.wire.U32(v) }
 
-// Uint64 moves eight bytes.
+// Uint64 loads or saves eight bytes.
 func (a *Archive) Uint64(v *uint64) { a.wire.U64(v) }
 
-// Int32 moves four bytes.
+// Int32 loads or saves four bytes.
 func (a *Archive) Int32(v *int32) { a.wire.I32(v) }
 
-// Float32 moves four bytes.
+// Float32 loads or saves four bytes.
 func (a *Archive) Float32(v *float32) {
 	bits := math.Float32bits(*v)
 	a.wire.U32(&bits)
@@ -65,14 +65,14 @@ func (a *Archive) Float32(v *float32) {
 	}
 }
 
-// Compact moves an integer that takes one to five bytes before UE3, and four since.
+// Compact loads or saves an integer that takes one to five bytes before UE3, and four since.
 func (a *Archive) Compact(v *int32) { a.wire.Compact(v) }
 
-// Count moves the length n of a list and returns it. A loaded length is no more
+// Count loads or saves the length n of a list and returns it. A loaded length is no more
 // than the bytes that remain.
 func (a *Archive) Count(n int) int { return a.wire.Count(n, 1) }
 
-// Text moves a string with its length.
+// Text loads or saves a string with its length.
 func (a *Archive) Text(s *string) {
 	stored := wire.String{Text: *s}
 	a.wire.String(&stored)
@@ -81,7 +81,7 @@ func (a *Archive) Text(s *string) {
 	}
 }
 
-// Name moves a reference to the name table.
+// Name loads or saves a reference to the name table.
 func (a *Archive) Name(n *Name) {
 	stored := wire.Name{Text: string(*n)}
 	a.wire.Name(&stored)
@@ -94,10 +94,10 @@ func (a *Archive) Name(n *Name) {
 	}
 }
 
-// Bytes moves len(b) bytes, without their length.
+// Bytes loads or saves len(b) bytes, without their length.
 func (a *Archive) Bytes(b []byte) { a.wire.Bytes(b) }
 
-// LazyBytes moves bytes as UE1 and UE2 store sounds and pixels: with their
+// LazyBytes loads or saves bytes as UE1 and UE2 store sounds and pixels: with their
 // length, behind the file offset of their end.
 func (a *Archive) LazyBytes(b *[]byte) {
 	media.LazyArray(a.wire, b)
@@ -106,7 +106,7 @@ func (a *Archive) LazyBytes(b *[]byte) {
 	}
 }
 
-// Object moves a reference. The field is a *[Ref], or the address of a pointer
+// Object loads or saves a reference. The field is a *[Ref], or the address of a pointer
 // to an [Object]. Saving reaches the object as if a property referred to it.
 func (a *Archive) Object(field any) {
 	v := reflect.ValueOf(field)

@@ -190,8 +190,8 @@ func (s *saver) addClass(t *gotype.Type) error {
 	return s.tables.DeclareClass(layout, slices.DeleteFunc(govalue.Without(defaults, zero), isUnstorable))
 }
 
-// referByDefault refers to another package's object. Any other that SetDefaults
-// makes is no part of the graph, and becomes a value that equals nothing.
+// referByDefault refers to another package's object. Any other object that SetDefaults
+// makes is not saved, and gets a value that differs from every reference.
 func (s *saver) referByDefault(reference reflect.Value) (prop.Value, error) {
 	if o := referent(reference); o != nil {
 		if pkg, err := packageName(o); err != nil || s.holds(pkg) {

@@ -183,7 +183,7 @@ func (r *compressed) check() error {
 	if r.blockSize <= 0 || (size-1)/r.blockSize+1 != count {
 		return fmt.Errorf("%d blocks of %d bytes do not make %d", count, r.blockSize, size)
 	}
-	// Blocks that overlapped would let a few stored bytes expand without end.
+	// Refuse overlapping blocks, with which a few stored bytes could expand to any size.
 	end := r.entry.record.offset
 	for i, b := range r.blocks {
 		if b.start < end || b.size < 0 || b.size > r.entry.pak.size-b.start {

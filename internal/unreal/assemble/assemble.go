@@ -211,7 +211,7 @@ func (t *Tables) Bytes() (data []byte, failed wire.Index, err error) {
 		data, err = draft.Bytes()
 	}
 	if format, ok := errors.AsType[*cursor.Error](err); ok {
-		err = format.Err // an offset in a file that was never written helps nobody
+		err = format.Err // leave out the offset, since the file was never written
 	}
 	return data, failed, err
 }

@@ -26,7 +26,7 @@ func (m *Import) Serialize(a *wire.Archive) {
 }
 
 // Export is an object of this package. References are not checked here, so that
-// one bad row spoils no other.
+// one damaged row leaves the others readable.
 type Export struct {
 	Class    wire.Index // zero for a class before UE4
 	Super    wire.Index

@@ -85,7 +85,7 @@ type DataResources struct {
 	Rows    []DataResource
 }
 
-// DataResource locates one payload.
+// DataResource locates one payload: an FObjectDataResource.
 type DataResource struct {
 	Flags                   uint32
 	CookedIndex             uint8

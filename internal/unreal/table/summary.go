@@ -1,5 +1,6 @@
 // Package table describes the summary and the tables at the start of an Unreal
-// package. Each has one Serialize, which both loads and saves it.
+// package: FPackageFileSummary, FObjectImport, FObjectExport and the smaller records.
+// Each has one Serialize, which both loads and saves it.
 package table
 
 import "github.com/assetlens/assetlens/internal/unreal/wire"
@@ -73,7 +74,7 @@ func (s *Summary) Serialize(a *wire.Archive) {
 	}
 }
 
-// SerializeStart moves the summary as far as the places of the three tables.
+// SerializeStart loads or saves the summary as far as the places of the three tables.
 // Licensees seldom change that part.
 func (s *Summary) SerializeStart(a *wire.Archive) {
 	s.SerializeVersion(a)
@@ -107,7 +108,7 @@ func (s *Summary) SerializeStart(a *wire.Archive) {
 	s.Imports.Serialize(a)
 }
 
-// SerializeVersion moves the magic number and the version numbers alone.
+// SerializeVersion loads or saves the magic number and the version numbers alone.
 func (s *Summary) SerializeVersion(a *wire.Archive) {
 	magic := uint32(Magic)
 	a.U32(&magic)

@@ -124,7 +124,7 @@ func (f *File) partsAdjoin() bool {
 		return false
 	}
 	exportsEnd := f.Ends.Exports
-	// A lone export that is read four bytes too long would swallow its empty list of dependencies unnoticed.
+	// A single export that is read four bytes too long would end with the depends table, and so seem to fit.
 	if depends := int64(s.DependsOffset); depends > int64(s.Exports.Offset) && depends < exportsEnd {
 		return false
 	}

@@ -44,10 +44,10 @@ func (f *File) storedApart(i wire.Index) string {
 
 // Directory finds the exports that other packages import.
 type Directory struct {
-	exports    map[string][]listing // by lower-case path
-	groupBlind bool
-	classBlind bool // Zen imports do not name a class
-	nativeCode bool // the package belongs to a library, which may hold classes that it does not list
+	exports       map[string][]listing // by lower-case path
+	ignoresGroups bool
+	classBlind    bool // Zen imports do not name a class
+	nativeCode    bool // the package belongs to a library, which may hold classes that it does not list
 }
 
 type listing struct {
@@ -57,7 +57,7 @@ type listing struct {
 
 // Directory indexes the exports. It stays valid when the file is closed.
 func (f *File) Directory() *Directory {
-	d := &Directory{exports: make(map[string][]listing, len(f.Exports)), groupBlind: !f.Has(wire.Engine3), classBlind: f.Zen}
+	d := &Directory{exports: make(map[string][]listing, len(f.Exports)), ignoresGroups: !f.Has(wire.Engine3), classBlind: f.Zen}
 	for i := range f.Exports {
 		const nativeFlag = 0x04000000
 		if e := &f.Exports[i]; e.Class == 0 && e.Flags&nativeFlag != 0 {
@@ -80,13 +80,13 @@ func (f *File) Directory() *Directory {
 func (d *Directory) Find(class, path string) (export int, other string) {
 	path = strings.ToLower(path)
 	candidates := d.exports[path]
-	if candidates == nil && d.groupBlind {
-		// UE1 and UE2 take an export that is in no group for one of any group.
+	if candidates == nil && d.ignoresGroups {
+		// In UE1 and UE2 an export that is in no group satisfies an import of any group.
 		candidates = d.exports[path[strings.LastIndexByte(path, '.')+1:]]
 	}
 	for i, c := range candidates {
 		if class == "" && i+1 < len(candidates) && (c.class == "Class" || c.class == "Struct") {
-			continue // an object that shares its name with a declaration is the more likely to be meant
+			continue // prefer an object to a class or struct of the same name
 		}
 		if class == "" || d.classBlind || strings.EqualFold(c.class, class) || c.class == "ObjectRedirector" || class == "Mesh" && c.class == "LodMesh" {
 			return c.export, ""

@@ -1,5 +1,6 @@
 // Package wire is the two-way archive under everything that reads or writes an
-// Unreal package, with the version gates of all five engine generations.
+// Unreal package, with the version gates of all five engine generations. It follows
+// the engine's FArchive, and the gates follow its ObjectVersion.h.
 //
 // Each method of an [Archive] takes a pointer, fills it when loading and writes
 // it when saving, so one function describes a layout for both directions.
@@ -121,7 +122,7 @@ func (a *Archive) Narrow(n int) Mark {
 // Take loads n bytes without copying them. It returns nil on failure.
 func (a *Archive) Take(n int) []byte { return a.in.Bytes(n) }
 
-// Bytes moves a run whose length both sides know.
+// Bytes loads or saves a run whose length both sides know.
 func (a *Archive) Bytes(b []byte) {
 	if a.saving {
 		a.out.Bytes(b)
@@ -130,7 +131,7 @@ func (a *Archive) Bytes(b []byte) {
 	a.in.Read(b)
 }
 
-// Rest moves everything up to the end.
+// Rest loads or saves everything up to the end.
 func (a *Archive) Rest(b *[]byte) {
 	if a.saving {
 		a.out.Bytes(*b)
@@ -139,7 +140,7 @@ func (a *Archive) Rest(b *[]byte) {
 	*b = a.in.Bytes(a.Len())
 }
 
-// Uint moves an unsigned integer of 1, 2, 4 or 8 bytes.
+// Uint loads or saves an unsigned integer of 1, 2, 4 or 8 bytes.
 func (a *Archive) Uint(v *uint64, size int) {
 	if a.saving {
 		a.out.BigEndian = a.BigEndian
@@ -160,25 +161,25 @@ func integer[T ~uint8 | ~uint16 | ~uint32 | ~uint64 | ~int32 | ~int64](a *Archiv
 	}
 }
 
-// U8 moves a byte.
+// U8 loads or saves a byte.
 func (a *Archive) U8(v *uint8) { integer(a, v, 1) }
 
-// U16 moves an unsigned 16-bit integer.
+// U16 loads or saves an unsigned 16-bit integer.
 func (a *Archive) U16(v *uint16) { integer(a, v, 2) }
 
-// U32 moves an unsigned 32-bit integer.
+// U32 loads or saves an unsigned 32-bit integer.
 func (a *Archive) U32(v *uint32) { integer(a, v, 4) }
 
-// U64 moves an unsigned 64-bit integer.
+// U64 loads or saves an unsigned 64-bit integer.
 func (a *Archive) U64(v *uint64) { integer(a, v, 8) }
 
-// I32 moves a signed 32-bit integer.
+// I32 loads or saves a signed 32-bit integer.
 func (a *Archive) I32(v *int32) { integer(a, v, 4) }
 
-// I64 moves a signed 64-bit integer.
+// I64 loads or saves a signed 64-bit integer.
 func (a *Archive) I64(v *int64) { integer(a, v, 8) }
 
-// Bool moves a boolean of size bytes, which must hold 0 or 1.
+// Bool loads or saves a boolean of size bytes, which must hold 0 or 1.
 func (a *Archive) Bool(v *bool, size int) {
 	var bits uint64
 	if *v {
@@ -193,7 +194,7 @@ func (a *Archive) Bool(v *bool, size int) {
 	}
 }
 
-// Compact moves an integer that takes one to five bytes before UE3, and four since.
+// Compact loads or saves an integer that takes one to five bytes before UE3, and four since.
 func (a *Archive) Compact(v *int32) {
 	switch {
 	case a.Has(Engine3):
@@ -243,7 +244,7 @@ func (a *Archive) loadCompact() int32 {
 	return int32(v)
 }
 
-// Count moves the length n of a list and returns it. A loaded length is safe to
+// Count loads or saves the length n of a list and returns it. A loaded length is safe to
 // allocate: that many elements of minSize bytes fit in what remains.
 func (a *Archive) Count(n, minSize int) int {
 	count := int32(n)
@@ -251,7 +252,7 @@ func (a *Archive) Count(n, minSize int) int {
 	return a.Fit(count, minSize)
 }
 
-// Fit is Count for a length that was moved already.
+// Fit is Count for a length that was already loaded or saved.
 func (a *Archive) Fit(n int32, minSize int) int {
 	if a.saving {
 		return int(n)
@@ -259,12 +260,12 @@ func (a *Archive) Fit(n int32, minSize int) int {
 	return a.in.Fit(int64(n), minSize)
 }
 
-// Slice moves a length and that many elements.
+// Slice loads or saves a length and that many elements.
 func Slice[T any](a *Archive, s *[]T, minSize int, each func(*Archive, *T)) {
 	Elements(a, s, a.Count(len(*s), minSize), each)
 }
 
-// Elements moves n elements. Memory grows only as they really load.
+// Elements loads or saves n elements. Memory grows only as they really load.
 func Elements[T any](a *Archive, s *[]T, n int, each func(*Archive, *T)) {
 	if !a.saving && n > limits.UnrealRows {
 		a.Failf("%d rows are over the limit of %d", n, limits.UnrealRows)
@@ -284,7 +285,7 @@ func Elements[T any](a *Archive, s *[]T, n int, each func(*Archive, *T)) {
 // Index refers to an object: zero is none, n is export n-1 and -n is import n-1.
 type Index int32
 
-// Index moves a reference, which must lie within the tables. One that does not
+// Index loads or saves a reference, which must lie within the tables. One that does not
 // loads as null, so that a caller may follow it before checking for failure.
 func (a *Archive) Index(v *Index) {
 	a.Compact((*int32)(v))

@@ -32,7 +32,7 @@ func ParseGUID(text string) (g GUID, ok bool) {
 	return g, true
 }
 
-// GUID moves a GUID.
+// GUID loads or saves a GUID.
 func (a *Archive) GUID(g *GUID) {
 	for i := range g {
 		a.U32(&g[i])

@@ -27,7 +27,7 @@ type Name struct {
 // IsNone reports whether the name is None, in any case.
 func (n Name) IsNone() bool { return len(n.Text) == len(None) && strings.EqualFold(n.Text, None) }
 
-// Name moves a name.
+// Name loads or saves a name.
 func (a *Archive) Name(n *Name) {
 	var slot, number int32
 	if a.saving {
@@ -131,11 +131,11 @@ func (c *Context) intern(text string) int32 {
 	return slot
 }
 
-// NameEntry is one row of the name table.
+// NameEntry is one row of the name table: an FNameEntrySerialized.
 type NameEntry struct {
 	String
 	Flags  uint64    // before UE4
-	Hashes [2]uint16 // kept as stored, since real files hold zeros and strays
+	Hashes [2]uint16 // kept as stored, since real files hold zeros and unexpected values
 }
 
 // Serialize loads or saves the entry.
@@ -174,7 +174,7 @@ func (c *Context) newEntry(text string) NameEntry {
 	return e
 }
 
-// NameHashesOf returns the case-blind and the exact hash that UE4 stores with a name.
+// NameHashesOf returns the case-insensitive and the case-sensitive hash that UE4 stores with a name.
 func NameHashesOf(text string) [2]uint16 {
 	narrow := !strings.ContainsFunc(text, func(r rune) bool { return r > 0x7F })
 	var blind uint32

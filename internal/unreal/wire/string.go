@@ -24,7 +24,7 @@ const (
 	Wide
 )
 
-// String moves a counted string.
+// String loads or saves a counted string.
 func (a *Archive) String(s *String) {
 	if a.saving {
 		a.saveString(*s)
@@ -116,7 +116,7 @@ func (c *Context) Narrows(s String) bool {
 	return s.Form != Wide && !strings.ContainsFunc(s.Text, func(r rune) bool { return r > widest })
 }
 
-// BareString moves Latin-1 text that has a terminator and no length.
+// BareString loads or saves Latin-1 text that has a terminator and no length.
 func (a *Archive) BareString(s *string) {
 	if !a.saving {
 		*s = fromLatin1([]byte(a.in.CString()))
@@ -131,7 +131,7 @@ func (a *Archive) BareString(s *string) {
 	a.out.U8(0)
 }
 
-// UTF8 moves a counted UTF-8 string. The form Latin1 here means that the count includes a terminator.
+// UTF8 loads or saves a counted UTF-8 string. The form Latin1 here means that the count includes a terminator.
 func (a *Archive) UTF8(s *String) {
 	if a.saving {
 		text := s.Text

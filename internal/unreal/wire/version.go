@@ -202,7 +202,7 @@ func (v *Version) Uses(f Feature) bool {
 	return false
 }
 
-// The features that the decoders ask about. They are constants in all but name.
+// The features that the decoders ask about. Nothing changes them.
 var (
 	coreKey       = GUID{0x375EC13C, 0x06E448FB, 0xB50084F0, 0x262A717E}
 	editorKey     = GUID{0xE4B068ED, 0xF49442E9, 0xA231DA0B, 0x2E46BB41}

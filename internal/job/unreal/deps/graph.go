@@ -163,7 +163,7 @@ func (b *builder) needs(p *Package) (links []Link) {
 	for _, n := range p.scan.needs {
 		to := b.named(n.name)
 		switch i, linked := places[to]; {
-		case to == p: // its paths to its own objects say nothing, nor does a native package's import of itself
+		case to == p: // a package that refers to itself gets no link
 		case linked:
 			links[i].Soft = links[i].Soft && n.soft
 		default:

@@ -9,7 +9,7 @@ import (
 	"github.com/assetlens/assetlens/internal/base/textfmt"
 )
 
-// WriteTree draws each root with its links. A package is opened out once, where
+// WriteTree draws each root with its links. A package is expanded once, where
 // it is nearest to a root, so the text grows no faster than the graph.
 func (g *Graph) WriteTree(w io.Writer) {
 	for _, root := range g.Roots {

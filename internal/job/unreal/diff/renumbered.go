@@ -16,7 +16,7 @@ func (c *comparison) renumbered(before, after []byte, beforeEnd, afterEnd int64)
 			i, j, agreed = i+1, j+1, agreed+1
 			continue
 		}
-		oldRest, newRest := c.explain(agreed, func(back int) (*wire.Archive, *wire.Archive) {
+		oldRest, newRest := c.skipSameNumber(agreed, func(back int) (*wire.Archive, *wire.Archive) {
 			return wire.Load(&c.before.Context, before[i-back:], beforeEnd-int64(len(before)-i+back)),
 				wire.Load(&c.after.Context, after[j-back:], afterEnd-int64(len(after)-j+back))
 		})
@@ -28,9 +28,9 @@ func (c *comparison) renumbered(before, after []byte, beforeEnd, afterEnd int64)
 	return i == len(before) && j == len(after)
 }
 
-// explain looks for a number that covers a difference, starting up to agreed bytes
+// skipSameNumber looks for a number that covers a difference, starting up to agreed bytes
 // back. It returns the bytes left after it on either side, or -1.
-func (c *comparison) explain(agreed int, from func(back int) (before, after *wire.Archive)) (oldRest, newRest int) {
+func (c *comparison) skipSameNumber(agreed int, from func(back int) (before, after *wire.Archive)) (oldRest, newRest int) {
 	const longestNumber = 5
 	for _, isPlace := range [...]bool{true, false} {
 		for back := min(agreed, longestNumber-1); back >= 0; back-- {

@@ -244,16 +244,16 @@ func (l *layout) relocate(i int) {
 	if o.RawBytes() > 0 {
 		start = was.Offset
 	}
-	sites, err := l.scanner.find(i, l.old[start:was.Offset+was.Size], start)
+	fields, err := l.scanner.find(i, l.old[start:was.Offset+was.Size], start)
 	if err != nil {
 		l.fail(fmt.Errorf("%w; nothing moves if an edit changes no size and needs no new name", err))
 	}
-	for _, s := range sites {
+	for _, s := range fields {
 		if s.at < tail && l.bodies[i] != nil {
 			l.fail(errors.New(f.Reference(wire.Index(i+1)) + " holds an offset inside a property that is not decoded"))
 		}
 		change := [...]int64{
-			itself: shift, itselfInUexp: shift - int64(l.summary.HeaderSize-f.Summary.HeaderSize), bulkArea: bulkShift, againstBulk: -bulkShift,
+			sameExport: shift, sameExportInUexp: shift - int64(l.summary.HeaderSize-f.Summary.HeaderSize), bulkArea: bulkShift, siblingFile: -bulkShift,
 		}
 		l.patchNumber(s.at+shift, s.value+change[s.follows], s.size)
 	}

@@ -11,8 +11,8 @@ import (
 	"github.com/assetlens/assetlens/internal/unreal/wire"
 )
 
-// merger lays JSON over decoded values. What is the same keeps how it was stored,
-// down to the payload of a NaN; what is not takes its type when it is saved.
+// merger applies JSON to decoded values. An unchanged value keeps its stored form,
+// even a NaN's payload. A changed one stays as JSON until saving gives it a type.
 type merger struct {
 	env *prop.Env
 
@@ -125,7 +125,7 @@ func (m *merger) list(base *prop.Value, j jsonedit.Value) prop.Value {
 	defer func(outer bool) { m.shifted = outer }(m.shifted)
 	m.shifted = m.shifted || j.Len() != len(base.Items)
 	for i, element := range j.Elements() {
-		// A new element is laid over the last, for what JSON does not show of its properties' tags.
+		// A new element starts from the last one, which supplies the parts of its tags that JSON does not show.
 		model := &prop.Value{}
 		if len(base.Items) > 0 {
 			model = &base.Items[min(i, len(base.Items)-1)]

@@ -12,32 +12,32 @@ import (
 	"github.com/assetlens/assetlens/internal/unreal/wire"
 )
 
-// A site is a number in an export's undecoded bytes that depends on where things are in the file.
-type site struct {
+// An offsetField is a number in an export's undecoded bytes that depends on where things are in the file.
+type offsetField struct {
 	at      int64 // in the base file
 	size    int
 	value   int64
 	follows anchor
 }
 
-// anchor is what a site's number moves with.
+// anchor is what an offsetField's number moves with.
 type anchor uint8
 
 const (
-	itself       anchor = iota // it points ahead in the same export
-	itselfInUexp               // the same, counted from the start of the .uexp
-	bulkArea                   // it points into the bulk data after the exports
-	againstBulk                // it points into a .ubulk, and the engine adds the bulk area's offset to it
+	sameExport       anchor = iota // it points ahead in the same export
+	sameExportInUexp               // the same, counted from the start of the .uexp
+	bulkArea                       // it points into the bulk data after the exports
+	siblingFile                    // it points into a .ubulk, and the engine adds the bulk area's offset to it
 )
 
-// scanner finds sites by their shape, since the classes that hold them are not decoded.
+// scanner finds offsetFields by their shape, since the classes that hold them are not decoded.
 type scanner struct {
 	*upk.File
 	class      string
 	data       []byte
 	start, end int64
-	sites      []site
-	doubt      error
+	fields     []offsetField
+	err        error // a number may be an offset, and fits no known shape
 
 	// payloadEnds holds where the payloads found so far end, counted from the start of their area or file.
 	payloadEnds map[int64]bool
@@ -47,7 +47,7 @@ func newScanner(f *upk.File) *scanner { return &scanner{File: f, payloadEnds: ma
 
 // find scans the undecoded bytes of an export, which start at offset start. Scan the
 // exports in order. It fails on something that looks like an offset and fits no known shape.
-func (s *scanner) find(export int, data []byte, start int64) ([]site, error) {
+func (s *scanner) find(export int, data []byte, start int64) ([]offsetField, error) {
 	f, index := s.File, wire.Index(export+1)
 	*s = scanner{File: f, class: f.ClassName(index), data: data, start: start, end: start + int64(len(data)), payloadEnds: s.payloadEnds}
 	step := s.modern
@@ -57,19 +57,19 @@ func (s *scanner) find(export int, data []byte, start int64) ([]site, error) {
 	case !f.Has(wire.LazyArrayOffsets) || s.holdsNoOffsets() || f.Cooked() && f.Summary.DataResourcesOffset > 0:
 		return nil, nil
 	case s.findTriangles():
-		return s.sites, nil
+		return s.fields, nil
 	case !f.Has(wire.BulkData):
 		step = s.lazyArray
 	case !f.Has(wire.Engine4):
 		step = s.bulkData3
 	}
-	for at := start; at+4 <= s.end && s.doubt == nil; {
+	for at := start; at+4 <= s.end && s.err == nil; {
 		at = max(step(at), at+1)
 	}
-	if s.doubt != nil {
-		return nil, fmt.Errorf("%s would have to move, and %w", f.Reference(index), s.doubt)
+	if s.err != nil {
+		return nil, fmt.Errorf("%s would have to move, and %w", f.Reference(index), s.err)
 	}
-	return s.sites, nil
+	return s.fields, nil
 }
 
 func (s *scanner) holdsNoOffsets() bool {
@@ -98,30 +98,30 @@ func (s *scanner) number(at int64, size int) int64 {
 }
 
 func (s *scanner) add(at int64, size int, follows anchor) {
-	s.sites = append(s.sites, site{at, size, s.number(at, size), follows})
+	s.fields = append(s.fields, offsetField{at, size, s.number(at, size), follows})
 }
 
-func (s *scanner) suspect(at int64) int64 {
-	s.doubt = fmt.Errorf("the number at %d may be an offset into the file", at)
+func (s *scanner) failAt(at int64) int64 {
+	s.err = fmt.Errorf("the number at %d may be an offset into the file", at)
 	return 0
 }
 
 // Each step looks at one offset, and returns where to go on if that is past more than a byte.
 
 // lazyArray knows the offset of an array's end, followed by a count. Geometry is full of numbers
-// that divide evenly, so only elements that can be checked are believed: bytes and triangles.
+// that divide evenly, so only arrays whose elements can be checked are accepted: bytes and triangles.
 func (s *scanner) lazyArray(at int64) int64 {
 	a, count := s.lazyElements(at)
 	switch {
 	case a == nil:
 		return 0
 	case a.OK() && a.Len() == count:
-		s.add(at, 4, itself)
+		s.add(at, 4, sameExport)
 		return s.number(at, 4)
-	case s.class == "Model", len(s.sites) > 0 && (strings.HasSuffix(s.class, "Texture") || s.class == "Sound" || s.class == "Music"):
+	case s.class == "Model", len(s.fields) > 0 && (strings.HasSuffix(s.class, "Texture") || s.class == "Sound" || s.class == "Music"):
 		return 0 // their arrays hold bytes, and the first shows that the game has not changed how
 	}
-	return s.suspect(at)
+	return s.failAt(at)
 }
 
 // lazyElements returns the elements of what may be a lazy array, or nil.
@@ -134,7 +134,7 @@ func (s *scanner) lazyElements(at int64) (a *wire.Archive, count int) {
 	return a, a.Count(0, 1)
 }
 
-// findTriangles looks for the only lazy array of a static mesh of late UE2, which all but ends it.
+// findTriangles looks for the only lazy array of a static mesh of late UE2, which ends within a few bytes of the export.
 func (s *scanner) findTriangles() bool {
 	const (
 		collisionTrees wire.Gate = 126
@@ -161,7 +161,7 @@ func (s *scanner) findTriangles() bool {
 		}
 		tries++
 		if a.OK() && a.Len() == 0 {
-			s.add(at, 4, itself)
+			s.add(at, 4, sameExport)
 			return true
 		}
 	}
@@ -174,7 +174,7 @@ func (s *scanner) bulkData3(at int64) int64 {
 	if s.number(at, 4) != at+4 || size < 0 || size > s.end-at-4 || s.number(at-8, 4) < 0 {
 		return 0
 	}
-	s.add(at, 4, itself)
+	s.add(at, 4, sameExport)
 	return at + 4 + size
 }
 
@@ -200,10 +200,10 @@ func (s *scanner) bulkData4(at, flags, count, size int64) int64 {
 	inline := flags&(bulk.AtEndOfFile|bulk.InSeparateFile) == 0 && size <= s.end-at-8
 	switch {
 	case inline && offset == at+8:
-		s.add(at, 8, itself)
+		s.add(at, 8, sameExport)
 		return at + 8 + size
 	case inline && s.Split() && offset == at+8-header && (count == 0) == (size == 0) && size >= count:
-		s.add(at, 8, itselfInUexp)
+		s.add(at, 8, sameExportInUexp)
 		return at + 8 + size
 	case flags&bulk.AtEndOfFile == 0 || count == 0 || size == 0 || size%count != 0 && flags&(bulk.CompressedZlib|bulk.CompressedLZO) == 0:
 		return 0
@@ -232,19 +232,19 @@ func (s *scanner) separatePayload(at, flags, size, start int64) int64 {
 		// Before UE4.16 the engine adds nothing, so these offsets are not negative and none is found.
 		adjusted := len(s.payloadEnds) > 1 || s.number(at, 8) < -1
 		if adjusted && flags&(bulk.NeverInline|bulk.AlwaysInline) == bulk.NeverInline && start > 0 && start < 1<<31 && size == s.number(at-8, 4) {
-			return s.suspect(at)
+			return s.failAt(at)
 		}
 		return 0
 	}
-	s.add(at, 8, againstBulk)
+	s.add(at, 8, siblingFile)
 	if flags&bulk.HasDuplicate == 0 {
 		return at + 8
 	}
 	// A second copy follows: flags, size and offset.
 	if flags&bulk.WideSizes != 0 || !s.continues(s.number(at+16, 8)+s.Summary.BulkOffset, s.number(at+12, 4)) {
-		return s.suspect(at + 16)
+		return s.failAt(at + 16)
 	}
-	s.add(at+16, 8, againstBulk)
+	s.add(at+16, 8, siblingFile)
 	return at + 24
 }
 
@@ -263,10 +263,10 @@ func (s *scanner) skipOffset(at int64) int64 {
 		if s.number(at, 8) == end {
 			size = 8
 		}
-		s.add(at, size, itself)
+		s.add(at, size, sameExport)
 		return at + int64(size)
 	case strings.HasPrefix(s.class, "Material") && len(name) > 4 && (name[0] == 'F' || name[0] == 'T'):
-		s.doubt = errors.New("its compiled shaders hold offsets that are not decoded")
+		s.err = errors.New("its compiled shaders hold offsets that are not decoded")
 	}
 	return 0
 }
@@ -287,7 +287,7 @@ func (s *scanner) editorPayload(at int64) int64 {
 		return at + 8
 	}
 	if offset == summary.BulkOffset {
-		return s.suspect(at)
+		return s.failAt(at)
 	}
 	return 0
 }

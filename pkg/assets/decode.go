@@ -22,8 +22,8 @@ func (o *Object) Decode(into any) error { return new(Loader).Decode(o, into) }
 // Match says which reader [Object.Decode] uses for a struct like into, and why.
 func (o *Object) Match(into any) (typetree.Match, error) { return o.valueFor(into).Match(into) }
 
-// valueFor is [Object.Value], with the Go type's tree if the file's hash confirms
-// that and no other.
+// valueFor is [Object.Value]. If the object has no confirmed tree, but the stored
+// hash is that of the Go type's tree, it reads with that tree.
 func (o *Object) valueFor(into any) typetree.Value {
 	found, err := o.layout()
 	missing := errors.Is(err, ErrNoTypeTree)
@@ -137,7 +137,7 @@ func (l *Loader) load(o *Object, as reflect.Type) (any, error) {
 	return value, nil
 }
 
-// typeFor returns the Go type to read an object into, when it is wanted as another.
+// typeFor returns the Go type to read an object into, when the caller asks for type as.
 func (l *Loader) typeFor(o *Object, as reflect.Type) (reflect.Type, error) {
 	own, wanted := l.classes.ofID(o.Class), l.classes.ofType(as)
 	switch {

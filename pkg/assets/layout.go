@@ -23,7 +23,7 @@ type TreeOrigin struct {
 	// Guessed is set if the hash that the file stores does not confirm the tree.
 	// A guess that has the object's size can still have a wrong name or type.
 	Guessed bool
-	// Partial is set for a script whose code is not at hand. Its tree has the
+	// Partial is set for a script whose code is missing. Its tree has the
 	// fields of every MonoBehaviour, and reading on gives [ErrNoTypeTree].
 	Partial bool
 }
@@ -34,8 +34,8 @@ type layout struct {
 	origin TreeOrigin
 }
 
-// layoutKey tells apart objects that share a type entry and yet not a layout,
-// as early and damaged files allow.
+// layoutKey separates objects that have one type entry but different layouts,
+// which happens in early formats and in damaged files.
 type layoutKey struct {
 	of     *serialized.Type
 	class  int32
@@ -103,7 +103,7 @@ func (o *Object) findLayout() (layout, error) {
 	return o.borrowedLayout(found, f.managedTree)
 }
 
-// foreignLayout compiles a tree from outside the file, whose misfits name its source.
+// foreignLayout compiles a tree from outside the file, so that its errors name its source.
 func foreignLayout(found typesource.Found, resolve typetree.Resolver) (layout, error) {
 	plan, err := typetree.Compile(found.Tree, resolve)
 	if err != nil {

@@ -149,7 +149,7 @@ func (w *Writer) frame(metadataSize, dataSize int64) (frame, error) {
 	return h, nil
 }
 
-// sink writes parts at rising offsets, with zeros between, and keeps its first error.
+// sink writes parts at increasing offsets, with zeros between, and keeps its first error.
 type sink struct {
 	out     *bufio.Writer
 	written int64

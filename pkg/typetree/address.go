@@ -39,7 +39,7 @@ type sliceHeader struct {
 
 // slab hands out pieces of larger allocations, for data without pointers. Each
 // allocation is no larger than all before it, so a piece that outlives the
-// others holds little memory hostage.
+// others keeps little memory alive.
 type slab struct {
 	block      address
 	next, size int // in block

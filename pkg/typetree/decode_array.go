@@ -21,7 +21,7 @@ type list struct {
 	// size of the numbers whose bytes need reversing, or 1.
 	width       int
 	pointerFree bool
-	hidden      bool // old elements would show through, so their memory is not reused
+	hidden      bool // elements have fields that reading does not set, so their memory is not reused
 	preset      bool
 }
 

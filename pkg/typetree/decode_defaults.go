@@ -26,7 +26,7 @@ func (b *binder) absent(at place) {
 	b.reset(at)
 }
 
-// clear gives a field its default, short of calling its own Reset.
+// clear gives a field its default, without calling its own Reset.
 func (b *binder) clear(at place) {
 	switch t := at.of; {
 	case t.Transfers:

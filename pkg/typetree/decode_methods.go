@@ -31,8 +31,8 @@ type structReader struct {
 	of     *gotype.Type
 	at     address
 
-	// excusable holds the fields that could not be converted, while Upgrade may yet read them.
-	excusable map[int]*FormatError
+	// unconverted holds the fields that could not be converted. They are errors unless Upgrade reads them.
+	unconverted map[int]*FormatError
 }
 
 func (s *structReader) read(upgrade bool) {
@@ -43,7 +43,7 @@ func (s *structReader) read(upgrade bool) {
 		}
 	}
 	if upgrade {
-		s.excusable = map[int]*FormatError{}
+		s.unconverted = map[int]*FormatError{}
 	}
 	s.readCurrent()
 	if upgrade {
@@ -66,8 +66,8 @@ func (s *structReader) readCurrent() {
 }
 
 func (s *structReader) upgrade() {
-	failed := s.excusable
-	s.excusable = nil
+	failed := s.unconverted
+	s.unconverted = nil
 	s.runMethod(s.at.pointer(s.of.Go).Interface().(upgrader).Upgrade, func(tag gotype.Tag, v reflect.Value) (bool, error) {
 		delete(failed, findField(s.fields, tag))
 		return s.readField(tag, v)
@@ -112,10 +112,10 @@ func (s *structReader) readField(tag gotype.Tag, v reflect.Value) (found bool, e
 
 func (s *structReader) failedAt(i int) error {
 	s.within(s.fields[i].Name)
-	if !s.refused || s.excusable == nil {
+	if !s.refused || s.unconverted == nil {
 		return s.err
 	}
-	s.excusable[i], s.err, s.refused = s.err, nil, false
+	s.unconverted[i], s.err, s.refused = s.err, nil, false
 	return nil
 }
 

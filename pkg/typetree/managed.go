@@ -178,15 +178,15 @@ func (w *walker) managedData(entry *Field, start int64) *Field {
 // countTerminated counts the entries ahead of the terminus without moving. A
 // damaged entry counts too, so that the walk proper meets and names it.
 func (w *walker) countTerminated(entry *Field) int {
-	scout := walker{plan: w.plan, window: w.fork(), budget: w.budget}
+	ahead := walker{plan: w.plan, window: w.fork(), budget: w.budget}
 	for count := 0; ; count++ {
-		start := scout.offset()
-		if scout.managedType(entry) == Terminus() {
+		start := ahead.offset()
+		if ahead.managedType(entry) == Terminus() {
 			return count
 		}
-		scout.moveTo(start)
-		scout.skip(entry)
-		if scout.err != nil {
+		ahead.moveTo(start)
+		ahead.skip(entry)
+		if ahead.err != nil {
 			return count + 1
 		}
 	}

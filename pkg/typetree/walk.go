@@ -36,7 +36,7 @@ type walker struct {
 	visitor Visitor
 	budget  int64
 	swapped []byte
-	// careful turns off skipping by size, to find the very field that fails.
+	// careful turns off skipping by size, so that an error names the exact field.
 	careful bool
 }
 
@@ -48,7 +48,8 @@ func newWalker(plan *Plan, source *Source, offset int64) walker {
 	}
 }
 
-// spend bounds the work on elements that take few bytes or none.
+// spend counts elements against the object's limit of values, as those that take
+// few bytes or none are not bounded by its size.
 func (w *walker) spend(at int64, count int, weight int64) bool {
 	w.budget -= int64(count) * weight
 	if w.budget < 0 {
@@ -57,7 +58,7 @@ func (w *walker) spend(at int64, count int, weight int64) bool {
 	return w.err == nil
 }
 
-// within extends the path of a failure while the walk unwinds.
+// within puts a step ahead of the error's path, as each enclosing field returns.
 func (w *walker) within(step string) { w.err.Path = joinPath(step, w.err.Path) }
 
 func (w *walker) skip(f *Field) {

@@ -25,7 +25,7 @@ type Source struct {
 	explain func(cause error) error
 }
 
-// chunk is a part of an object that nobody changes.
+// chunk is a loaded part of an object. It is read-only, as windows share it.
 type chunk struct {
 	start int64
 	data  []byte
@@ -113,7 +113,7 @@ func (w *window) load(n int) bool {
 	if !w.has(int64(n)) {
 		return false
 	}
-	if w.borrow(n) {
+	if w.reuseRecent(n) {
 		return true
 	}
 	want := max(n, min(max(4*len(w.loaded), firstWindow), largestWindow))
@@ -134,7 +134,8 @@ func (w *window) load(n int) bool {
 	return w.err == nil
 }
 
-func (w *window) borrow(n int) bool {
+// reuseRecent takes the next n bytes from the chunk that was loaded last, if it has them.
+func (w *window) reuseRecent(n int) bool {
 	if w.source.recent == nil {
 		return false
 	}

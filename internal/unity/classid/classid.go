@@ -1,4 +1,5 @@
 // Package classid names Unity's built-in classes, for files whose type trees do not.
+// The IDs are those of the YAML Class ID Reference in Unity's manual.
 package classid
 
 import (

@@ -77,6 +77,7 @@ const (
 	spriteScripts      gate = "2023.1.0a14"
 	spriteV2           gate = "6000.5.0a3"
 	atlasGUIDs         gate = "6000.5.0a4"
+	spriteBlendShapes  gate = "6000.5.0a7"
 )
 
 // Mesh, and the vertices of a Sprite.
@@ -145,6 +146,13 @@ const (
 	hashesInSettings gate = "..2020.2.0a21"                // since then in MonoManager
 	bootConfigured   gate = "2022.2.2..2023.1 2023.1.0a20" // no buildGUID or isDebugBuild
 	noAuthToken      gate = "2020.3.43..2021.1 2021.3.15..2021.3.46 2022.2.1..2022.3.52 2023.1.0a18..2023.3.0b9"
+)
+
+// Public readers give these fields and their order, but no type tree has shown
+// their type names and versions. The stored hash may therefore not confirm them.
+const (
+	spritesInAtlas gate = "6000.6.0a3"
+	preBakeFlags   gate = "6000.6"
 )
 
 // has reports whether the engine is among a gate's versions.

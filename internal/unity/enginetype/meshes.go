@@ -2,7 +2,7 @@ package enginetype
 
 func (e Engine) mesh() *Node {
 	return e.revised(namedClass("Mesh",
-		e.subMeshes(), e.blendShapes(),
+		e.subMeshes(), e.blendShapes("m_Shapes"),
 		e.Vector("m_BindPose", matrix("")), e.Vector("m_BoneNameHashes", unsigned("")), unsigned("m_RootBoneNameHash"),
 		e.with(manyBoneWeights,
 			e.Vector("m_BonesAABB", Struct("MinMaxAABB", "", each(vector3, "m_Min,m_Max"))),
@@ -13,8 +13,10 @@ func (e Engine) mesh() *Node {
 		e.without(skinInVertices, e.skin("m_Skin")),
 		e.vertexData(), align(),
 		compressedMesh(),
-		bounds("m_LocalAABB"), integer("m_MeshUsageFlags"),
+		bounds("m_LocalAABB"),
+		e.without(preBakeFlags, integer("m_MeshUsageFlags")),
 		e.with(cookingOptions, integer("m_CookingOptions")),
+		e.with(preBakeFlags, each(boolean, "m_PreBakeConvexCollisionMesh,m_PreBakeTriangleCollisionMesh"), align()),
 		each(buffer, "m_BakedConvexCollisionMesh,m_BakedTriangleCollisionMesh"),
 		e.with(skinInVertices, numbered(float, "m_MeshMetrics[%d]", 2)),
 		e.with(streamedMeshes, align(), e.streamData()),
@@ -29,8 +31,8 @@ func (e Engine) subMeshes() *Node {
 		each(unsigned, "firstVertex,vertexCount"), bounds("localAABB"))))
 }
 
-func (e Engine) blendShapes() *Node {
-	return Struct("BlendShapeData", "m_Shapes",
+func (e Engine) blendShapes(name string) *Node {
+	return Struct("BlendShapeData", name,
 		e.Vector("vertices", Struct("BlendShapeVertex", "", each(vector3, "vertex,normal,tangent"), unsigned("index"))),
 		e.Vector("shapes", Struct("MeshBlendShape", "",
 			each(unsigned, "firstVertex,vertexCount"), each(boolean, "hasNormals,hasTangents"), align())),

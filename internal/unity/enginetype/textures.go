@@ -44,10 +44,6 @@ func (e Engine) streamData() *Node {
 }
 
 func (e Engine) sprite() *Node {
-	bone := Struct("SpriteBone", "",
-		String("name"), align(), e.with(boneGUIDs, String("guid"), align()),
-		vector3("position"), quaternion("rotation"), float("length"), integer("parentId"),
-		e.with(boneGUIDs, color32("color")))
 	return e.revised(namedClass("Sprite",
 		rect("m_Rect"), vector2("m_Offset"), vector4("m_Border"), float("m_PixelsToUnits"),
 		e.with(spritePivots, vector2("m_Pivot")),
@@ -56,10 +52,19 @@ func (e Engine) sprite() *Node {
 		e.with(spriteAtlases,
 			renderDataKey("m_RenderDataKey"), e.texts("m_AtlasTags"), e.Pointer("SpriteAtlas", "m_SpriteAtlas"), align()),
 		e.spriteRenderData(), align(),
-		e.with(spriteAtlases, e.Vector("m_PhysicsShape", e.Vector("", vector2("")))),
-		e.with(spriteBones, e.Vector("m_Bones", bone)),
+		e.with(spriteAtlases, e.outlines("m_PhysicsShape")),
+		e.with(spriteBones, e.bones("m_Bones")),
 		e.with(spriteScripts, e.pointers("MonoBehaviour", "m_ScriptableObjects")),
 	), 1, spriteV2)
+}
+
+func (e Engine) outlines(name string) *Node { return e.Vector(name, e.Vector("", vector2(""))) }
+
+func (e Engine) bones(name string) *Node {
+	return e.Vector(name, Struct("SpriteBone", "",
+		String("name"), align(), e.with(boneGUIDs, String("guid"), align()),
+		vector3("position"), quaternion("rotation"), float("length"), integer("parentId"),
+		e.with(boneGUIDs, color32("color"))))
 }
 
 func (e Engine) spriteRenderData() *Node {
@@ -70,7 +75,8 @@ func (e Engine) spriteRenderData() *Node {
 		e.subMeshes(), buffer("m_IndexBuffer"), e.vertexData(), e.without(spriteBones, align()),
 		e.with(spriteBones,
 			e.Vector("m_Bindpose", matrix("")),
-			e.without(skinInVertices, e.skin("m_SourceSkin")), align()))
+			e.without(skinInVertices, e.skin("m_SourceSkin")),
+			e.with(spriteBlendShapes, e.blendShapes("m_BlendShapes")), align()))
 	return e.revised(Struct("SpriteRenderData", "m_RD",
 		e.Pointer("Texture2D", "texture"),
 		e.with(alphaTextures, e.Pointer("Texture2D", "alphaTexture")),
@@ -80,7 +86,7 @@ func (e Engine) spriteRenderData() *Node {
 		e.with(spriteRectOffsets, vector2("atlasRectOffset")),
 		unsigned("settingsRaw"), vector4("uvTransform"),
 		e.with(spriteAtlases, float("downscaleMultiplier")),
-	), 1, renderDataV2, skinInVertices)
+	), 1, renderDataV2, skinInVertices, spriteBlendShapes)
 }
 
 // renderDataKey is what an atlas finds a sprite by: its asset and its ID there.
@@ -97,14 +103,23 @@ func (e Engine) spriteAtlas() *Node {
 		rect("textureRect"), vector2("textureRectOffset"),
 		e.with(atlasRectOffsets, vector2("atlasRectOffset")),
 		vector4("uvTransform"), float("downscaleMultiplier"), unsigned("settingsRaw"),
-		e.with(secondariesInAtlas, e.secondaryTextures()))
+		e.with(secondariesInAtlas, e.secondaryTextures()),
+		e.with(spritesInAtlas, e.packedSprite()))
 	return e.revised(namedClass("SpriteAtlas",
-		e.pointers("Sprite", "m_PackedSprites"),
-		e.texts("m_PackedSpriteNamesToIndex"), align(),
+		e.without(spritesInAtlas, e.pointers("Sprite", "m_PackedSprites"), e.texts("m_PackedSpriteNamesToIndex"), align()),
 		mapOf("m_RenderDataMap", renderDataKey(""), placement),
 		String("m_Tag"), boolean("m_IsVariant"), align(),
 		e.with(atlasGUIDs, guid("m_Guid"), align()),
 	), 1, atlasGUIDs)
+}
+
+// packedSprite is what an atlas keeps of a sprite that has no object of its own.
+func (e Engine) packedSprite() *Node {
+	return Struct("SpriteInstanceData", "*spriteInstanceData",
+		String("spriteName"), rect("rect"), vector4("border"), vector2("pivot"), float("pixelsToUnits"),
+		integer("m_IndexFormat"), e.subMeshes(), buffer("m_IndexBuffer"), e.vertexData(),
+		e.Vector("m_Bindpose", matrix("")), e.blendShapes("m_BlendShapes"),
+		e.bones("spriteBones"), e.outlines("physicsShape"))
 }
 
 func (e Engine) material() *Node {

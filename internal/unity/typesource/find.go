@@ -80,7 +80,7 @@ func likelyVersions(format int) string {
 	case format <= lastOfUnity64:
 		return "2022.3 2021.3 2020.3"
 	case format <= lastOfUnity66:
-		return "6000.5 6000.6"
+		return "6000.6 6000.5"
 	}
 	return "6000.7"
 }
@@ -166,11 +166,20 @@ func (s *Set) ByHash(class int32, hash typetree.Hash, versions []unityver.Versio
 	})
 }
 
+// laterRevisions is how far beyond the last that we know a class's version is looked for.
+const laterRevisions = 3
+
 // builtInByHash tries every version after the likely one, as a file's may have
 // been stripped, and a patch release may have a later one's layout.
 func builtInByHash(class int32, hash typetree.Hash, likely unityver.Version) *typetree.Node {
-	if tree := (enginetype.Engine{Version: likely}).Class(class); tree != nil && tree.Hash() == hash {
-		return tree
+	if tree := (enginetype.Engine{Version: likely}).Class(class); tree != nil {
+		// A release after ours may have raised the class's version and changed nothing else.
+		for range laterRevisions + 1 {
+			if tree.Hash() == hash {
+				return tree
+			}
+			tree.Version++
+		}
 	}
 	for tree := range enginetype.Revisions(class) {
 		if tree.Hash() == hash {
@@ -180,12 +189,12 @@ func builtInByHash(class int32, hash typetree.Hash, likely unityver.Version) *ty
 	return nil
 }
 
-// Guess is for a stored hash that no tree has, or a zero one. It returns the
-// nearest layout of an engine class that fits. If none does, it is the nearest
-// of a class database, which will show where it stops fitting.
+// Guess returns the layout of the nearest version that fits, for an engine class
+// whose stored hash is zero or matches no tree. If none fits, it returns a class
+// database's nearest, so that a dump shows the object up to the first misfit.
 func (s *Set) Guess(class int32, hash typetree.Hash, versions []unityver.Version, fits func(*typetree.Node) bool) (Found, error) {
 	var nearest Found
-	for found := range s.Layouts(class, versions, false) {
+	for found := range s.guesses(class, versions) {
 		if fits(found.Tree) {
 			if found.Source == BuiltIn && !hash.IsZero() {
 				found.Lacking = s.whyNot(class, versions[0])
@@ -205,6 +214,21 @@ func (s *Set) Guess(class int32, hash typetree.Hash, versions []unityver.Version
 	return nearest, nil
 }
 
+// guesses is [Set.Layouts], but with the built-in ones first where no database
+// reaches the version. An outdated layout can have the right size and the wrong fields.
+func (s *Set) guesses(class int32, versions []unityver.Version) iter.Seq[Found] {
+	return func(yield func(Found) bool) {
+		if databases := s.databases(versions[0]); len(databases) > 0 && databases[0].Newest < versions[0] {
+			for found := range builtInLayouts(class, versions, false) {
+				if !yield(found) {
+					return
+				}
+			}
+		}
+		s.Layouts(class, versions, false)(yield)
+	}
+}
+
 // Layouts yields the known layouts of an engine class, nearest version first.
 func (s *Set) Layouts(class int32, versions []unityver.Version, editor bool) iter.Seq[Found] {
 	return func(yield func(Found) bool) {
@@ -216,6 +240,12 @@ func (s *Set) Layouts(class int32, versions []unityver.Version, editor bool) ite
 				}
 			}
 		}
+		builtInLayouts(class, versions, editor)(yield)
+	}
+}
+
+func builtInLayouts(class int32, versions []unityver.Version, editor bool) iter.Seq[Found] {
+	return func(yield func(Found) bool) {
 		for _, v := range versions {
 			tree := enginetype.Engine{Version: v, Editor: editor}.Class(class)
 			if tree != nil && !yield(Found{Tree: tree, Source: BuiltIn}) {
@@ -225,7 +255,7 @@ func (s *Set) Layouts(class int32, versions []unityver.Version, editor bool) ite
 	}
 }
 
-// databases returns the class databases, those that reach a version first.
+// databases returns the class databases. Those that cover the version come first, and then the newest.
 func (s *Set) databases(version unityver.Version) []database {
 	catalogs := s.catalogs()
 	all := slices.Concat(catalogs[0].databases, catalogs[1].databases)
@@ -241,6 +271,7 @@ func (s *Set) DatabaseErr() error {
 	return cmp.Or(s.configuredErr, ErrNoDatabase)
 }
 
+// whyNot explains why no database has the right tree for a class.
 func (s *Set) whyNot(class int32, version unityver.Version) error {
 	if err := s.DatabaseErr(); err != nil {
 		return err

@@ -34,3 +34,18 @@ func TestOrder(t *testing.T) {
 		t.Errorf("an alpha does not belong to its release")
 	}
 }
+
+func TestRanges(t *testing.T) {
+	const backported Ranges = "..5.5 2019.4.9..2020.1 2020.1.0a15"
+	for version, want := range map[string]struct {
+		in   bool
+		next Version
+	}{
+		"5.4.6f3": {true, At(5, 5, 0)}, "5.5.0a1": {false, At(2019, 4, 9)}, "2019.4.9f1": {true, At(2020, 1, 0)},
+		"2020.1.0a14": {false, Parse("2020.1.0a15")}, "2020.1.0a15": {true, 0}, "6000.0.1f1": {true, 0},
+	} {
+		if in, next := backported.Contains(Parse(version)); in != want.in || next != want.next {
+			t.Errorf("%s: got %t and %s", version, in, next)
+		}
+	}
+}

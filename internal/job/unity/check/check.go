@@ -235,9 +235,9 @@ func (c *checker) caveats(shallow bool) []string {
 	case p.library != nil && !p.library.HasEngine():
 		caveats = append(caveats, "the assemblies of the engine and of plug-ins are not at hand")
 	}
-	// Before 2020.2, the player's tables lie behind fields that need a class database.
+	// Before 2020.2 the player's tables are in BuildSettings, whose layout a modified engine may change.
 	if c.report.Layouts[NotCompared] > 0 && c.player.main != nil && !c.player.allClasses && c.sources.DatabaseErr() != nil {
-		caveats = append(caveats, c.sources.DatabaseErr().Error())
+		caveats = append(caveats, c.sources.DatabaseErr().Error()+", so run '"+typesource.InstallCommand+"'")
 	}
 	if c.player.unreadable != nil && c.player.path != c.report.Root {
 		caveats = append(caveats, "part of the player is unreadable: "+c.player.unreadable.Error())

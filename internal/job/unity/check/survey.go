@@ -121,7 +121,7 @@ func hashOf(v typetree.Value) (typetree.Hash, bool) {
 }
 
 // readTables reads the hashes that the player compares bundles with. Those in
-// BuildSettings, up to 2020.1, lie behind fields that need a class database.
+// BuildSettings, up to 2020.1, lie behind fields that change between versions.
 func (s *survey) readTables(main *assets.File) {
 	for o := range main.Objects() {
 		switch {

@@ -83,11 +83,11 @@ func even(tables ...[]prob) {
 
 var afterLiteral = [16]uint8{0, 0, 0, 0, 1, 2, 3, 4, 5, 6, 4, 5}
 
-// decode appends symbols to window[:at] until at reaches stop or the input
+// decodePortable appends symbols to window[:at] until at reaches stop or the input
 // reaches inputStop. The window must have overshoot bytes of room past stop,
 // and its offsets must equal the stream's modulo 16. It reports false at a
 // distance that leaves the window, which the end marker does too.
-func (m *model) decode(c coder, window []byte, at, stop int, inputStop uint16) (_ coder, end int, ok bool) {
+func (m *model) decodePortable(c coder, window []byte, at, stop int, inputStop uint16) (_ coder, end int, ok bool) {
 	for at < stop && c.in.at < inputStop {
 		state, position := m.state&15, uint32(at)&m.positionMask&(positions-1)
 		p := &m.isMatch[state][position]

@@ -12,9 +12,9 @@ func exportCommand() cli.Command {
 		Name:         "export",
 		YieldsToFile: true,
 		Args:         "INPUT",
-		Summary:      "Write textures, sprites, text, fonts, video and script objects as ordinary files",
-		Details: "Pictures become PNG, and script objects JSON. Files go under their asset paths\n" +
-			"where the build has them, and under their type and name otherwise.",
+		Summary:      "Write pictures, sounds, meshes, text, fonts, video and script objects as ordinary files",
+		Details: "Pictures become PNG, sounds WAV or Ogg, meshes binary glTF, and script objects JSON.\n" +
+			"Files go under their asset paths where the build has them,\nand under their type and name otherwise.",
 		Examples: []string{
 			"binary2text export props.bundle -o props",
 			"binary2text export Game_Data -o icons --type Sprite --name 'icon_*'",

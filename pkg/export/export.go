@@ -1,4 +1,4 @@
-// Package export turns the objects of a game into ordinary pictures.
+// Package export turns the objects of a game into ordinary pictures, sounds and meshes.
 //
 // Wrap an object as an [Asset], with [Unity] or [UnityFile], and ask it for what
 // its [Kind] says that it holds. Nothing is read until then. An Asset is safe for
@@ -14,6 +14,8 @@ import (
 	"image"
 	"io"
 
+	"github.com/assetlens/assetlens/internal/media/audio"
+	"github.com/assetlens/assetlens/internal/media/mesh"
 	"github.com/assetlens/assetlens/internal/media/texture"
 	"github.com/assetlens/assetlens/internal/unity/content"
 )
@@ -34,6 +36,8 @@ type Kind int
 const (
 	KindNone Kind = iota
 	KindImage
+	KindSound
+	KindMesh
 )
 
 // An Asset is the content of one object. The zero Asset holds none.
@@ -42,12 +46,19 @@ type Asset struct {
 
 	// An engine sets the one of these that suits the object's class.
 	picture func() (texture.Surface, error)
+	sound   func() (*audio.Sound, error)
+	mesh    func() (*mesh.Mesh, error)
 }
 
 // Kind says what the asset holds, going by its class alone.
 func (a Asset) Kind() Kind {
-	if a.picture != nil {
+	switch {
+	case a.picture != nil:
 		return KindImage
+	case a.sound != nil:
+		return KindSound
+	case a.mesh != nil:
+		return KindMesh
 	}
 	return KindNone
 }

@@ -4,6 +4,8 @@ import (
 	"iter"
 	"slices"
 
+	"github.com/assetlens/assetlens/internal/media/audio"
+	"github.com/assetlens/assetlens/internal/media/mesh"
 	"github.com/assetlens/assetlens/internal/media/texture"
 	"github.com/assetlens/assetlens/internal/unity/classid"
 	"github.com/assetlens/assetlens/internal/unity/content"
@@ -11,7 +13,8 @@ import (
 )
 
 // Unity returns the content of a Unity object. A Texture2D, a Cubemap and a Sprite
-// hold an image. For many sprites, [UnityFile] is much faster.
+// hold an image, an AudioClip a sound, and a Mesh a mesh. For many sprites,
+// [UnityFile] is much faster.
 func Unity(o *assets.Object) Asset { return unity(o, content.NewSprites(o.File, nil)) }
 
 // UnityFile yields each object of a file that holds content. Sprites come last,
@@ -35,6 +38,10 @@ func unity(o *assets.Object, sprites *content.Sprites) Asset {
 		a.picture = func() (texture.Surface, error) { return content.ReadSurface(o) }
 	case classid.Sprite:
 		a.picture = func() (texture.Surface, error) { return sprites.Cut(o) }
+	case classid.AudioClip:
+		a.sound = func() (*audio.Sound, error) { return content.Sound(o) }
+	case classid.Mesh:
+		a.mesh = func() (*mesh.Mesh, error) { return content.Mesh(o) }
 	}
 	return a
 }

@@ -1,5 +1,6 @@
 // Package content reads the Unity classes that stand for an ordinary file:
-// pictures, text, fonts and video. It goes by field name, through whatever type
+// pictures, sounds, meshes, text, fonts and video.
+// It goes by field name, through whatever type
 // tree an object has, and leaves the decoding to the packages of internal/media.
 //
 // An error with the cause [errors.ErrUnsupported] is a gap in our knowledge, and

@@ -38,6 +38,10 @@ func (x *exporter) converterOf(class int32) converter {
 		return convertTexture
 	case classid.Sprite:
 		return convertSprite
+	case classid.AudioClip:
+		return convertSound
+	case classid.Mesh:
+		return convertMesh
 	case classid.TextAsset:
 		return convertText
 	case classid.Font:
@@ -76,6 +80,24 @@ func (x *exporter) picture(read func() (texture.Surface, error)) output {
 		}
 		return surface.WritePNG(w, share)
 	}}
+}
+
+func convertSound(t *task) (output, error) {
+	sound, err := content.Sound(t.object)
+	if err != nil {
+		return output{}, err
+	}
+	return output{ext: "." + sound.Extension, format: sound.Codec, write: sound.Write}, nil
+}
+
+func convertMesh(t *task) (output, error) {
+	return output{ext: ".glb", write: func(w io.Writer) error {
+		m, err := content.Mesh(t.object)
+		if err != nil {
+			return err
+		}
+		return m.WriteGLB(w)
+	}}, nil
 }
 
 func verbatim(file content.Stored, err error) (output, error) {

@@ -33,25 +33,17 @@ type archive struct {
 	data    blockData
 	end     int64 // in source
 
-	// exact says that every size agrees with the file's. That tells a real
-	// header from a decoy, and one reading of a header from another.
-	exact bool
+	// whole says that the header's sizes agree with the table's, which tells one
+	// reading of a header from another. exact says that the file ends there too,
+	// which tells a real header from a decoy.
+	whole, exact bool
 
 	fs     *fsHeader // one of these two is set
 	legacy *legacyHeader
 }
 
-func (b *Bundle) readArchive(source Content) error {
-	a, err := findArchive(source, b.budget)
-	if err != nil {
-		return err
-	}
-	b.Header, b.layout, b.caches = a.Header, a, append(b.caches, a.data)
-	b.addEntries(a.data, a.records)
-	return b.budget.spend(a.unlistedWork())
-}
-
-// findArchive returns the bundle that fits the file exactly, or else the first that can be read.
+// findArchive returns the first bundle of the file. A header is a decoy, and is passed
+// over, if a bundle that fits the file exactly starts inside what it describes.
 func findArchive(source Content, budget *budget) (*archive, error) {
 	best, err := parseArchive(source, 0, budget)
 	if err == nil && best.exact {
@@ -62,6 +54,9 @@ func findArchive(source Content, budget *budget) (*archive, error) {
 	for _, offset := range filekind.BundleOffsets(source, source.Size()) {
 		if offset == 0 {
 			continue
+		}
+		if best != nil && best.whole && offset >= best.end {
+			break
 		}
 		a, laterErr := parseArchive(source, offset, budget)
 		switch {

@@ -12,6 +12,7 @@ import (
 	"github.com/assetlens/assetlens/internal/files/spool"
 )
 
+// rewrite writes the bundle alone, without what surrounds it in its file.
 func (a *archive) rewrite(w io.Writer, replaced map[*Entry]Content) error {
 	s := newSplice(span{0, dataSize(a.blocks)}.of(a.data), a.records, replaced)
 	var blocks blockWriter
@@ -24,8 +25,7 @@ func (a *archive) rewrite(w io.Writer, replaced map[*Entry]Content) error {
 	if err != nil {
 		return err
 	}
-	junk, trailer := span{0, a.Offset}, span{a.end, a.source.Size() - a.end}
-	return copyContent(w, input.Join(junk.of(a.source), body, trailer.of(a.source)))
+	return copyContent(w, body)
 }
 
 // rebuildFS keeps each old block whose data is still there, and compresses what lies between.

@@ -155,7 +155,7 @@ func (b *Bundle) read() error {
 	case filekind.Zip:
 		return b.readZip(content)
 	}
-	return b.readArchive(content)
+	return b.readArchives(content)
 }
 
 // unwrap returns what is inside a file that is compressed as a whole.

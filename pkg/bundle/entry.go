@@ -105,12 +105,22 @@ func inContainer(err error) error {
 // WriteTo writes the whole entry to w, decompressing on several threads. Unlike
 // ReadAt, it also tests the checksum of an uncompressed entry of a zip archive.
 func (e *Entry) WriteTo(w io.Writer) (int64, error) {
-	if archive, ok := e.bundle.layout.(*zipLayout); ok {
-		if err := archive.verify(e); err != nil {
-			return 0, inContainer(err)
-		}
+	if err := e.verify(); err != nil {
+		return 0, err
 	}
 	outer, _, _ := e.data.Outer()
 	stream, _ := outer.(*spool.Spool)
 	return copyAligned(w, e, e.offset, stream)
+}
+
+// verify tests a checksum that reading the entry does not.
+func (e *Entry) verify() error {
+	archive, ok := e.bundle.layout.(*zipLayout)
+	if !ok {
+		return nil
+	}
+	if e.bundle.closed.Load() {
+		return fs.ErrClosed
+	}
+	return inContainer(archive.verify(e))
 }

@@ -128,7 +128,6 @@ func variants() []variant {
 		{"UnityRaw 6", FS{Signature: "UnityRaw", Version: 6, Flags: 0x100}.Build},
 		{"behind junk", wrapped(behind([]byte("\x1f\x8b\x08 and other junk")), lz4Bundle)},
 		{"behind a broken decoy", wrapped(behind([]byte("UnityFS\x00\x00\x00\x00\x075.x.x\x00decoy")), lz4Bundle)},
-		{"behind a whole decoy", wrapped(behind(lz4Bundle([]testFile{{Name: "decoy", Data: text(9, 9)}})), lzmaBundle)},
 		{"behind its own start", wrapped(func(b []byte) []byte { return slices.Concat(b[:len(b)/2], b) }, lz4Bundle)},
 		{"with a trailer", wrapped(func(b []byte) []byte { return append(b, "trailer"...) }, lz4Bundle)},
 		{"UnityFS in gzip", wrapped(bundletest.Gzip, lz4Bundle)},

@@ -39,7 +39,7 @@ func (a *archive) readLegacy(c *cursor.Cursor, budget *budget) (*archive, error)
 	if a.end > size {
 		return nil, cutShort(size, a.end)
 	}
-	a.blocks, a.exact = []block{data}, a.end == size
+	a.blocks, a.whole, a.exact = []block{data}, true, a.end == size
 	a.data = newBlockData(a.source, a.blocks)
 	if err := a.readDirectory(data, budget); err != nil {
 		a.data.Release()

@@ -156,9 +156,6 @@ func TestOtherFilesAreNoBundles(t *testing.T) {
 
 func TestCutFilesAreRefused(t *testing.T) {
 	for _, v := range variants() {
-		if strings.Contains(v.name, "whole decoy") {
-			continue // what is left is a good bundle with a trailer
-		}
 		data := v.build(sampleFiles())
 		for _, size := range []int{9, 24, 50, len(data) / 4, len(data) / 2} {
 			if err := readAll(data[:size]); err == nil {

@@ -17,8 +17,9 @@ import (
 // are as [Entry.Path] gives them, so they can reach into nested containers.
 //
 // The format, compression and order of entries stay, and compressed blocks
-// whose data did not change keep their bytes. If nothing changes, the output
-// equals the input. A .zst file that [Open] unwrapped is written unwrapped.
+// whose data did not change keep their bytes, as does whatever lies before or
+// after the container. If nothing changes, the output equals the input.
+// A .zst file that [Open] unwrapped is written unwrapped.
 func (b *Bundle) Rewrite(w io.Writer, replacements map[string]Content) error {
 	if b.closed.Load() {
 		return fs.ErrClosed
@@ -129,6 +130,10 @@ func (r *rewriter) rewriteNested(e *Entry, path string) (Content, error) {
 	replaced, err := r.changes(nested, path+"/")
 	if len(replaced) == 0 {
 		return nil, err
+	}
+	// The new entry gets a new checksum, which must not vouch for old damage.
+	if err := e.verify(); err != nil {
+		return nil, cursor.InFile(path, err)
 	}
 	out := new(spool.Buffer)
 	r.buffers = append(r.buffers, out)

@@ -51,9 +51,9 @@ func (a *archive) readFS(c *cursor.Cursor, budget *budget) (*archive, error) {
 		return nil, err
 	}
 	best, err := a.readTable(fsHeader{flags: flags, aligned: a.Version >= firstAlignedHeader}, c.Offset(), sizes)
-	if a.Version < firstAlignedHeader && (err != nil || !best.exact) {
+	if a.Version < firstAlignedHeader && (err != nil || !best.whole) {
 		// Late 2019.4 pads the header of format 6 too.
-		if padded, paddedErr := a.readTable(fsHeader{flags: flags, aligned: true}, c.Offset(), sizes); paddedErr == nil && padded.exact {
+		if padded, paddedErr := a.readTable(fsHeader{flags: flags, aligned: true}, c.Offset(), sizes); paddedErr == nil && padded.whole {
 			return padded, nil
 		}
 	}
@@ -118,10 +118,14 @@ func (a archive) readTable(header fsHeader, headerEnd int64, sizes fsSizes) (*ar
 		return nil, formatErrorf(table.stored.start, "the table's blocks end at %d, past the end of the data at %d", dataEnd, dataLimit)
 	}
 	a.end = max(dataEnd, table.stored.end())
+	if header.flags&fsTableAtEnd == 0 {
+		dataLimit = a.Offset + sizes.file
+	}
 	// Blocks that have their own offsets may have gaps around them.
-	a.exact = sizes.file == a.source.Size()-a.Offset && (dataEnd == dataLimit || a.Version >= firstBlockOffsets)
-	if a.exact {
-		a.end = a.source.Size()
+	a.whole = dataEnd == dataLimit || a.Version >= firstBlockOffsets && dataEnd < dataLimit && sizes.file <= a.source.Size()-a.Offset
+	a.exact = a.whole && sizes.file == a.source.Size()-a.Offset
+	if a.whole {
+		a.end = max(a.end, a.Offset+sizes.file)
 	}
 	a.data = newBlockData(a.source, a.blocks)
 	return &a, nil

@@ -16,7 +16,8 @@ const webDataLimit = 2 * math.MaxUint32
 // header, and an offset, size and name for each entry, all little-endian.
 type webData struct {
 	signature string
-	data      Content
+	data      Content // up to the end of the last entry
+	trailing  Content // the rest; inside a compressed file, it ends before its Size
 	records   []record
 }
 
@@ -46,7 +47,7 @@ func (b *Bundle) readWebData(content Content) error {
 	if end > content.Size() {
 		return cutShort(content.Size(), end)
 	}
-	d.data = io.NewSectionReader(content, 0, end)
+	d.data, d.trailing = span{0, end}.of(content), span{end, content.Size() - end}.of(content)
 	b.Signature, b.layout = d.signature, d
 	b.addEntries(content, d.records)
 	return b.budget.spend(end - min(end, totalSize(d.records)))
@@ -95,5 +96,10 @@ func (d *webData) rewrite(w io.Writer, replaced map[*Entry]Content) error {
 		header.Bytes([]byte(r.name))
 	}
 	header.PatchUint(sizeAt, uint64(header.Len()), 4)
-	return copyContent(w, s.behind(header.Data))
+	if err := copyContent(w, s.behind(header.Data)); err != nil {
+		return err
+	}
+	// Reading to the end also tests the checksum of a gzip or zstd wrapper.
+	_, err := io.Copy(w, io.NewSectionReader(d.trailing, 0, d.trailing.Size()))
+	return err
 }

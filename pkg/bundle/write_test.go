@@ -73,7 +73,7 @@ func TestRewriteKeepsUntouchedBlocks(t *testing.T) {
 	b := open(t, data)
 	edited := rewrite(t, b, map[string]Content{"b": bytes.NewReader(slices.Insert(files[1].Data, 2000, text(4, 32)...))})
 	var lost []int64
-	for _, old := range b.layout.(*archive).blocks {
+	for _, old := range b.layout.(*archives).all[0].blocks {
 		if !bytes.Contains(edited, data[old.stored.start:old.stored.end()]) {
 			lost = append(lost, old.start)
 		}

@@ -15,12 +15,17 @@ import (
 	"github.com/assetlens/assetlens/internal/files/spool"
 )
 
-const zipEncrypted = 1
+// Bits of a zip entry's flags, from PKWARE's APPNOTE.TXT.
+const (
+	zipEncrypted   = 1
+	zipSizesFollow = 8 // in a descriptor after the data
+)
 
 // zipLayout is a zip archive, such as an .apk. The parts of a split file are one entry.
 type zipLayout struct {
-	reader *zip.Reader
-	parts  map[*Entry][]*zipPart
+	content Content
+	reader  *zip.Reader
+	parts   map[*Entry][]*zipPart
 }
 
 func (b *Bundle) readZip(content Content) error {
@@ -28,7 +33,7 @@ func (b *Bundle) readZip(content Content) error {
 	if err != nil && !errors.Is(err, zip.ErrInsecurePath) {
 		return formatErrorf(content.Size(), "the archive is cut short or damaged: %w", err)
 	}
-	z := &zipLayout{reader: reader, parts: map[*Entry][]*zipPart{}}
+	z := &zipLayout{content: content, reader: reader, parts: map[*Entry][]*zipPart{}}
 	b.Signature, b.layout = "zip", z
 	for _, group := range groupParts(reader.File) {
 		e := &Entry{bundle: b, name: group.name}
@@ -175,71 +180,4 @@ func (z *zipLayout) compression() string {
 		return "deflate"
 	}
 	return codecNone.String()
-}
-
-func (z *zipLayout) rewrite(w io.Writer, replaced map[*Entry]Content) error {
-	// All new parts take the place of the first old one.
-	owners := map[*zip.File]*Entry{}
-	for e := range replaced {
-		for _, p := range z.parts[e] {
-			owners[p.File] = e
-		}
-	}
-	out := zip.NewWriter(w)
-	for _, f := range z.reader.File {
-		var err error
-		if e := owners[f]; e == nil {
-			err = copyZipFile(out, f)
-		} else if z.parts[e][0].File == f {
-			err = z.writeParts(out, e, replaced[e])
-		}
-		if err != nil {
-			return err
-		}
-	}
-	return errors.Join(out.SetComment(z.reader.Comment), out.Close())
-}
-
-func copyZipFile(out *zip.Writer, f *zip.File) error {
-	if strings.HasSuffix(f.Name, "/") && f.UncompressedSize64 == 0 {
-		// Java deflates even folders, whose two bytes of data the writer refuses.
-		folder := f.FileHeader
-		_, err := out.CreateHeader(&folder)
-		return err
-	}
-	return out.Copy(f)
-}
-
-// writeParts writes new content for e, split again if it was split.
-func (z *zipLayout) writeParts(out *zip.Writer, e *Entry, content Content) error {
-	const unityPartSize = 1 << 20
-	old := z.parts[e]
-	if old[0].Name == e.name {
-		return writeZipFile(out, old[0], e.name, content)
-	}
-	size := max(old[0].Size(), 1)
-	if len(old) == 1 {
-		size = max(size, unityPartSize)
-	}
-	for i := 0; i == 0 || int64(i)*size < content.Size(); i++ {
-		part := span{int64(i) * size, min(size, content.Size()-int64(i)*size)}.of(content)
-		if err := writeZipFile(out, old[min(i, len(old)-1)], input.PartName(e.name, i), part); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func writeZipFile(out *zip.Writer, like *zipPart, name string, content Content) error {
-	if same, _ := equal(like, content); same && like.Name == name {
-		return out.Copy(like.File)
-	}
-	w, err := out.CreateHeader(&zip.FileHeader{
-		Name: name, Comment: like.Comment, Method: like.Method, Modified: like.Modified,
-		CreatorVersion: like.CreatorVersion, ExternalAttrs: like.ExternalAttrs,
-	})
-	if err != nil {
-		return err
-	}
-	return copyContent(w, content)
 }

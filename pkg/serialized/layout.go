@@ -27,9 +27,9 @@ func (w *Writer) WriteTo(out io.Writer) (int64, error) {
 	}
 	table := w.table()
 	stored := slices.SortedStableFunc(slices.Values(table), inDataOrder)
-	end := w.place(stored)
+	end, slack := w.place(stored), w.base.slack()
 	metadata := w.metadata(table)
-	h, err := w.frame(int64(len(metadata)), end)
+	h, err := w.frame(int64(len(metadata)), end+slack.Size())
 	if err != nil {
 		return 0, err
 	}
@@ -42,10 +42,11 @@ func (w *Writer) WriteTo(out io.Writer) (int64, error) {
 	for _, p := range stored {
 		s.object(h.dataOffset+p.Offset, p, w.base)
 	}
+	s.copy(h.dataOffset+end, slack)
 	if h.format < formatMetadataFirst {
 		s.write(h.metadataOffset(), metadata)
 	}
-	s.write(h.fileSize, nil)
+	s.copy(h.fileSize, w.base.Trailing())
 	return s.written, cmp.Or(s.err, s.out.Flush())
 }
 
@@ -140,6 +141,10 @@ func (w *Writer) frame(metadataSize, dataSize int64) (frame, error) {
 		}
 		h.fileSize = h.dataOffset + dataSize
 	}
+	if w.base.Trailing().Size() > 0 {
+		// Something finds the data that follows by its offset, so keep that if we can.
+		h.fileSize = max(h.fileSize, w.base.frame.fileSize)
+	}
 	if metadataSize > limits.Metadata {
 		return h, fmt.Errorf("metadata of %d bytes is over the limit of %d", metadataSize, limits.Metadata)
 	}
@@ -172,10 +177,17 @@ func (s *sink) write(offset int64, data []byte) {
 }
 
 func (s *sink) object(offset int64, p *pending, base *File) {
-	s.write(offset, p.data)
-	if p.data != nil || s.err != nil {
+	if p.data != nil {
+		s.write(offset, p.data)
 		return
 	}
-	_, err := io.CopyN(s, io.NewSectionReader(base.r, p.original.Offset, p.Size), p.Size)
-	s.err = cmp.Or(s.err, err)
+	s.copy(offset, io.NewSectionReader(base.r, p.original.Offset, p.Size))
+}
+
+func (s *sink) copy(offset int64, data *io.SectionReader) {
+	s.write(offset, nil)
+	if s.err == nil && data.Size() > 0 {
+		_, err := io.CopyN(s, data, data.Size())
+		s.err = cmp.Or(s.err, err)
+	}
 }

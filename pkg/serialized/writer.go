@@ -1,6 +1,7 @@
 package serialized
 
 import (
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"math"
@@ -56,6 +57,7 @@ func checkWritable(format int) error {
 
 // Edit starts a file with the contents of f, which must stay open until it is
 // written. Without changes, it has the same bytes. A damaged file is refused.
+// Whatever follows the last object, in the file or after it, is kept: see [File.Trailing].
 func (f *File) Edit() (*Writer, error) {
 	if err := errors.Join(checkWritable(f.Format), f.Check()); err != nil {
 		return nil, err
@@ -173,6 +175,9 @@ func addOnce[T comparable](w *Writer, table *[]T, entry T) int {
 	return len(*table) - 1
 }
 
+// refTypeClass is the class ID that Unity stores for the type of a managed reference.
+const refTypeClass = -1
+
 // AddRefType lists the type of a managed reference, named by its Managed field.
 // Add these before the objects that hold them.
 func (w *Writer) AddRefType(t *Type) error {
@@ -183,6 +188,7 @@ func (w *Writer) AddRefType(t *Type) error {
 	if err != nil {
 		return err
 	}
+	own.id = refTypeClass
 	w.file.RefTypes, w.changed = append(w.file.RefTypes, own), true
 	return nil
 }
@@ -271,7 +277,7 @@ func (w *Writer) adopt(t *Type) (*Type, error) {
 	}
 	encoded := cursor.Writer{BigEndian: w.file.BigEndian}
 	treecodec.Write(&encoded, tree, w.file.Format)
-	own.stored.data, own.TreeHash = encoded.Data, xxh3.Hash128(encoded.Data).Bytes()
+	own.stored.data, own.TreeHash = encoded.Data, treeHash(encoded.Data)
 	if w.separate != nil {
 		w.separate[own.TreeHash.String()], own.stored.data = encoded.Data, nil
 	}
@@ -281,6 +287,14 @@ func (w *Writer) adopt(t *Type) (*Type, error) {
 		}
 	}
 	return own, nil
+}
+
+// treeHash is XXH3-128 as Unity stores it: the low half and then the high, each little-endian.
+func treeHash(tree []byte) (hash typetree.Hash) {
+	sum := xxh3.Hash128(tree)
+	binary.LittleEndian.PutUint64(hash[:8], sum.Lo)
+	binary.LittleEndian.PutUint64(hash[8:], sum.Hi)
+	return hash
 }
 
 func isRegistry(n *typetree.Node) bool { return n.TypeFlags&typetree.IsManagedReferenceRegistry != 0 }

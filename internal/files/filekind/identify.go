@@ -178,17 +178,35 @@ func hasPakFooter(r io.ReaderAt, size int64) bool {
 func BundleOffsets(r io.ReaderAt, size int64) []int64 {
 	b := head(r, size, limits.LeadingJunk+signatureSize)
 	var offsets []int64
-	for at := 0; len(offsets) < maxDecoys; at++ {
+	for at := indexBundle(b, 0); at >= 0 && len(offsets) < maxDecoys; at = indexBundle(b, at+1) {
+		offsets = append(offsets, int64(at))
+	}
+	return offsets
+}
+
+// NextBundle returns the first offset, at or after from, that looks like the
+// header of a bundle. It returns size if there is none.
+func NextBundle(r io.ReaderAt, from, size int64) int64 {
+	for window := int64(headSize); from < size; from, window = from+window, min(2*window, limits.LeadingJunk) {
+		b := head(io.NewSectionReader(r, from, size-from), size-from, int(window)+signatureSize)
+		if at := indexBundle(b, 0); at >= 0 {
+			return from + int64(at)
+		}
+	}
+	return size
+}
+
+func indexBundle(b []byte, from int) int {
+	for at := from; ; at++ {
 		next := bytes.Index(b[at:], []byte("Unity"))
 		if next < 0 {
-			break
+			return -1
 		}
 		at += next
 		if looksLikeBundle(b[at:]) {
-			offsets = append(offsets, int64(at))
+			return at
 		}
 	}
-	return offsets
 }
 
 // looksLikeBundle wants a version after the signature, which a program's string table lacks.

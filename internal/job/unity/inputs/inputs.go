@@ -84,7 +84,7 @@ func (r *Run) Each(visit func(*assets.File) error) error {
 			r.tally.Unreadable(err)
 			continue
 		}
-		r.opened(file, file.Check())
+		r.opened(file)
 		if err := visit(file); err != nil {
 			return err
 		}
@@ -92,10 +92,13 @@ func (r *Run) Each(visit func(*assets.File) error) error {
 	return r.stopped()
 }
 
-func (r *Run) opened(file *assets.File, damage error) {
+func (r *Run) opened(file *assets.File) {
 	r.tally.Done()
-	if damage != nil {
-		r.Damaged(file, damage)
+	if err := file.Check(); err != nil {
+		r.Damaged(file, err)
+	}
+	if rest := file.Tables.Trailing(); !cursor.AllZero(rest, rest.Size()) {
+		r.reporter.Warnf("%s: %s of other data follow the serialized file, and are not read", file, textfmt.Count(rest.Size(), "byte"))
 	}
 	if r.opaqueRegistry == "" && HasOpaqueRegistry(file) {
 		r.opaqueRegistry = file.String()

@@ -85,8 +85,7 @@ func (r *Run) print(b batch, p Printer, out *parallel.Buffer) error {
 	defer profile.Begin(profile.Format).End()
 	if b.startsFile {
 		p.File(out, b.file, b.startsRun)
-		damage := b.file.Check()
-		out.After(func() { r.opened(b.file, damage) })
+		out.After(func() { r.opened(b.file) })
 	}
 	printed := 0
 	var failures []ObjectError

@@ -71,6 +71,9 @@ func (x *extraction) run(ctx context.Context, inputs []string) (written bool, er
 	if x.Offset > 0 {
 		x.warnf("skipped %s of junk or decoy before the bundle", textfmt.Count(x.Offset, "byte"))
 	}
+	if x.Joined() > 1 {
+		x.warnf("holds %d bundles end to end; the entries of all go in one folder", x.Joined())
+	}
 	if x.target.renamed {
 		x.warnf("another input has its name, so it goes to %s", x.target.path)
 	}

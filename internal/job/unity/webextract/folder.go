@@ -13,12 +13,13 @@ import (
 	"github.com/assetlens/assetlens/internal/base/cursor"
 	"github.com/assetlens/assetlens/internal/base/fsmode"
 	"github.com/assetlens/assetlens/internal/base/status"
+	"github.com/assetlens/assetlens/internal/files/filekind"
 	"github.com/assetlens/assetlens/internal/files/input"
+	"github.com/assetlens/assetlens/internal/files/output"
+	"github.com/assetlens/assetlens/internal/unity/classid"
 	"github.com/assetlens/assetlens/pkg/bundle"
 	"github.com/assetlens/assetlens/pkg/serialized"
 )
-
-const assetBundleClass = 142
 
 // rank orders the files as Unity does. It loads a bundle's index from the first
 // one, and with LZMA the resources must not lie in the way of the objects.
@@ -37,8 +38,8 @@ type member struct {
 }
 
 // readFolder gathers the files below folder, except the output, dumps, and files such as .DS_Store.
-func (p *contents) readFolder(r status.Reporter, folder, output string) error {
-	names, err := listFiles(folder, output)
+func (p *contents) readFolder(r status.Reporter, folder, to string) error {
+	names, err := listFiles(folder, to)
 	if err != nil {
 		return err
 	}
@@ -67,8 +68,8 @@ func (p *contents) readFolder(r status.Reporter, folder, output string) error {
 
 // listFiles returns sorted names with slashes. Unlike input.Expand it keeps
 // every part of a split file, since entries are packed as they are.
-func listFiles(folder, output string) (names []string, err error) {
-	outputInfo, _ := os.Stat(output)
+func listFiles(folder, to string) (names []string, err error) {
+	outputInfo, _ := os.Stat(to)
 	err = fs.WalkDir(os.DirFS(folder), ".", func(name string, entry fs.DirEntry, err error) error {
 		switch {
 		case err != nil:
@@ -86,6 +87,8 @@ func listFiles(folder, output string) (names []string, err error) {
 			return fmt.Errorf("%s: is not a plain file", filepath.Join(folder, name))
 		case !os.SameFile(info, outputInfo):
 			names = append(names, name)
+		case info.Size() > 0 && input.KindAt(to) != filekind.Bundle: // a bundle there is the result of an earlier run
+			return output.RefuseInputs(to, filepath.Join(folder, name))
 		}
 		return nil
 	})
@@ -117,7 +120,7 @@ func (p *contents) openMember(folder, name string) (member, error) {
 	m.rank = rankSerialized
 	// Any bytes can be packed. Tables that we cannot read only leave us without hints.
 	if f, err := serialized.NewFile(file, size); err == nil {
-		if slices.ContainsFunc(f.Objects, func(o serialized.Object) bool { return o.Class == assetBundleClass }) {
+		if slices.ContainsFunc(f.Objects, func(o serialized.Object) bool { return o.Class == classid.AssetBundle }) {
 			m.rank = rankIndex
 		}
 		if revision, _, _ := strings.Cut(f.UnityVersion, "\n"); revision != "0.0.0" {

@@ -56,6 +56,9 @@ func describe(s *source) string {
 		facts = []string{fmt.Sprintf("%s %d", s.Signature, s.Version), "Unity " + s.UnityRevision}
 	}
 	facts = append(facts, "compression "+s.Compression(), textfmt.Size(s.file.StoredSize()))
+	if s.Joined() > 1 {
+		facts = append(facts, fmt.Sprintf("%d bundles end to end", s.Joined()))
+	}
 	if s.Offset > 0 {
 		facts = append(facts, fmt.Sprintf("starts at offset %d", s.Offset))
 	}

@@ -6,11 +6,16 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
+	"strings"
 
 	"github.com/assetlens/assetlens/internal/base/cursor"
 	"github.com/assetlens/assetlens/internal/base/status"
 	"github.com/assetlens/assetlens/internal/base/textfmt"
+	"github.com/assetlens/assetlens/internal/files/filekind"
+	"github.com/assetlens/assetlens/internal/files/input"
 	"github.com/assetlens/assetlens/internal/files/output"
+	"github.com/assetlens/assetlens/internal/unity/unityver"
 	"github.com/assetlens/assetlens/pkg/bundle"
 )
 
@@ -22,6 +27,7 @@ type contents struct {
 	files    []bundle.File
 	revision string
 	version  int
+	trailing *io.SectionReader // what followed the old bundle; nil for a folder
 	closers  []io.Closer
 }
 
@@ -36,17 +42,14 @@ func (p *contents) close() {
 func Pack(ctx context.Context, from, to string, options bundle.WriteOptions, r status.Reporter) error {
 	var p contents
 	defer p.close()
-	var err error
-	if info, statErr := os.Stat(from); statErr == nil && info.IsDir() {
-		err = p.readFolder(r, from, to)
-	} else {
-		err = p.readBundle(r, from)
-	}
+	err := p.read(r, from, to)
 	if err != nil {
 		return err
 	}
 	if options.UnityRevision == "" {
 		options.UnityRevision, options.Version = p.revision, p.version
+	} else if options.UnityRevision, err = cleanVersion(options.UnityRevision); err != nil {
+		return err
 	}
 	progress := r.Progress("bytes", 0)
 	var total int64
@@ -58,13 +61,45 @@ func Pack(ctx context.Context, from, to string, options bundle.WriteOptions, r s
 	err = output.Write(to, func(w io.Writer) error {
 		// Windows cannot replace a file that is open, and the input may be the output.
 		defer p.close()
-		return bundle.Write(w, p.files, options)
+		if err := bundle.Write(w, p.files, options); err != nil || p.trailing == nil {
+			return err
+		}
+		_, err := io.Copy(w, p.trailing)
+		return err
 	})
 	if err == nil {
 		r.Notef("packed %s (%s) into %s for Unity %s",
 			textfmt.Count(len(p.files), "file"), textfmt.Size(total), to, cmp.Or(options.UnityRevision, "0.0.0"))
 	}
 	return err
+}
+
+// cleanVersion takes the version out of whatever was pasted with it. One that
+// is written as in a header stays as it is, with any suffix that a vendor gave it.
+func cleanVersion(text string) (string, error) {
+	const characters = "0123456789abcdefghijklmnopqrstuvwxyz.-"
+	bare := !strings.ContainsFunc(text, func(r rune) bool { return !strings.ContainsRune(characters, r) })
+	if text == "0.0.0" || bare && unityver.Parse(text) != 0 && unityver.Parse(text) == unityver.Find(text) {
+		return text, nil
+	}
+	version := unityver.Find(text)
+	if version == 0 {
+		return "", status.Usagef("%q is not a Unity version such as 2022.3.10f1", text)
+	}
+	return version.String(), nil
+}
+
+func (p *contents) read(r status.Reporter, from, to string) error {
+	if err := output.RefuseName(to, filekind.Bundle, strings.TrimSuffix(filepath.Clean(from), folderSuffix)); err != nil {
+		return err
+	}
+	if _, _, isPart := input.SplitPart(to); isPart {
+		return fmt.Errorf("%s: is the name of one part of a split file, and the bundle would be whole", to)
+	}
+	if info, err := os.Stat(from); err == nil && info.IsDir() {
+		return p.readFolder(r, from, to)
+	}
+	return p.readBundle(r, from)
 }
 
 func (p *contents) readBundle(r status.Reporter, path string) error {
@@ -75,6 +110,13 @@ func (p *contents) readBundle(r status.Reporter, path string) error {
 	p.closers = append(p.closers, s)
 	if s.Version == 0 {
 		return fmt.Errorf("%s: is a %s container, not a bundle; extract it and pack the bundles in it", path, s.Signature)
+	}
+	if s.Joined() > 1 {
+		return fmt.Errorf("%s: holds %d bundles end to end, which a game finds by their offsets, so they cannot be packed as one", path, s.Joined())
+	}
+	if rest := s.Trailing(); rest.Size() > 0 {
+		p.trailing = rest
+		r.Warnf("%s: the %s after the bundle are kept, but their offset changes with its size", path, textfmt.Count(rest.Size(), "byte"))
 	}
 	if s.Version < firstUnityFS {
 		r.Warnf("%s: %s %d becomes UnityFS, which Unity loads from 5.3 on", path, s.Signature, s.Version)

@@ -8,8 +8,10 @@ import (
 	"io"
 	"strings"
 
+	"github.com/assetlens/assetlens/internal/base/cursor"
 	"github.com/assetlens/assetlens/internal/base/parallel"
 	"github.com/assetlens/assetlens/internal/base/status"
+	"github.com/assetlens/assetlens/internal/base/textfmt"
 	"github.com/assetlens/assetlens/internal/files/input"
 	"github.com/assetlens/assetlens/internal/job/tally"
 )
@@ -91,6 +93,9 @@ func (r *run) one(i int, out *parallel.Buffer, work func(*task) error) error {
 	t := &task{source: s, index: i}
 	if err := work(t); err != nil {
 		return err
+	}
+	if rest := s.Trailing(); !cursor.AllZero(rest, rest.Size()) {
+		t.warnf("%s of other data follow the bundle, and are in no entry", textfmt.Count(rest.Size(), "byte"))
 	}
 	_, err = t.text.WriteTo(out)
 	out.After(func() { r.report(t) })

@@ -1,15 +1,9 @@
 package main
 
 import (
-	"fmt"
-	"io"
-
 	"github.com/spf13/pflag"
 
-	"github.com/assetlens/assetlens/internal/base/jsonedit"
-	"github.com/assetlens/assetlens/internal/base/textfmt"
 	"github.com/assetlens/assetlens/internal/cli"
-	"github.com/assetlens/assetlens/internal/files/output"
 	"github.com/assetlens/assetlens/internal/job/unity/pack"
 )
 
@@ -19,7 +13,9 @@ func packCommand() cli.Command {
 		Args:    "EDITS.jsonl --base INPUT -o OUTPUT",
 		Summary: "Apply edited JSON records to a serialized file or bundle",
 		Details: "EDITS holds records as --json writes them, or - for standard input. Objects and\n" +
-			"fields that it leaves out keep their values.",
+			"fields that it leaves out keep their values, and so do numbers that jq or\n" +
+			"JavaScript only rounded. An edit that would leave a pointer or a stream leading\n" +
+			"nowhere is refused.",
 		Examples: []string{
 			"binary2text props.bundle crate.jsonl --json --name Crate  # then edit crate.jsonl",
 			"binary2text pack crate.jsonl --base props.bundle -o modded.bundle",
@@ -38,22 +34,6 @@ func setupPack(flags *pflag.FlagSet) cli.Run {
 		if err != nil {
 			return err
 		}
-		var done pack.Summary
-		err = output.Write(*path, func(w io.Writer) (err error) {
-			done, err = pack.Apply(w, *base, jsonedit.File(c.Args[0]), options...)
-			if err == nil && done.Records == 0 {
-				return fmt.Errorf("%s: holds no records", c.Args[0])
-			}
-			return err
-		})
-		if err != nil {
-			return err
-		}
-		changes := textfmt.Count(done.ChangedObjects, "object")
-		if done.ChangedExternals > 0 {
-			changes += " and " + textfmt.Count(done.ChangedExternals, "external")
-		}
-		c.Notef("wrote %s with %s changed", *path, changes)
-		return nil
+		return pack.Run(c, pack.Options{Edits: c.Args[0], Base: *base, Output: *path, Assets: options, OtherInputs: types.all().Paths}, c)
 	}
 }

@@ -57,6 +57,11 @@ func (o *Object) Streams() ([]Stream, error) {
 	return streams, nil
 }
 
+// Stream returns the range that an object of f would stream if it stored these values.
+func (f *File) Stream(path string, offset, size int64) Stream {
+	return Stream{Path: path, Offset: offset, Size: size, owner: f.member}
+}
+
 // StreamedBytes returns the bytes of the object's streams, or nil if it has none.
 func (o *Object) StreamedBytes() ([]byte, error) {
 	streams, err := o.Streams()

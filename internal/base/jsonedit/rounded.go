@@ -70,7 +70,7 @@ func (v Value) isRounded(double float64) bool {
 // printedDouble returns the large double of which v is a printed form. Digits that
 // no printer of that double would write come from a person or an exact tool.
 func (v Value) printedDouble() (double float64, ok bool) {
-	if v.Kind() != Number {
+	if v.Kind() != Number || len(v.text()) < len("1e16") {
 		return 0, false
 	}
 	text := string(v.text())
@@ -113,6 +113,25 @@ func (l *LargeInts[T]) Add(n T) {
 func (v Value) MayBeRounded() bool {
 	_, ok := v.printedDouble()
 	return ok
+}
+
+// HasExactInts reports whether the record that v is in holds a large integer that
+// cannot have passed through a double. Its other numbers are then likely exact too.
+func (v Value) HasExactInts() bool {
+	const fewestDigits = 16
+	if v.record == nil {
+		return false
+	}
+	for i, n := range v.record.nodes {
+		number := Value{record: v.record, index: i}
+		if n.kind != Number || n.size < fewestDigits || !isInteger(number.text()) {
+			continue
+		}
+		if double, printed := number.printedDouble(); !printed && double != 0 {
+			return true
+		}
+	}
+	return false
 }
 
 // Restore returns the integer of the base that v is a rounded form of, if there

@@ -39,8 +39,8 @@ func textPieces(text []byte) iter.Seq[[]byte] {
 	}
 }
 
-// unreadShown is how many of the bytes after a failure are shown.
-const unreadShown = 256
+// UnreadShown is how many of the bytes after a failure are shown.
+const UnreadShown = 256
 
 // unread is the part of an object from where decoding stopped.
 type unread struct {
@@ -55,7 +55,7 @@ func unreadBytes(o *assets.Object, err error) unread {
 		return unread{}
 	}
 	rest := unread{offset: format.Offset, size: o.Offset + o.Size - format.Offset}
-	rest.start = make([]byte, min(rest.size, unreadShown))
+	rest.start = make([]byte, min(rest.size, UnreadShown))
 	if cursor.ReadFull(data, rest.start, format.Offset-o.Offset) != nil {
 		return unread{}
 	}

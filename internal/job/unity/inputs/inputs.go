@@ -84,7 +84,7 @@ func (r *Run) Each(visit func(*assets.File) error) error {
 			r.tally.Unreadable(err)
 			continue
 		}
-		r.opened(file)
+		r.opened(file, file.Check())
 		if err := visit(file); err != nil {
 			return err
 		}
@@ -92,10 +92,10 @@ func (r *Run) Each(visit func(*assets.File) error) error {
 	return r.stopped()
 }
 
-func (r *Run) opened(file *assets.File) {
+func (r *Run) opened(file *assets.File, damage error) {
 	r.tally.Done()
-	if err := file.Check(); err != nil {
-		r.Damaged(file, err)
+	if damage != nil {
+		r.Damaged(file, damage)
 	}
 	if rest := file.Tables.Trailing(); !cursor.AllZero(rest, rest.Size()) {
 		r.reporter.Warnf("%s: %s of other data follow the serialized file, and are not read", file, textfmt.Count(rest.Size(), "byte"))

@@ -85,7 +85,8 @@ func (r *Run) print(b batch, p Printer, out *parallel.Buffer) error {
 	defer profile.Begin(profile.Format).End()
 	if b.startsFile {
 		p.File(out, b.file, b.startsRun)
-		out.After(func() { r.opened(b.file) })
+		damage := b.file.Check()
+		out.After(func() { r.opened(b.file, damage) })
 	}
 	printed := 0
 	var failures []ObjectError

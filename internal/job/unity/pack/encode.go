@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/assetlens/assetlens/internal/base/cursor"
 	"github.com/assetlens/assetlens/internal/base/jsonedit"
@@ -15,19 +16,27 @@ import (
 
 // encoder turns the data of a record into an object's bytes. Beside each value
 // goes the base's, if there is one. It fills in for fields that the record
-// leaves out, and for what JSON hides: a NaN's payload, a true that is not 1.
+// leaves out, and for what JSON hides: a NaN's payload, a true that is not 1,
+// and what jq and JavaScript lose: the last digits of a large integer, the sign of zero.
 type encoder struct {
 	plan    *typetree.Plan
 	out     cursor.Writer
 	padding []int // offsets of the bytes that only align
+	numbers *unrounder
+	isTrial bool // see keepIfEqual
 }
 
 // encode returns the object's bytes, which are stored itself if no value changed.
-func encode(plan *typetree.Plan, data jsonedit.Value, stored []byte, bigEndian bool) ([]byte, error) {
+// fileInts is called only if a number may be a rounded one from elsewhere in the file.
+func encode(plan *typetree.Plan, data jsonedit.Value, stored []byte, bigEndian bool, fileInts func() *largeInts) ([]byte, error) {
 	e := encoder{plan: plan, out: cursor.Writer{BigEndian: bigEndian}}
 	var base typetree.Value
 	if stored != nil {
 		base = plan.Open(typetree.Source{Data: stored, BigEndian: bigEndian})
+	}
+	e.numbers = &unrounder{
+		hasExact: sync.OnceValue(data.HasExactInts), file: fileInts,
+		object: sync.OnceValue(func() *largeInts { return largeIntsOfObject(base) }),
 	}
 	if err := e.value(plan.Root, data, base); err != nil {
 		return nil, err
@@ -82,16 +91,18 @@ func (e *encoder) scalar(kind typetree.Kind, v jsonedit.Value, base typetree.Val
 	if kept(v, base) {
 		bits, err = base.Bits()
 	} else {
-		bits, err = scalarBits(kind, v, base)
+		bits, err = e.scalarBits(kind, v, base)
 	}
 	e.out.Uint(bits, kind.Size())
 	return err
 }
 
-func scalarBits(kind typetree.Kind, v jsonedit.Value, base typetree.Value) (uint64, error) {
+func (e *encoder) scalarBits(kind typetree.Kind, v jsonedit.Value, base typetree.Value) (uint64, error) {
 	switch {
 	case kind.IsFloat():
 		return floatBits(kind, v, base)
+	case kind.Size() == 8:
+		return e.numbers.bits(kind, v, base)
 	case kind.IsSigned():
 		n, err := v.Int(8 * kind.Size())
 		return uint64(n), err
@@ -110,12 +121,11 @@ func scalarBits(kind typetree.Kind, v jsonedit.Value, base typetree.Value) (uint
 }
 
 func floatBits(kind typetree.Kind, v jsonedit.Value, base typetree.Value) (uint64, error) {
-	if v.IsNaN() {
-		if was, err := base.Bits(); err == nil && math.IsNaN(kind.Float(was)) {
-			return was, nil
-		}
+	was, _ := base.Bits()
+	if v.IsNaN() && math.IsNaN(kind.Float(was)) {
+		return was, nil
 	}
-	number, err := v.Float(8 * kind.Size())
+	number, err := v.FloatOver(8*kind.Size(), kind.Float(was))
 	if kind == typetree.Float32 {
 		return uint64(math.Float32bits(float32(number))), err
 	}
@@ -151,7 +161,11 @@ func (e *encoder) array(f *typetree.Field, v jsonedit.Value, base typetree.Value
 	if f.Role != typetree.TerminatedList {
 		e.out.I32(int32(count))
 	}
-	if err := e.elements(f, v, base, count == baseCount); err != nil {
+	encodeElements := e.pairedElements
+	if count != baseCount || base.Layout() == nil {
+		encodeElements = e.newElements
+	}
+	if err := encodeElements(f.Elem, elementsOf(v), base); err != nil {
 		return err
 	}
 	if f.Role == typetree.TerminatedList {
@@ -160,34 +174,74 @@ func (e *encoder) array(f *typetree.Field, v jsonedit.Value, base typetree.Value
 	return nil
 }
 
-// elements pairs by index only in an array that kept its length. In any other,
-// the element at the same index may be a different one.
-func (e *encoder) elements(f *typetree.Field, v jsonedit.Value, base typetree.Value, paired bool) error {
-	items := make([]jsonedit.Value, 0, v.Len())
-	for _, item := range v.Elements() {
+func elementsOf(list jsonedit.Value) []jsonedit.Value {
+	items := make([]jsonedit.Value, 0, list.Len())
+	for _, item := range list.Elements() {
 		items = append(items, item)
 	}
+	return items
+}
+
+// pairedElements is for an array that kept its length. There are no items if the record leaves it out.
+func (e *encoder) pairedElements(elem *typetree.Field, items []jsonedit.Value, base typetree.Value) error {
 	i := 0
-	for was := range children(base, paired) {
+	for was := range base.All() {
 		var item jsonedit.Value
 		if i < len(items) {
 			item = items[i]
 		}
-		if err := e.value(f.Elem, item, was); err != nil {
+		if err := e.value(elem, item, was); err != nil {
 			return err
 		}
 		i++
 	}
-	for _, item := range items[min(i, len(items)):] {
-		if err := e.value(f.Elem, item, typetree.Value{}); err != nil {
+	return nil
+}
+
+// newElements is for an array that grew or shrank. The element at the same index
+// may be a different one, so each item must be complete.
+func (e *encoder) newElements(elem *typetree.Field, items []jsonedit.Value, base typetree.Value) error {
+	var old []typetree.Value
+	if !e.isTrial && (!elem.Kind.IsScalar() || elem.Kind.IsFloat()) {
+		old = slices.Collect(children(base))
+	}
+	for i, item := range items {
+		start := e.out.Len()
+		if err := e.value(elem, item, typetree.Value{}); err != nil {
 			return err
+		}
+		// An element that was left alone is as far from the start as it was, or from the end.
+		for _, at := range [...]int{i, i + len(old) - len(items)} {
+			if at >= 0 && at < len(old) && e.keepIfEqual(start, elem, item, old[at]) {
+				break
+			}
 		}
 	}
 	return nil
 }
 
-func children(base typetree.Value, wanted bool) iter.Seq[typetree.Value] {
-	if !wanted || base.Layout() == nil {
+// keepIfEqual puts the bytes of an old element over those encoded from start on,
+// if the item differs from it only in what JSON hides.
+func (e *encoder) keepIfEqual(start int, elem *typetree.Field, item jsonedit.Value, old typetree.Value) bool {
+	encoded := e.out.Data[start:]
+	stored, err := old.Raw()
+	if err != nil || len(stored) != len(encoded) {
+		return false
+	}
+	if bytes.Equal(stored, encoded) {
+		return true
+	}
+	trial := encoder{plan: e.plan, out: cursor.Writer{BigEndian: e.out.BigEndian}, numbers: e.numbers, isTrial: true}
+	trial.out.Zeros(start % 4)
+	if trial.value(elem, item, old) != nil || !bytes.Equal(trial.out.Data[start%4:], stored) {
+		return false
+	}
+	copy(encoded, stored)
+	return true
+}
+
+func children(base typetree.Value) iter.Seq[typetree.Value] {
+	if base.Layout() == nil {
 		return func(func(typetree.Value) bool) {}
 	}
 	return base.All()
@@ -209,7 +263,7 @@ func (e *encoder) structure(f *typetree.Field, v jsonedit.Value, base typetree.V
 		return err
 	}
 	bases := make([]typetree.Value, 0, len(values))
-	bases = slices.AppendSeq(bases, children(base, true))[:len(values)]
+	bases = slices.AppendSeq(bases, children(base))[:len(values)]
 	for i, child := range f.Fields {
 		if err := e.value(child, values[i], bases[i]); err != nil {
 			return err

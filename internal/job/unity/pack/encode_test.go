@@ -32,7 +32,7 @@ func encodeText(plan *typetree.Plan, text string, stored []byte) ([]byte, error)
 		if err != nil {
 			return nil, err
 		}
-		return encode(plan, data, stored, false)
+		return encode(plan, data, stored, false, newLargeInts)
 	}
 	return nil, errors.New("no record")
 }
@@ -85,7 +85,7 @@ func TestManagedReferencesEncode(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if got, err := encode(plan, dumped, nil, false); !bytes.Equal(got, stored) {
+		if got, err := encode(plan, dumped, nil, false, newLargeInts); !bytes.Equal(got, stored) {
 			t.Errorf("version %d: got % x: %v", version, got, err)
 		}
 		edited, err := encodeText(plan, `{"references":{"RefIds":[{"data":{"pips":8}},{}]}}`, stored)
@@ -135,12 +135,12 @@ func TestCorpusRoundTrip(t *testing.T) {
 		if err := errors.Join(planErr, readErr, dumpErr); err != nil {
 			t.Fatal(o, err)
 		}
-		alone, err := encode(plan, data, nil, o.File.BigEndian)
+		alone, err := encode(plan, data, nil, o.File.BigEndian, newLargeInts)
 		if bytes.Equal(alone, stored) {
 			continue
 		}
 		needBase[o.TypeName()+" in "+o.File.String()]++
-		if got, baseErr := encode(plan, data, stored, o.File.BigEndian); !bytes.Equal(got, stored) || len(alone) != len(stored) {
+		if got, baseErr := encode(plan, data, stored, o.File.BigEndian, newLargeInts); !bytes.Equal(got, stored) || len(alone) != len(stored) {
 			t.Errorf("%s does not encode back: %v, %v", o, err, baseErr)
 		}
 	}

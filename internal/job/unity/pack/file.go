@@ -58,7 +58,7 @@ func (e *editor) applyExternals(file *assets.File, list jsonedit.Value) error {
 	}
 	stored := file.Tables.Externals
 	if list.Len() < len(stored) {
-		return list.Errorf("the base has %d, and pointers count on their places: change or add externals, but remove none", len(stored))
+		return list.Errorf("the base has %d, and pointers refer to them by position: change or add externals, but remove none", len(stored))
 	}
 	for i, item := range list.Elements() {
 		var was serialized.External
@@ -72,15 +72,49 @@ func (e *editor) applyExternals(file *assets.File, list jsonedit.Value) error {
 		if i < len(stored) && external == was {
 			continue
 		}
-		w, err := e.writer(file)
-		if err != nil {
+		if err := e.setExternal(&externalChange{external, file, int32(i + 1), item}); err != nil {
 			return err
 		}
-		e.ChangedExternals++
-		if err := w.SetExternal(int32(i+1), external); err != nil {
-			return item.Errorf("%w", err)
+	}
+	return nil
+}
+
+// externalChange is an external that a record changed or added.
+type externalChange struct {
+	serialized.External
+	file   *assets.File
+	fileID int32
+	at     jsonedit.Value
+}
+
+// changedExternal returns nil if no record has changed the external.
+func (e *editor) changedExternal(file *assets.File, fileID int32) *externalChange {
+	for _, change := range e.externals {
+		if change.file == file && change.fileID == fileID {
+			return change
 		}
 	}
+	return nil
+}
+
+func (e *editor) setExternal(change *externalChange) error {
+	switch earlier := e.changedExternal(change.file, change.fileID); {
+	case earlier != nil && earlier.External == change.External:
+		return nil
+	case earlier != nil:
+		return change.at.Errorf("line %d changes this external too", earlier.at.Line())
+	case change.Path == "" && change.GUID == serialized.GUID{}:
+		return change.at.Errorf("the external would lead nowhere: it needs a path or a guid")
+	}
+	w, err := e.writer(change.file)
+	if err != nil {
+		return err
+	}
+	if err := w.SetExternal(change.fileID, change.External); err != nil {
+		return change.at.Errorf("%w", err)
+	}
+	e.ChangedExternals++
+	e.externals = append(e.externals, change)
 	return nil
 }
 

@@ -2,9 +2,9 @@ package pack
 
 import (
 	"bytes"
+	"cmp"
+	"encoding/hex"
 	"errors"
-	"fmt"
-	"strings"
 
 	"github.com/assetlens/assetlens/internal/base/cursor"
 	"github.com/assetlens/assetlens/internal/base/jsonedit"
@@ -24,51 +24,101 @@ func (e *editor) applyObject(record jsonedit.Value) error {
 	if err != nil {
 		return err
 	}
-	if err := checkLabels(record, object); err != nil {
+	c, err := e.changeOf(record, object)
+	if c == nil || err != nil {
 		return err
+	}
+	before, after := linksOf(c.open(c.stored), jsonedit.Value{}), linksOf(c.open(c.encoded), record.Get("data"))
+	if err := e.noteLinks(object.File, before, after); err != nil {
+		return err
+	}
+	w, err := e.writer(object.File)
+	if err != nil {
+		return err
+	}
+	e.ChangedObjects++
+	e.editedValues[object] = c.open(c.encoded)
+	return w.Replace(object.ID, c.encoded)
+}
+
+// change is the old and the new bytes of an object.
+type change struct {
+	plan            *typetree.Plan
+	bigEndian       bool
+	stored, encoded []byte
+}
+
+func (c *change) open(data []byte) typetree.Value {
+	return c.plan.Open(typetree.Source{Data: data, BigEndian: c.bigEndian})
+}
+
+// changeOf returns nil if the record leaves the object as it is.
+func (e *editor) changeOf(record jsonedit.Value, o *assets.Object) (*change, error) {
+	if err := cmp.Or(checkLabels(record, o), checkUnread(record.Get("unread"), o)); err != nil {
+		return nil, err
 	}
 	data := record.Get("data")
 	if data.Kind() == jsonedit.Null {
-		return nil
+		return nil, nil
 	}
 	if !data.Exists() {
-		return data.Expect(jsonedit.Object)
+		return nil, data.Expect(jsonedit.Object)
 	}
-	if why := object.Value().Walk(nil); why != nil && !errors.Is(why, typesource.ErrShortTree) {
-		return checkUntouched(data, object, why)
+	// Newer engines add fields at the end, so what a short tree does describe can be edited.
+	if why := o.Value().Walk(nil); why != nil && !errors.Is(why, typesource.ErrShortTree) {
+		return nil, checkUntouched(data, o, why)
 	}
-	return e.replace(object, data)
+	return e.encodeObject(o, data)
 }
 
-func (e *editor) object(record jsonedit.Value) (*assets.Object, error) {
-	file, err := e.file(record)
+func (e *editor) encodeObject(o *assets.Object, data jsonedit.Value) (c *change, err error) {
+	c = &change{bigEndian: o.File.BigEndian}
+	if c.plan, err = o.Plan(); err != nil {
+		return nil, err
+	}
+	if c.stored, err = o.Bytes(); err != nil {
+		return nil, err
+	}
+	size, err := c.open(c.stored).Size()
 	if err != nil {
 		return nil, err
 	}
-	value := record.Get("id")
-	id, err := value.Int(64)
-	if err != nil {
+	size = min(size, int64(len(c.stored))) // the last padding may be missing
+	known, rest := c.stored[:size:size], c.stored[size:]
+	encoded, err := encode(c.plan, data, known, c.bigEndian, func() *largeInts { return e.largeIntsOf(o.File) })
+	if err != nil || bytes.Equal(encoded, known) {
 		return nil, err
 	}
-	object := file.Object(id)
-	if object == nil {
-		return nil, value.Errorf("%s holds no object %d%s", file, id, roundingHint(file, id))
-	}
-	if line, seen := e.lines[object]; seen {
-		return nil, value.Errorf("object %d has a record on line %d already", id, line)
-	}
-	e.lines[object] = record.Line()
-	return object, nil
+	c.encoded = append(encoded, rest...) //nolint:gocritic // encoded is not used again
+	return c, nil
 }
 
-// roundingHint explains an ID that went through a tool whose numbers are doubles.
-func roundingHint(file *assets.File, id int64) string {
-	for o := range file.Objects() {
-		if float64(o.ID) == float64(id) {
-			return fmt.Sprintf(" (did a tool round %d? JavaScript and jq before 1.7 do that to 64-bit numbers)", o.ID)
+func (e *editor) largeIntsOf(file *assets.File) *largeInts {
+	if e.largeInts[file] == nil {
+		e.largeInts[file] = largeIntsOfFile(file)
+	}
+	return e.largeInts[file]
+}
+
+// checkUnread catches an edit to the bytes that a dump shows after a failure. They
+// are found from the object's end, since an earlier edit may have moved the object.
+func checkUnread(unread jsonedit.Value, o *assets.Object) error {
+	if unread.Kind() == jsonedit.Missing || unread.Kind() == jsonedit.Null {
+		return nil
+	}
+	stored, err := o.Bytes()
+	if err != nil {
+		return err
+	}
+	size, sizeErr := unread.Get("size").Int(64)
+	shown, shownErr := hex.DecodeString(unread.Get("start").Literal())
+	if sizeErr == nil && shownErr == nil && size >= 0 && size <= int64(len(stored)) {
+		rest := stored[int64(len(stored))-size:]
+		if bytes.Equal(shown, rest[:min(len(rest), dump.UnreadShown)]) {
+			return nil
 		}
 	}
-	return ""
+	return unread.Errorf("these are not the bytes that %s has; bytes that were not decoded cannot be edited", o)
 }
 
 // checkLabels catches an edit to what only describes the object, which would otherwise be lost.
@@ -115,7 +165,11 @@ func dumpedData(value typetree.Value) (data jsonedit.Value, err error) {
 	return data, err
 }
 
+// sameJSON reports whether a is b, as it is or after passing through jq or JavaScript.
 func sameJSON(a, b jsonedit.Value) bool {
+	if a.Kind() < jsonedit.Array && b.Kind() < jsonedit.Array {
+		return a.Kind() == b.Kind() && a.Literal() == b.Literal() || a.SameNumber(b)
+	}
 	if a.Kind() != b.Kind() || a.Len() != b.Len() {
 		return false
 	}
@@ -124,49 +178,11 @@ func sameJSON(a, b jsonedit.Value) bool {
 			return false
 		}
 	}
-	var items []jsonedit.Value
-	for _, item := range b.Elements() {
-		items = append(items, item)
-	}
+	items := elementsOf(b)
 	for i, item := range a.Elements() {
 		if !sameJSON(item, items[i]) {
 			return false
 		}
 	}
-	return a.Literal() == b.Literal() || sameNumber(a, b)
-}
-
-// sameNumber allows for a tool that respells 1.0 as 1.
-func sameNumber(a, b jsonedit.Value) bool {
-	x, errX := a.Float(64)
-	y, errY := b.Float(64)
-	return errX == nil && errY == nil && x == y && strings.ContainsAny(b.Literal(), ".e")
-}
-
-func (e *editor) replace(o *assets.Object, data jsonedit.Value) error {
-	plan, err := o.Plan()
-	if err != nil {
-		return err
-	}
-	stored, err := o.Bytes()
-	if err != nil {
-		return err
-	}
-	// What follows the last field of a borrowed tree is kept as it is.
-	known, err := o.Value().Size()
-	if err != nil {
-		return err
-	}
-	known = min(known, o.Size)
-	encoded, err := encode(plan, data, stored[:known], o.File.BigEndian)
-	if err != nil || bytes.Equal(encoded, stored[:known]) {
-		return err
-	}
-	encoded = append(encoded, stored[known:]...)
-	w, err := e.writer(o.File)
-	if err != nil {
-		return err
-	}
-	e.ChangedObjects++
-	return w.Replace(o.ID, encoded)
+	return true
 }

@@ -1,160 +1,64 @@
-// Package pack applies edited JSON records to a Unity file or bundle.
+// Package pack applies edited JSON records to a Unity file or bundle. An edit
+// changes what was asked and keeps every other byte, or is refused.
 package pack
 
 import (
-	"errors"
+	"context"
 	"fmt"
 	"io"
-	"iter"
-	"maps"
-	"slices"
 
-	"github.com/assetlens/assetlens/internal/base/cursor"
 	"github.com/assetlens/assetlens/internal/base/jsonedit"
-	"github.com/assetlens/assetlens/internal/base/profile"
-	"github.com/assetlens/assetlens/internal/base/suggest"
+	"github.com/assetlens/assetlens/internal/base/status"
+	"github.com/assetlens/assetlens/internal/base/textfmt"
 	"github.com/assetlens/assetlens/internal/files/input"
-	"github.com/assetlens/assetlens/internal/files/spool"
+	"github.com/assetlens/assetlens/internal/files/output"
 	"github.com/assetlens/assetlens/pkg/assets"
-	"github.com/assetlens/assetlens/pkg/bundle"
-	"github.com/assetlens/assetlens/pkg/serialized"
 )
 
-// Summary counts what the edits did.
-type Summary struct {
-	Records          int
-	ChangedObjects   int
-	ChangedExternals int
+// Options name the files of a run.
+type Options struct {
+	Edits  string // the records, or - for standard input
+	Base   string
+	Output string // may be the base
+
+	Assets      []assets.Option // for opening the base
+	OtherInputs []string        // such as class databases, which the output must not replace
 }
 
-// editor holds the changes to one base until all records have passed.
-type editor struct {
-	Summary
-	contained bool
-	files     map[string]*assets.File
-	broken    error // why a file of the base did not open
-	writers   map[*assets.File]*serialized.Writer
-	lines     map[*assets.Object]int // of the record that each object had
-}
-
-// Apply writes base to w with the records applied. It writes nothing unless every record is valid.
-func Apply(w io.Writer, base string, records iter.Seq2[jsonedit.Value, error], options ...assets.Option) (Summary, error) {
-	in, err := input.Open(base)
-	if err != nil {
-		return Summary{}, err
-	}
-	defer in.Close()
-	kind := input.Identify(in, in.Size())
-	if kind != input.Serialized && !kind.IsContainer() {
-		return Summary{}, cursor.InFile(base, kind.Refusal("a Unity serialized file or bundle to edit"))
-	}
-	build, err := assets.Open(base, options...)
-	if err != nil {
-		return Summary{}, err
-	}
-	defer build.Close()
-
-	e := newEditor(build, kind.IsContainer())
-	if len(e.files) == 0 && e.broken != nil {
-		return Summary{}, e.broken
-	}
-	for record, err := range records {
-		if err == nil {
-			err = e.apply(record)
-		}
-		if err != nil {
-			return Summary{}, err
-		}
-	}
-	return e.Summary, e.write(w, in)
-}
-
-func newEditor(build *assets.Build, contained bool) *editor {
-	e := &editor{
-		contained: contained, files: map[string]*assets.File{},
-		writers: map[*assets.File]*serialized.Writer{}, lines: map[*assets.Object]int{},
-	}
-	for file, err := range build.Files() {
-		if err != nil {
-			e.broken = errors.Join(e.broken, err)
-			continue
-		}
-		e.files[file.Name] = file
-	}
-	return e
-}
-
-func (e *editor) apply(record jsonedit.Value) error {
-	defer profile.Begin(profile.Format).End()
-	e.Records++
-	kind := record.Get("kind")
-	switch {
-	case !kind.Exists() || kind.Literal() == "object":
-		return e.applyObject(record)
-	case kind.Literal() == "file":
-		return e.applyFile(record)
-	}
-	return kind.Errorf(`want "object" or "file", not %s`, kind)
-}
-
-// file returns the file that a record is about. A file that stands alone may
-// have been renamed since it was dumped, so its name is not compared.
-func (e *editor) file(record jsonedit.Value) (*assets.File, error) {
-	value := record.Get("file")
-	if len(e.files) == 1 && (!e.contained || !value.Exists()) {
-		for _, only := range e.files {
-			return only, nil
-		}
-	}
-	name, err := value.Text()
-	if err != nil {
-		return nil, err
-	}
-	if file := e.files[name]; file != nil {
-		return file, nil
-	}
-	hint := suggest.Hint(name, slices.Sorted(maps.Keys(e.files)))
-	return nil, errors.Join(value.Errorf("the base holds no file %q%s", name, hint), e.broken)
-}
-
-func (e *editor) writer(file *assets.File) (*serialized.Writer, error) {
-	if w := e.writers[file]; w != nil {
-		return w, nil
-	}
-	w, err := file.Tables.Edit()
-	if err != nil {
-		return nil, cursor.InFile(file.String(), err)
-	}
-	e.writers[file] = w
-	return w, nil
-}
-
-func (e *editor) write(w io.Writer, in *input.File) error {
-	if len(e.writers) == 0 {
-		_, err := io.Copy(w, io.NewSectionReader(in, 0, in.Size()))
+// Run writes the base, with the edits applied, to the output. After a failure nothing is written.
+func Run(ctx context.Context, o Options, r status.Reporter) error {
+	if err := o.checkOutput(); err != nil {
 		return err
 	}
-	replacements := map[string]bundle.Content{}
-	for file, writer := range e.writers {
-		if !e.contained {
-			_, err := writer.WriteTo(w)
-			return err
+	var done Summary
+	fill := func(w io.Writer) (err error) {
+		done, err = Apply(ctx, w, o.Base, jsonedit.File(o.Edits), r, o.Assets...)
+		if err == nil && done.Records == 0 {
+			return fmt.Errorf("%s: holds no records", o.Edits)
 		}
-		var edited spool.Buffer
-		defer edited.Release()
-		if _, err := writer.WriteTo(&edited); err != nil {
-			return fmt.Errorf("%s: %w", file, err)
-		}
-		replacements[file.Name] = &edited
+		return err
 	}
-	container, err := bundle.NewBundle(in, in.Size())
-	if err != nil {
-		return cursor.InFile(in.Name(), err)
+	if err := writeWholeOrSplit(o.Output, o.Base, fill, r); err != nil {
+		return err
 	}
-	defer container.Close()
-	err = container.Rewrite(w, replacements)
-	if _, unreadable := errors.AsType[*cursor.Error](err); unreadable {
-		return cursor.InFile(in.Name(), err)
+	changes := textfmt.Count(done.ChangedObjects, "object")
+	if done.ChangedExternals > 0 {
+		changes += " and " + textfmt.Count(done.ChangedExternals, "external")
 	}
-	return err
+	r.Notef("wrote %s with %s changed", o.Output, changes)
+	return nil
+}
+
+func (o Options) checkOutput() error {
+	if output.IsSameFile(o.Output, o.Base) {
+		return nil
+	}
+	if err := output.RefuseInputs(o.Output, append([]string{o.Edits}, o.OtherInputs...)...); err != nil {
+		return err
+	}
+	// A base of the wrong kind gets a better message when it is opened.
+	if kind := input.KindAt(o.Base); isEditable(kind) {
+		return output.RefuseName(o.Output, kind, o.Base)
+	}
+	return nil
 }

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/assetlens/assetlens/internal/base/jsonedit"
+	"github.com/assetlens/assetlens/internal/base/status"
 	tt "github.com/assetlens/assetlens/internal/testkit/treetest"
 	"github.com/assetlens/assetlens/pkg/serialized"
 )
@@ -29,7 +30,7 @@ func TestRootThatIsNoStruct(t *testing.T) {
 		t.Fatal(err)
 	}
 	var out bytes.Buffer
-	_, err = Apply(&out, base, jsonedit.Records("edits", strings.NewReader(`{"id":1,"data":8}`)))
+	_, err = Apply(t.Context(), &out, base, jsonedit.Records("edits", strings.NewReader(`{"id":1,"data":8}`)), new(status.Log))
 	if err != nil || !bytes.HasSuffix(out.Bytes(), tt.Data(8)) {
 		t.Errorf("got % x, %v", out.Bytes(), err)
 	}

@@ -1,7 +1,9 @@
 package blob
 
 import (
+	"cmp"
 	"errors"
+	"hash/maphash"
 	"reflect"
 
 	"github.com/assetlens/assetlens/internal/base/gotype"
@@ -73,9 +75,12 @@ func build(viewType reflect.Type, source reflect.Value, s settings) ([]byte, err
 		Builder: blobfmt.NewBuilder(v.stored, s.mode), plans: &v.plans,
 		seen: map[run]int{}, maps: map[run][2]address{},
 	}
+	if rootPlan.transfers(map[*plan]bool{}) {
+		e.read = &snapshots{seed: maphash.MakeSeed()}
+	}
 	root := e.root(run{rootPlan, addressOf(source), 1})
-	if e.err != nil {
-		return nil, e.err
+	if err := cmp.Or(e.err, e.checkListings()); err != nil {
+		return nil, err
 	}
 	s.stats.Plain, s.stats.Reduced = e.Sizes()
 	return e.Finish(root, blobfmt.AnyValue)

@@ -27,10 +27,19 @@ type encoder struct {
 
 	seen      map[run]int // index into refs
 	refs      []blobfmt.Ref
-	postponed []run
+	postponed []postponedRun
 	maps      map[run][2]address
 	depth     int
 	transfers int // Transfer methods under way
+	listings  []*listing
+	read      *snapshots
+}
+
+// postponedRun is the rest of a chain that was cut at maxDepth.
+type postponedRun struct {
+	run
+	index     int
+	unchanged func() bool
 }
 
 // run is the source of one block: consecutive values.
@@ -40,10 +49,16 @@ type run struct {
 	count int
 }
 
+func (r run) memory() []byte { return r.first.bytes(r.count * int(r.plan.stride)) }
+
 func (e *encoder) root(r run) blobfmt.Ref {
 	ref := e.shared(r)
 	for i := 0; i < len(e.postponed); i++ {
-		e.finish(e.postponed[i], e.seen[e.postponed[i]])
+		next := e.postponed[i]
+		if !next.unchanged() {
+			e.err = cmp.Or(e.err, errChangedLate)
+		}
+		e.finish(next.run, next.index)
 	}
 	return ref
 }
@@ -51,23 +66,52 @@ func (e *encoder) root(r run) blobfmt.Ref {
 // shared stores a run once, however often it is met, even from inside itself.
 func (e *encoder) shared(r run) blobfmt.Ref {
 	index, known := e.seen[r]
-	if !known {
-		index, e.refs = len(e.refs), append(e.refs, 0)
-		e.seen[r] = index
-		if e.depth < maxDepth {
-			return e.finish(r, index)
-		}
-		e.postponed = append(e.postponed, r)
+	switch {
+	case !known:
+		return e.first(r)
+	case e.read.isStale(index):
+		return e.again(r)
 	}
+	e.read.noteChild(index)
 	if e.refs[index] == 0 {
 		e.refs[index] = e.Ticket()
 	}
 	return e.refs[index]
 }
 
+// first stores a run that has not been met.
+func (e *encoder) first(r run) blobfmt.Ref {
+	index := len(e.refs)
+	e.seen[r], e.refs = index, append(e.refs, 0)
+	e.read.noteChild(index)
+	if e.depth < maxDepth {
+		return e.finish(r, index)
+	}
+	e.postponed = append(e.postponed, postponedRun{r, index, e.read.watch(r)})
+	e.refs[index] = e.Ticket()
+	return e.refs[index]
+}
+
+// again stores a run whose memory has changed since it was met.
+func (e *encoder) again(r run) blobfmt.Ref {
+	if e.read.restoring == 0 {
+		e.read.restored = 0
+	}
+	e.read.restored++
+	if e.read.restored > maxRestored {
+		e.err = cmp.Or(e.err, errChangedWide)
+		return 0
+	}
+	e.read.restoring++
+	defer func() { e.read.restoring-- }()
+	return e.first(r)
+}
+
 func (e *encoder) finish(r run, index int) blobfmt.Ref {
 	e.depth++
+	end := e.read.begin(index)
 	ref := e.block(r)
+	end()
 	e.depth--
 	if ticket := e.refs[index]; ticket != 0 {
 		e.Redeem(ticket, ref)
@@ -77,6 +121,7 @@ func (e *encoder) finish(r run, index int) blobfmt.Ref {
 }
 
 func (e *encoder) block(r run) blobfmt.Ref {
+	defer e.read.note(r) // afterwards, as a Transfer method may write to its receiver
 	view := r.plan.view
 	if r.plan.op == opCopy {
 		return e.Put(view, r.count, r.first.bytes(r.count*view.Size))
@@ -148,7 +193,7 @@ func (e *encoder) failIn(p *plan, field string, err error) {
 }
 
 func (e *encoder) slice(draft []byte, r run) {
-	// A Transfer method may pass one buffer many times, with other contents.
+	// A Transfer method often passes a buffer that it refills, which is not worth looking up.
 	large := e.transfers == 0 && int64(r.count)*int64(r.plan.view.Size) >= largeSlice
 	switch {
 	case r.count == 0:
@@ -181,17 +226,19 @@ func (e *encoder) integer(draft []byte, p *plan, v reflect.Value) {
 
 func (e *encoder) entries(draft []byte, p *plan, m reflect.Value) {
 	if m.Len() == 0 {
+		e.read.noteMap(p, m, [2]address{})
 		return
 	}
 	// One map must always give the same slices, or a cycle through it would not close.
 	id := run{p, addressOf(m), m.Len()}
 	columns, known := e.maps[id]
-	if !known {
+	if !known || e.read != nil && !sameColumns(p, m, columns) {
 		columns = sortedColumns(m)
 		if p.recursive {
 			e.maps[id] = columns
 		}
 	}
+	e.read.noteMap(p, m, columns)
 	e.slice(draft[p.view.Fields[0].Offset:], run{p.key, columns[0], m.Len()})
 	e.slice(draft[p.view.Fields[1].Offset:], run{p.elem, columns[1], m.Len()})
 }
@@ -215,27 +262,4 @@ func sortedColumns(m reflect.Value) [2]address {
 		values.Index(i).Set(m.MapIndex(key))
 	}
 	return [2]address{addressOf(keys), addressOf(values)}
-}
-
-func (e *encoder) transfer(draft []byte, p *plan, source reflect.Value) {
-	e.transfers++
-	defer func() { e.transfers-- }()
-	var name string
-	err := p.source.Each(source, func(field *gotype.Field, value reflect.Value) error {
-		name = field.GoName
-		at := matching(e.plans.structs[p.view].Fields, field)
-		if at < 0 {
-			return nil
-		}
-		to := &p.view.Fields[at]
-		fieldPlan, err := e.plans.planFor(field.Type, to.Type)
-		if err != nil {
-			return gotype.Within(p.source.Go, name, err)
-		}
-		e.value(draft[to.Offset:], fieldPlan, addressOf(value.Addr()))
-		return e.err
-	})
-	if err != nil {
-		e.failIn(p, name, err)
-	}
 }

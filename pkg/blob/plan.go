@@ -92,6 +92,15 @@ func (p *plan) leadsTo(goal *plan, seen map[*plan]bool) bool {
 	})
 }
 
+// transfers reports whether storing a value can run a Transfer method.
+func (p *plan) transfers(seen map[*plan]bool) bool {
+	if p == nil || seen[p] {
+		return false
+	}
+	seen[p] = true
+	return p.op == opTransfer || p.elem.transfers(seen) || slices.ContainsFunc(p.steps, func(s step) bool { return s.plan.transfers(seen) })
+}
+
 func (c *planner) compile(source *gotype.Type, view *blobfmt.Type) (*plan, error) {
 	key := planKey{source.Go, view}
 	if p := c.plans[key]; p != nil {

@@ -210,8 +210,22 @@ func (f *File) linkTypes() {
 		if f.Format >= formatTypeIndex {
 			o.Class, o.Stripped = o.Type.Class, o.Stripped || o.Type.Stripped
 		}
-		if f.Format >= formatScripts && f.Format < formatScriptInType {
-			o.Type.ScriptIndex = o.scriptIndex
+	}
+	if f.Format >= formatScripts && f.Format < formatScriptInType {
+		f.linkScripts()
+	}
+}
+
+// linkScripts gives each type the script of its objects, where they state it. Unity 5
+// can store scripts of one layout under one type, which then names no script.
+func (f *File) linkScripts() {
+	seen := map[*Type]bool{}
+	for i := range f.Objects {
+		switch o := &f.Objects[i]; {
+		case !seen[o.Type]:
+			seen[o.Type], o.Type.ScriptIndex = true, o.scriptIndex
+		case o.Type.ScriptIndex != o.scriptIndex:
+			o.Type.ScriptIndex = -1
 		}
 	}
 }

@@ -1,7 +1,6 @@
 package diff
 
 import (
-	"encoding/base64"
 	"fmt"
 	"math"
 	"strconv"
@@ -24,56 +23,56 @@ func (v Value) float() (f float64, bitSize int) {
 	return math.Float64frombits(v.bits), 64
 }
 
-// appendJSON appends the whole value, except for the content of long byte arrays.
-func (v Value) appendJSON(dst []byte) []byte {
+// encode writes the whole value, except for the content of long byte arrays.
+func (v Value) encode(e *textfmt.Encoder) {
 	switch v = v.described(); v.kind {
 	case boolean:
-		return strconv.AppendBool(dst, v.bits != 0)
+		e.Bool(v.bits != 0)
 	case signed:
-		return strconv.AppendInt(dst, int64(v.bits), 10)
+		e.Int(int64(v.bits))
 	case unsigned:
-		return strconv.AppendUint(dst, v.bits, 10)
+		e.Uint(v.bits)
 	case single, double:
-		f, bitSize := v.float()
-		return textfmt.AppendJSONFloat(dst, f, bitSize)
+		e.Float(v.float())
 	case text:
-		return textfmt.AppendJSONText(dst, []byte(v.text))
+		e.Text([]byte(v.text))
 	case binary:
 		if v.isShortBytes() {
-			return append(base64.StdEncoding.AppendEncode(append(dst, '"'), v.data), '"')
+			e.Base64(v.data)
+			return
 		}
-		return fmt.Appendf(dst, `{"bytes":%d,"xxh3":"%016x"}`, v.size, v.bits)
+		e.Object().Key("bytes").Int(v.size).Key("xxh3").String(fmt.Sprintf("%016x", v.bits)).EndObject()
 	case reference, structure, keyed:
 		if v.kind == reference && len(v.members) == 0 {
-			return textfmt.AppendJSONString(dst, v.text)
+			e.String(v.text)
+			return
 		}
-		return append(appendJSONMembers(append(dst, '{'), v.members), '}')
+		encodeMembers(e.Object(), v.members...).EndObject()
 	case list:
-		dst = append(dst, '[')
+		e.Array()
 		for i := range int(v.size) {
-			if i > 0 {
-				dst = append(dst, ',')
-			}
-			dst = v.at(i).appendJSON(dst)
+			v.at(i).encode(e)
 		}
-		return append(dst, ']')
+		e.EndArray()
 	default:
-		return append(dst, "null"...)
+		e.Null()
 	}
 }
 
-// appendJSONMembers continues an open object, leaving out absent values.
-func appendJSONMembers(dst []byte, members []Member) []byte {
+func (v Value) appendJSON(dst []byte) []byte {
+	e := textfmt.Encoder{Buf: dst}
+	v.encode(&e)
+	return e.Buf
+}
+
+// encodeMembers continues an open object, leaving out absent values.
+func encodeMembers(e *textfmt.Encoder, members ...Member) *textfmt.Encoder {
 	for _, m := range members {
-		if !m.Value.Exists() {
-			continue
+		if m.Value.Exists() {
+			m.Value.encode(e.Key(m.Name))
 		}
-		if dst[len(dst)-1] != '{' {
-			dst = append(dst, ',')
-		}
-		dst = m.Value.appendJSON(append(textfmt.AppendJSONString(dst, m.Name), ':'))
 	}
-	return dst
+	return e
 }
 
 // appendText appends a one-line form, and abbreviates once dst is limit long.

@@ -52,7 +52,7 @@ func (s Style) AppendContents(dst []byte, op Op, subject Subject, fields []Chang
 	dst = s.Append(dst, op, subject)
 	for _, field := range fields {
 		if s.JSON {
-			dst = field.appendJSON(appendRecord(dst, op, subject))
+			dst = appendRecord(dst, op, subject, &field)
 		} else {
 			dst = s.appendChange(dst, field)
 		}

@@ -33,7 +33,7 @@ type Subject struct {
 // Append renders something that happened to a subject as a whole.
 func (s Style) Append(dst []byte, op Op, subject Subject) []byte {
 	if s.JSON {
-		return append(appendRecord(dst, op, subject), "}\n"...)
+		return appendRecord(dst, op, subject, nil)
 	}
 	dst = append(s.indent(dst, 0), s.paint(op, op.sign()+textfmt.Safe(subject.Title))...)
 	return append(s.appendNote(dst, subject.Note), '\n')
@@ -47,7 +47,7 @@ func (s Style) AppendChanges(dst []byte, subject Subject, changes iter.Seq[Chang
 		n++
 		switch {
 		case s.JSON:
-			dst = change.appendJSON(appendRecord(dst, change.Op(), subject))
+			dst = appendRecord(dst, change.Op(), subject, &change)
 		case n == 1:
 			dst = s.appendChange(s.Append(dst, Changed, subject), change)
 		case s.MaxFields == 0 || n <= s.MaxFields:
@@ -94,18 +94,18 @@ func Growth(bytes int64) string {
 	return textfmt.Size(bytes)
 }
 
-func appendRecord(dst []byte, op Op, subject Subject) []byte {
-	dst = appendJSONMembers(append(dst, '{'), []Member{{"kind", Text(subject.Kind)}, {"change", Text(string(op))}})
-	return appendJSONMembers(dst, subject.Attrs)
-}
-
-func (c Change) appendJSON(dst []byte) []byte {
-	dst = textfmt.AppendJSONString(append(dst, `,"field":`...), c.Field)
-	dst = appendJSONMembers(dst, []Member{{"old", c.Old}, {"new", c.New}})
-	if detail := c.detail(); detail != "" {
-		dst = appendJSONMembers(dst, []Member{{"detail", Text(detail)}})
+// appendRecord appends one line of JSON. The change is nil for a subject as a whole.
+func appendRecord(dst []byte, op Op, subject Subject, c *Change) []byte {
+	e := &textfmt.Encoder{Buf: dst}
+	encodeMembers(e.Record(subject.Kind).Key("change").String(string(op)), subject.Attrs...)
+	if c != nil {
+		encodeMembers(e.Key("field").String(c.Field), Member{"old", c.Old}, Member{"new", c.New})
+		if detail := c.detail(); detail != "" {
+			e.Key("detail").String(detail)
+		}
 	}
-	return append(dst, "}\n"...)
+	e.EndRecord()
+	return e.Buf
 }
 
 func (s Style) appendChange(dst []byte, c Change) []byte {

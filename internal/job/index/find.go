@@ -76,7 +76,7 @@ func (db *DB) hint(q search, typeName string) string {
 	stem := strings.TrimSuffix(path.Base(q.wanted), path.Ext(q.wanted))
 	const shortestStem = 3
 	if len(stem) >= shortestStem {
-		// In another case, a word turns up within others by chance.
+		// Case is ignored only at the start of a name, where a chance match is less likely.
 		longer := db.texts("SELECT objects.name"+ofType+` AND (instr(objects.name, ?2) OR instr(lower(objects.name), lower(?2)) = 1)
 			ORDER BY length(objects.name), size DESC LIMIT 1`, typeName, stem)
 		if len(longer) > 0 {

@@ -16,7 +16,7 @@ var (
 	indexes string
 )
 
-// Units are spelled as UnityDataTools spells them.
+// prettySize formats a size in SQL. Units are spelled as UnityDataTools spells them.
 const prettySize = `CASE WHEN $1 >> 30 THEN printf('%.1f GB', $1 / 1073741824.0) ` +
 	`WHEN $1 >> 20 THEN printf('%.1f MB', $1 / 1048576.0) WHEN $1 >> 10 THEN printf('%.1f KB', $1 / 1024.0) ELSE $1 || ' B' END`
 

@@ -70,7 +70,7 @@ func (db *DB) graph(rules Rules) graph {
 	return g
 }
 
-// link is an object that the search has met, and its way toward the target.
+// link is an object that the search has reached, with its field that points at the next one toward the target.
 type link struct {
 	row, file int64
 	field     string

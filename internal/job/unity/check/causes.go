@@ -43,7 +43,7 @@ func refusedByHash(p pair) Problem {
 	}
 }
 
-// hashDiffers reports a difference that no tree can name.
+// hashDiffers reports a different layout hash when there are no trees to find the field with.
 func (c *checker) hashDiffers(subject Subject, f *assets.File) Problem {
 	p := Problem{
 		Kind: Hash, Severity: Fails, Subject: subject,
@@ -152,7 +152,7 @@ func notCompared(subject Subject, why string) Problem {
 	return Problem{Kind: Unchecked, Severity: Harmless, Subject: subject, Cause: subject.String() + ": not compared, as " + why}
 }
 
-// otherBuild reports a file that points at scripts by their places in another build's list.
+// otherBuild reports a file whose script pointers lead to other scripts than its script IDs name.
 func otherBuild(f *assets.File) Problem {
 	return Problem{
 		Kind: Inconsistent, Severity: Fails,

@@ -71,8 +71,8 @@ type checker struct {
 	// wholeBuild is set if the content is a folder, and so should have all of a player's files.
 	wholeBuild bool
 
-	kinds  sync.Map // the path of an input to its input.Kind
-	wanted sync.Map // codeLayoutKey to func() want
+	kinds       sync.Map // the path of an input to its input.Kind
+	codeLayouts sync.Map // codeLayoutKey to func() codeLayout
 
 	// What follows is merged from the findings, in the order of the files.
 	problems  problems
@@ -151,7 +151,7 @@ func (c *checker) checkData(path string, types *assets.Types) error {
 	for _, p := range c.bundles.problems() {
 		c.problems.add(p)
 	}
-	return c.verifyContainers(path)
+	return c.verifyInputs(path)
 }
 
 func (c *checker) examine(o opened) (*findings, error) {
@@ -225,7 +225,8 @@ func (c *checker) finish() *Report {
 	return &c.report
 }
 
-// caveats says why the comparison was not closer, given whether that of some script could have been.
+// caveats says what was missing for a closer comparison. shallow is set if some script
+// was not compared field by field.
 func (c *checker) caveats(shallow bool) []string {
 	var caveats []string
 	switch p := c.player; {

@@ -20,12 +20,12 @@ func (c *checker) checkClass(found *findings, g group) {
 		g.checkStreams(found)
 	}
 	if len(c.player.classes) == 0 {
-		return // code says nothing of the engine's classes
+		return // the player is only assemblies, which have no engine classes
 	}
 	layouts := c.player.classes[first.Class]
 	found.compared[subject] = NotCompared
 	if len(layouts) > 0 {
-		c.compareKnown(found, g, subject, layouts)
+		c.compareWithLayouts(found, g, subject, layouts)
 	} else if c.player.allClasses && !isManager(first.Class) && !isEditorFile(first.File) {
 		found.compared[subject] = ByHash
 		found.add(g.affects(missingClass(subject)))
@@ -38,12 +38,12 @@ func isManager(class int32) bool {
 	return strings.HasSuffix(name, "Manager") || strings.HasSuffix(name, "Settings")
 }
 
-// compareKnown compares objects with the layouts that the player's files and
+// compareWithLayouts compares objects with the layouts that the player's files and
 // tables have: by field if there are trees for both, or else by hash.
-func (c *checker) compareKnown(found *findings, g group, subject Subject, layouts []known) {
+func (c *checker) compareWithLayouts(found *findings, g group, subject Subject, layouts []playerLayout) {
 	first := g.first()
 	hash := first.Type.Hash
-	sameHash := slices.ContainsFunc(layouts, func(k known) bool { return k.hash == hash && !hash.IsZero() })
+	sameHash := slices.ContainsFunc(layouts, func(k playerLayout) bool { return k.hash == hash && !hash.IsZero() })
 	// An engine class's hash is that of its tree, where a script's may not be.
 	if sameHash && !subject.isScript() {
 		found.compared[subject] = ByField
@@ -66,7 +66,7 @@ func (c *checker) compareKnown(found *findings, g group, subject Subject, layout
 }
 
 // treesOf returns the trees of the player's layouts, as far as they can be had.
-func (c *checker) treesOf(subject Subject, layouts []known) []*typetree.Node {
+func (c *checker) treesOf(subject Subject, layouts []playerLayout) []*typetree.Node {
 	var trees []*typetree.Node
 	for _, k := range layouts {
 		switch {
@@ -109,7 +109,7 @@ func (c *checker) editorOnly(p pair, f *assets.File) func(typetree.Difference) b
 	if p.Class == monoBehaviour {
 		return isEditorPartOfScript
 	}
-	if isManager(p.Class) { // these make up fields as they go, so no database has them all
+	if isManager(p.Class) { // their fields vary with the project, so no database has them all
 		return func(typetree.Difference) bool { return true }
 	}
 	normal := map[string]bool{}
@@ -133,7 +133,7 @@ func (c *checker) nearest(class int32, versions []unityver.Version, editor bool)
 	return nil
 }
 
-// isEditorPartOfScript knows the fields that the engine adds to a script in the editor.
+// isEditorPartOfScript reports whether a difference is a field that the engine adds to a script in the editor.
 func isEditorPartOfScript(d typetree.Difference) bool {
 	switch d.Path {
 	case "m_ObjectHideFlags", "m_ExtensionPtr", "m_PrefabParentObject", "m_CorrespondingSourceObject", "m_PrefabInternal",

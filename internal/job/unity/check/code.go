@@ -50,8 +50,8 @@ func (c *checker) checkCode(types *assets.Types) error {
 	return nil
 }
 
-// checkDeclared passes over classes that are not scripts, and those that only
-// the editor has: nothing shows that the player needs them.
+// checkDeclared compares one class of the content's code with the player. It skips classes
+// that are not scripts. One that the player lacks is harmless, as no object is known to use it.
 func (c *checker) checkDeclared(rules scriptlayout.Rules, name typetree.ManagedType) {
 	written, err := rules.Script(name)
 	if _, damaged := errors.AsType[*assets.FormatError](err); damaged {
@@ -85,7 +85,7 @@ func (c *checker) checkDeclared(rules scriptlayout.Rules, name typetree.ManagedT
 }
 
 // isEditorCode reports whether the content's code may have editor-only fields.
-// That of another player has none, so each field that it has more is news.
+// Another player's code has none, so every extra field is a real difference.
 func (c *checker) isEditorCode() bool { return !c.editor.HasEngine() }
 
 // buildLeftOut reports whether the fields that the player lacks are editor-only
@@ -105,7 +105,7 @@ func (c *checker) checkDeclaredByHash(p pair) {
 	if len(layouts) == 0 {
 		return
 	}
-	// From 2022.1 on, a player's hash shows that its build knew its own layout.
+	// From 2022.1 on, the hash is that of the player's layout, so editor-only fields were left out.
 	known := c.player.main != nil && !scriptlayout.HashesEditorClass(c.player.version)
 	handled := c.isEditorCode() && (known || isUnityPackage(p.Script.Assembly))
 	rules, hash := p.writtenCode.Rules, layouts[0].hash

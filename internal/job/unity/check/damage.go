@@ -2,12 +2,14 @@ package check
 
 import (
 	"errors"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/assetlens/assetlens/internal/base/parallel"
 	"github.com/assetlens/assetlens/internal/files/input"
 	"github.com/assetlens/assetlens/internal/job/unity/scan"
+	"github.com/assetlens/assetlens/internal/unity/locate"
 	"github.com/assetlens/assetlens/pkg/bundle"
 	"github.com/assetlens/assetlens/pkg/serialized"
 )
@@ -33,18 +35,28 @@ func isUnsupported(err error) bool {
 	return errors.Is(err, bundle.ErrEncrypted) || errors.Is(err, serialized.ErrUnsupportedFormat)
 }
 
-// verifyContainers reads what no object led to: the streams, and the checksums.
-func (c *checker) verifyContainers(root string) error {
-	verify := func(in input.Path) ([]error, error) { return scan.Verify(c.ctx, in.Path), c.ctx.Err() }
-	for errs, err := range parallel.Map(c.Jobs, slices.Values(input.Expand([]string{root})), verify) {
+// verifyInputs checks what no object leads to: whole streams, checksums and manifests.
+func (c *checker) verifyInputs(root string) error {
+	for problems, err := range parallel.Map(c.Jobs, slices.Values(input.Expand([]string{root})), c.verify) {
 		if err != nil {
 			return err
 		}
-		for _, err := range errs {
-			c.problems.add(indirectDamage(err))
+		for _, p := range problems {
+			c.problems.add(p)
 		}
 	}
 	return nil
+}
+
+func (c *checker) verify(in input.Path) ([]Problem, error) {
+	if filepath.Base(in.Path) == locate.ManifestPointer {
+		return missingContentFiles(in.Path), nil
+	}
+	var problems []Problem
+	for _, err := range scan.Verify(c.ctx, in.Path) {
+		problems = append(problems, indirectDamage(err))
+	}
+	return problems, c.ctx.Err()
 }
 
 // sortOutDamage moves to the report's Unread whatever is no fault of the input, and

@@ -17,7 +17,7 @@ import (
 func missingDependencies(f *assets.File) []Problem {
 	var problems []Problem
 	for i, external := range f.Tables.Externals {
-		if external.Path == "" || locate.IsBuiltIn(external.Path) {
+		if external.Path == "" || locate.IsBuiltIn(external.Path) || isEditorCache(external.Path) {
 			continue
 		}
 		if _, err := f.External(int32(i + 1)); err != nil {
@@ -26,6 +26,10 @@ func missingDependencies(f *assets.File) []Problem {
 	}
 	return problems
 }
+
+// isEditorCache reports whether a path is in the editor's library. Unity 2 players
+// name such files for the shaders that were left out, and never open them.
+func isEditorCache(path string) bool { return strings.HasPrefix(path, "library/cache/") }
 
 // unusableFile reports a file that f needs, given why it did not open.
 func unusableFile(f *assets.File, err error) Problem {

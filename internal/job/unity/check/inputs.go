@@ -44,7 +44,7 @@ func siblings(file string) []string {
 		return nil
 	}
 	var paths []string
-	entries, _ := os.ReadDir(filepath.Dir(file)) // then what it needs is missing
+	entries, _ := os.ReadDir(filepath.Dir(file)) // without a listing, its dependencies are reported as missing
 	for _, entry := range entries {
 		if entry.Type().IsRegular() {
 			paths = append(paths, filepath.Join(filepath.Dir(file), entry.Name()))
@@ -116,7 +116,8 @@ type group []*assets.Object
 
 func (g group) first() *assets.Object { return g[0] }
 
-// groupsOf leaves out the stand-ins for parts of prefab instances, which have no fields.
+// groupsOf groups a file's objects by layout. It leaves out the stripped objects of
+// prefab instances, which have no fields.
 func groupsOf(f *assets.File) []group {
 	type key struct {
 		of     *serialized.Type
@@ -130,7 +131,7 @@ func groupsOf(f *assets.File) []group {
 			continue
 		}
 		k := key{of: o.Type, class: o.Class}
-		if o.Class == monoBehaviour && o.Type.ScriptID.IsZero() {
+		if o.Class == monoBehaviour && storedScriptID(o).IsZero() {
 			k.script, _ = o.Script()
 		}
 		if _, known := index[k]; !known {
@@ -139,6 +140,15 @@ func groupsOf(f *assets.File) []group {
 		groups[index[k]] = append(groups[index[k]], o)
 	}
 	return groups
+}
+
+// storedScriptID returns the ID that the file states for an object's script. It is zero
+// if there is none, or if the type is shared by several scripts, as Unity 5 allows.
+func storedScriptID(o *assets.Object) typetree.Hash {
+	if o.Type.ScriptIndex < 0 && len(o.File.Tables.Scripts) > 0 {
+		return typetree.Hash{}
+	}
+	return o.Type.ScriptID
 }
 
 // knownTree returns the tree that the objects were written with, or nil if

@@ -41,7 +41,7 @@ func (c *checker) compareTrees(found *findings, g group, p pair) {
 	}
 	if f.TypeTrees {
 		for _, problem := range c.layoutProblems(p, byName, normal) {
-			c.excuseUpgrade(&problem, f)
+			c.lowerForUpgrade(&problem, f)
 			found.add(g.affects(problem))
 		}
 		return
@@ -69,8 +69,9 @@ func (g group) misreadAs(p pair) []Object {
 	return g.misread(written, wanted)
 }
 
-// excuseUpgrade knows that an engine converts what its older versions wrote.
-func (c *checker) excuseUpgrade(p *Problem, f *assets.File) {
+// lowerForUpgrade lowers the severity of a change to an engine class if the content is
+// from an older Unity, since the player converts it.
+func (c *checker) lowerForUpgrade(p *Problem, f *assets.File) {
 	built := unityVersionOf(f)
 	if p.Class == monoBehaviour || p.Severity == Harmless || built == 0 || built >= c.player.version {
 		return
@@ -118,7 +119,7 @@ func (c *checker) layoutProblems(p pair, how reader, normal func(typetree.Differ
 }
 
 // isEnginePart reports whether a difference in a script lies inside one of the
-// engine's own types. No script's author can cause or mend it.
+// engine's own types. The script's author cannot change those.
 func (p pair) isEnginePart(d typetree.Difference) bool {
 	n := p.written
 	for name := range strings.SplitSeq(d.Path, ".") {
@@ -136,7 +137,7 @@ func (p pair) isEnginePart(d typetree.Difference) bool {
 	return false
 }
 
-// isEngineType knows those that have changed between versions.
+// isEngineType reports whether a field has one of the engine's types whose layout varies by version.
 func isEngineType(n *typetree.Node) bool {
 	return n.TypeFlags&(typetree.IsManagedReference|typetree.IsManagedReferenceRegistry) != 0 ||
 		slices.Contains([]string{"PersistentCallGroup", "AnimationCurve", "Gradient", "GUIStyle"}, n.Type)

@@ -45,7 +45,8 @@ func (g group) fits(plan *typetree.Plan) bool {
 	return !slices.ContainsFunc(g, func(o *assets.Object) bool { return misfits(read(o, plan, 0)) })
 }
 
-// misfits leaves a managed reference of an unknown type to be reported as such.
+// misfits reports whether a value has another size than its layout. A managed
+// reference of an unknown type does not count, as it has a problem of its own.
 func misfits(v typetree.Value) bool {
 	err := v.Walk(nil)
 	return err != nil && !errors.Is(err, typetree.ErrUnknownManagedType)
@@ -59,7 +60,7 @@ func objectOf(o *assets.Object) Object {
 	return v
 }
 
-// affects adds the objects to a problem, which lists all or only the first.
+// affects returns the problem with the group's count and its first few objects, or all for a missing script.
 func (g group) affects(p Problem) Problem {
 	p.Files, p.Count = []string{placeOf(g.first().File)}, len(g)
 	for i, o := range g {

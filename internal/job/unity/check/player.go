@@ -32,19 +32,19 @@ type player struct {
 
 	library *scriptlayout.Library
 	noCode  error
-	// unreadable is the first file that failed. The rest is for a check of the player itself.
+	// unreadable is the first of its files that failed. Checking the player itself lists them all.
 	unreadable error
 
 	// classes and scripts hold the layouts that it has. Scripts go by script ID.
-	classes map[int32][]known
-	scripts map[typetree.Hash][]known
+	classes map[int32][]playerLayout
+	scripts map[typetree.Hash][]playerLayout
 	names   map[typetree.Hash]typetree.ManagedType
-	// What a complete table does not list, the player lacks.
+	// Each is set if the player's table of them was read, so that one that is not listed is missing.
 	allClasses, allScripts bool
 }
 
-// known is a layout of the player's. Its tree may be nil, or its hash zero.
-type known struct {
+// playerLayout is a layout that the player has. Its tree may be nil, or its hash zero.
+type playerLayout struct {
 	hash typetree.Hash
 	tree *typetree.Node
 }
@@ -69,7 +69,7 @@ func (c *checker) openPlayer(types *assets.Types) (*player, error) {
 	sources := typesource.Of(types)
 	p := &player{
 		path: path, self: self, library: sources.Managed(),
-		classes: map[int32][]known{}, scripts: map[typetree.Hash][]known{}, names: map[typetree.Hash]typetree.ManagedType{},
+		classes: map[int32][]playerLayout{}, scripts: map[typetree.Hash][]playerLayout{}, names: map[typetree.Hash]typetree.ManagedType{},
 	}
 	if code := assembliesAt(path); code != nil {
 		p.library = cmp.Or(p.library, code.Library)
@@ -93,7 +93,7 @@ func (c *checker) openPlayer(types *assets.Types) (*player, error) {
 	if all.first == nil {
 		return nil, cmp.Or(all.err, errNothingIn(path))
 	}
-	p.learn(all)
+	p.addSurvey(all)
 	p.findCode(sources, cmp.Or(all.main, all.first))
 	return p, nil
 }
@@ -125,7 +125,8 @@ func playerInputs(root string) (inputs []input.Path, mayBeShipped bool, err erro
 	return nil, false, fmt.Errorf("%s: holds %d players, so name one of them, such as %s", root, len(folders), folders[0])
 }
 
-func (p *player) learn(s survey) {
+// addSurvey takes in what the player's files show.
+func (p *player) addSurvey(s survey) {
 	p.main, p.version, p.allClasses, p.allScripts = s.main, cmp.Or(s.main, s.first).version, s.allClasses, s.allScripts
 	p.unreadable = s.err
 	if p.main != nil {
@@ -133,10 +134,10 @@ func (p *player) learn(s survey) {
 	}
 	for _, e := range s.entries {
 		if e.class != monoBehaviour {
-			p.classes[e.class] = addKnown(p.classes[e.class], e.known)
+			p.classes[e.class] = addLayout(p.classes[e.class], e.playerLayout)
 		}
 		for _, id := range e.ids {
-			p.scripts[id] = addKnown(p.scripts[id], e.known)
+			p.scripts[id] = addLayout(p.scripts[id], e.playerLayout)
 			if e.name.Class != "" {
 				p.names[id] = e.name
 			}
@@ -144,7 +145,7 @@ func (p *player) learn(s survey) {
 	}
 }
 
-// ownEntries leaves out what says nothing of a shipped player's code: its
+// ownEntries leaves out the layouts that are not those of a shipped player's code: its
 // bundles, and objects whose hash is not the one that it lists for their script.
 // Those are in a file from another build, and must not count as the player's layout.
 func (p *player) ownEntries(entries []entry) []entry {
@@ -186,9 +187,9 @@ func (p *player) findCode(sources *typesource.Set, of *origin) {
 	}
 }
 
-// addKnown keeps one layout for each hash, with a tree if any has one.
-func addKnown(all []known, k known) []known {
-	i := slices.IndexFunc(all, func(other known) bool {
+// addLayout keeps one layout for each hash, with a tree if any has one.
+func addLayout(all []playerLayout, k playerLayout) []playerLayout {
+	i := slices.IndexFunc(all, func(other playerLayout) bool {
 		return other.hash == k.hash && (other.tree == nil || k.tree == nil || len(typetree.Compare(other.tree, k.tree)) == 0)
 	})
 	if i < 0 {
@@ -199,12 +200,12 @@ func addKnown(all []known, k known) []known {
 }
 
 // scriptLayouts returns what the player's files say of a script.
-func (p *player) scriptLayouts(ids []typetree.Hash) []known {
-	var all []known
+func (p *player) scriptLayouts(ids []typetree.Hash) []playerLayout {
+	var all []playerLayout
 	for _, id := range ids {
 		for _, k := range p.scripts[id] {
-			if k != (known{}) {
-				all = addKnown(all, k)
+			if k != (playerLayout{}) {
+				all = addLayout(all, k)
 			}
 		}
 	}
@@ -214,7 +215,7 @@ func (p *player) scriptLayouts(ids []typetree.Hash) []known {
 // listsOtherHash reports whether the player has hashes for a script, and not this one.
 func (p *player) listsOtherHash(name typetree.ManagedType, hash typetree.Hash) bool {
 	layouts := p.scriptLayouts(scriptIDs(name, typetree.Hash{}))
-	return len(layouts) > 0 && !slices.ContainsFunc(layouts, func(k known) bool { return k.hash == hash })
+	return len(layouts) > 0 && !slices.ContainsFunc(layouts, func(k playerLayout) bool { return k.hash == hash })
 }
 
 func (p *player) listsScript(ids []typetree.Hash) bool {

@@ -104,7 +104,7 @@ type Problem struct {
 	// Members is set in a problem from [Report.Listed] that stands for several.
 	Members []*Problem
 
-	variant typetree.Hash // tells apart problems that have the same words
+	variant typetree.Hash // tells apart problems with equal text
 	fold    fold
 
 	// For damage: the cause, the file that it is in, and see [indirectDamage].

@@ -162,6 +162,10 @@ func scenarios(t *testing.T) []scenario {
 		{name: "a missing reference", content: bundle(usual(), circus("Clown")), player: mono, want: "missing-type loses-data"},
 		{name: "the same without trees", content: bundle(shipped(), circus("Clown", integer("nose"))), player: mono, want: "missing-type loses-data"},
 		{name: "another platform", content: bundle(with(func(b *playertest.Build) { b.Platform = 13 })), player: mono, want: "platform fails"},
+		{name: "another desktop", content: bundle(with(func(b *playertest.Build) { b.Platform = 2 })), player: mono, all: true, want: "platform harmless"},
+		{name: "Tuanjie's built-in files", content: bundle(with(func(b *playertest.Build) {
+			b.Externals = []string{"Library/tuanjie default resources", "Resources/tuanjie_builtin_extra"}
+		})), player: mono},
 		{name: "another word size", content: bundle(with(func(b *playertest.Build) { b.Platform = 5 })), player: mono},
 		{name: "a newer format", content: bundle(with(func(b *playertest.Build) { b.Format = 23 })), player: mono, want: "format fails"},
 		{name: "a newer engine", content: bundle(with(func(b *playertest.Build) { b.UnityVersion = "6000.0.1f1" })), player: mono, want: "version fails"},

@@ -23,20 +23,21 @@ func (c *checker) checkScript(found *findings, g group) {
 		return
 	}
 	first := g.first()
+	storedID := storedScriptID(first)
 	name, err := first.Script()
 	if errors.Is(err, assets.ErrNullPointer) {
 		found.add(g.affects(noScript()))
 		return
 	}
 	if err != nil {
-		name = c.player.nameOf(first.Type.ScriptID)
-	} else if c.player.isOtherScript(first.Type.ScriptID, name) {
+		name = c.player.nameOf(storedID)
+	} else if c.player.isOtherScript(storedID, name) {
 		found.add(g.affects(otherBuild(first.File)))
 		return
 	}
-	subject, ids := scriptSubject(name), scriptIDs(name, first.Type.ScriptID)
+	subject, ids := scriptSubject(name), scriptIDs(name, storedID)
 	if !subject.isScript() {
-		subject.Script = typetree.ManagedType{Class: "script " + first.Type.ScriptID.String()}
+		subject.Script = typetree.ManagedType{Class: "script " + storedID.String()}
 	}
 	found.compared[subject] = NotCompared
 	if first.File.TypeTrees {
@@ -54,15 +55,15 @@ func (c *checker) checkScript(found *findings, g group) {
 			found.seen = append(found.seen, storedLayout{subject, Side{bundleOf(first.File), tree}})
 		}
 	case len(layouts) > 0:
-		c.compareKnown(found, g, subject, layouts)
+		c.compareWithLayouts(found, g, subject, layouts)
 	case c.player.allScripts && name.Class != "" && !c.player.listsScript(ids) && !scriptlayout.IsEngine(name.Assembly):
 		found.compared[subject] = ByHash
 		found.add(g.affects(missingScript(subject, nil)))
 	}
 }
 
-// want is the layout that the player's code gives a script.
-type want struct {
+// codeLayout is the layout that the player's code gives a script.
+type codeLayout struct {
 	*scriptlayout.Layout
 	confirmed bool // by the content's hash
 	err       error
@@ -77,7 +78,7 @@ type codeLayoutKey struct {
 }
 
 // rulesFor lays the player's code out as the content's engine would. The player
-// converts the engine's own structs, so only changes in the code are left to show.
+// converts the engine's own structs, so only differences in the scripts should remain.
 func (c *checker) rulesFor(f *assets.File, written *typetree.Node) scriptlayout.Rules {
 	version := cmp.Or(unityVersionOf(f), c.player.version)
 	engine := enginetype.Engine{Version: c.versions(version, f.Format)[0], Editor: isEditorFile(f)}
@@ -88,14 +89,14 @@ func (c *checker) rulesFor(f *assets.File, written *typetree.Node) scriptlayout.
 	return rules
 }
 
-func (c *checker) want(rules scriptlayout.Rules, name typetree.ManagedType, hash typetree.Hash, asReferenced bool) want {
+func (c *checker) layoutFromCode(rules scriptlayout.Rules, name typetree.ManagedType, hash typetree.Hash, asReferenced bool) codeLayout {
 	key := codeLayoutKey{name: name, hash: hash, engine: rules.Engine, spare: rules.Spare, asReferenced: asReferenced}
 	var agrees func(*scriptlayout.Layout) bool
 	if rules.Like != nil {
 		key.like = rules.Like.Hash()
 		agrees = func(l *scriptlayout.Layout) bool { return len(typetree.Compare(rules.Like, l.Tree)) == 0 }
 	}
-	cached, _ := c.wanted.LoadOrStore(key, sync.OnceValue(func() (w want) {
+	cached, _ := c.codeLayouts.LoadOrStore(key, sync.OnceValue(func() (w codeLayout) {
 		if asReferenced {
 			w.Layout, w.err = rules.Referenced(name)
 		} else {
@@ -103,14 +104,15 @@ func (c *checker) want(rules scriptlayout.Rules, name typetree.ManagedType, hash
 		}
 		return w
 	}))
-	return cached.(func() want)()
+	return cached.(func() codeLayout)()
 }
 
-// compareWithCode reports whether the player's code settled the matter.
+// compareWithCode compares objects with their script in the player's assemblies. It
+// returns false if those cannot tell, so that the caller tries the hashes.
 func (c *checker) compareWithCode(found *findings, g group, name typetree.ManagedType) bool {
 	first := g.first()
 	p := pair{Subject: scriptSubject(name), written: g.knownTree()}
-	w := c.want(c.rulesFor(first.File, p.written), name, first.Type.Hash, false)
+	w := c.layoutFromCode(c.rulesFor(first.File, p.written), name, first.Type.Hash, false)
 	if w.err != nil {
 		return c.reportUnloadable(found, g.affects, p.Subject, w.err)
 	}
@@ -126,7 +128,8 @@ func (c *checker) compareWithCode(found *findings, g group, name typetree.Manage
 	return true
 }
 
-// reportUnloadable reports whether the failure says something of the player.
+// reportUnloadable reports a script that the player's code gives no layout for. It
+// returns true if that is because the player lacks the script.
 func (c *checker) reportUnloadable(found *findings, affects func(Problem) Problem, subject Subject, err error) bool {
 	missing, isMissing := errors.AsType[*scriptlayout.MissingError](err)
 	noAssembly := errors.Is(err, scriptlayout.ErrNoAssembly)
@@ -157,12 +160,12 @@ func (c *checker) compareStripped(found *findings, g group, p pair) {
 		return
 	}
 	fits := g.fits(plan)
-	if why := c.excuseMisfit(p); !fits && why != "" {
+	if why := c.whyNoFitIsExpected(p); !fits && why != "" {
 		found.compared[p.Subject] = NotCompared
 		found.add(notCompared(p.Subject, why))
 		return
 	}
-	// A guess that is the player's own layout says nothing of the content's.
+	// If the content's tree was only guessed from the player's code, its real layout is still unknown.
 	if p.written == nil || first.TreeOrigin().Guessed && !p.confirmed && len(typetree.Compare(p.written, p.wanted)) == 0 {
 		p.written = c.recoverWritten(g, p, fits || p.confirmed)
 	}
@@ -182,8 +185,8 @@ func (c *checker) compareStripped(found *findings, g group, p pair) {
 	}
 }
 
-// excuseMisfit says why objects need not fit the editor's code, or returns "".
-func (c *checker) excuseMisfit(p pair) string {
+// whyNoFitIsExpected says why objects need not fit the editor's code, or returns "".
+func (c *checker) whyNoFitIsExpected(p pair) string {
 	switch {
 	case p.written != nil || c.player.library.HasEngine():
 		return ""
@@ -261,7 +264,7 @@ func (c *checker) checkReference(found *findings, affects func(Problem) Problem,
 	name.Assembly = scriptlayout.TrimDLL(name.Assembly)
 	p := pair{Subject: scriptSubject(name), written: written}
 	found.compared[p.Subject] = NotCompared
-	w := c.want(c.rulesFor(found.file, written), name, typetree.Hash{}, true)
+	w := c.layoutFromCode(c.rulesFor(found.file, written), name, typetree.Hash{}, true)
 	if w.err != nil {
 		c.reportUnloadable(found, func(missing Problem) Problem {
 			if missing.Kind == MissingScript {

@@ -24,7 +24,7 @@ type survey struct {
 
 // entry is one layout, of a class or of the script with the given IDs.
 type entry struct {
-	known
+	playerLayout
 	class   int32
 	ids     []typetree.Hash
 	name    typetree.ManagedType
@@ -70,13 +70,13 @@ func (s *survey) add(f *assets.File, err error) {
 	}
 	for _, g := range groupsOf(f) {
 		first := g.first()
-		e := entry{known: known{hash: first.Type.Hash}, class: first.Class}
+		e := entry{playerLayout: playerLayout{hash: first.Type.Hash}, class: first.Class}
 		if f.TypeTrees {
 			e.tree = g.knownTree()
 		}
 		if first.Class == monoBehaviour {
 			e.name, _ = first.Script()
-			e.ids = scriptIDs(e.name, first.Type.ScriptID)
+			e.ids = scriptIDs(e.name, storedScriptID(first))
 		}
 		s.entries = append(s.entries, e)
 		if first.Class == classid.MonoScript {
@@ -106,7 +106,7 @@ func listedScripts(g group) []entry {
 		value := o.Value()
 		if name, err := typesource.ScriptName(value); err == nil {
 			hash, _ := hashOf(value.Field("m_PropertiesHash"))
-			entries = append(entries, entry{known: known{hash: hash}, class: monoBehaviour, ids: scriptIDs(name, typetree.Hash{}), name: name, listed: true})
+			entries = append(entries, entry{playerLayout: playerLayout{hash: hash}, class: monoBehaviour, ids: scriptIDs(name, typetree.Hash{}), name: name, listed: true})
 		}
 	}
 	return entries
@@ -157,13 +157,13 @@ func readTable(table typetree.Value, add func(key typetree.Value, hash typetree.
 func (s *survey) readClassTable(table typetree.Value) {
 	s.allClasses = readTable(table, func(key typetree.Value, hash typetree.Hash) {
 		class, _ := key.Int()
-		s.entries = append(s.entries, entry{known: known{hash: hash}, class: int32(class)})
+		s.entries = append(s.entries, entry{playerLayout: playerLayout{hash: hash}, class: int32(class)})
 	}) || s.allClasses
 }
 
 func (s *survey) readScriptTable(table typetree.Value) {
 	s.allScripts = readTable(table, func(key typetree.Value, hash typetree.Hash) {
 		id, _ := hashOf(key)
-		s.entries = append(s.entries, entry{known: known{hash: hash}, class: monoBehaviour, ids: []typetree.Hash{id}, listed: true})
+		s.entries = append(s.entries, entry{playerLayout: playerLayout{hash: hash}, class: monoBehaviour, ids: []typetree.Hash{id}, listed: true})
 	}) || s.allScripts
 }

@@ -79,7 +79,7 @@ func (c *comparison) subject(kind, title string, attrs ...diff.Member) diff.Subj
 	return diff.Subject{Kind: kind, Title: title, Attrs: append([]diff.Member{member("input", diff.Text(c.rel()))}, attrs...)}
 }
 
-// write appends output, after the headings that waited for some.
+// write appends output, after any headings that have not been written yet.
 func (c *comparison) write(out output) {
 	if len(out.changes) > 0 {
 		c.out.After(func() {
@@ -164,7 +164,7 @@ func (c *comparison) fileHeading(files both[*assets.File]) {
 	subject.Note = textfmt.Count(len(file.Tables.Objects), "object")
 	switch {
 	case (c.old == nil || c.new == nil) && len(c.fileLinks) == 1 && !c.options.JSON:
-		return // the input's own line has said it
+		return // the line of the input already says that it was added or removed
 	case files.old == nil:
 		c.whole(diff.Added, subject)
 	case files.new == nil:

@@ -32,7 +32,7 @@ type objectComparer struct {
 	equalLayouts  sync.Map
 }
 
-// finding is what is to be said about one object. The zero finding is nothing.
+// finding is how one object changed. It is zero if it did not.
 type finding struct {
 	op         diff.Op
 	renumbered bool // only its ID changed
@@ -183,7 +183,7 @@ func (c *objectComparer) streams(o both[*assets.Object], f *finding) (streams bo
 	olds, oldErr := streamedBytes(o.old)
 	news, newErr := streamedBytes(o.new)
 	if err := cmp.Or(oldErr, newErr); err != nil {
-		// A stream file is missed only if the other side shows that it should be there.
+		// A missing stream file is an error only if the other side has its own.
 		expected := c.sameFormat && len(olds)+len(news) > 0
 		if scan.IsMissing(err) && scan.IsMissing(cmp.Or(newErr, oldErr)) && !expected {
 			f.withoutStream = true

@@ -38,7 +38,7 @@ func (c *counts) count(f finding) {
 	}
 }
 
-// itemised returns how many of them a summary would list one by one.
+// itemised returns how many get a line of their own in the summary.
 func (c counts) itemised() int { return c.changed + c.added + c.removed }
 
 func (t *totals) count(f finding) {

@@ -18,7 +18,7 @@ import (
 	"github.com/assetlens/assetlens/pkg/typetree"
 )
 
-// side describes the objects of one file to package diff.
+// side turns the objects of one file into values for package base/diff.
 type side struct {
 	*assets.File
 	targets []target // by FileID

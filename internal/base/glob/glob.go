@@ -12,13 +12,20 @@ import (
 type Pattern struct {
 	text   string
 	folded string
+	needed string // the longest plain run, which every match holds
 }
 
 // Compile checks a pattern.
 func Compile(text string) (Pattern, error) {
-	p := Pattern{text, fold(text)}
+	p := Pattern{text: text, folded: fold(text)}
 	if _, err := path.Match(p.folded, ""); err != nil {
 		return Pattern{}, fmt.Errorf("pattern %q: %w", text, err)
+	}
+	plain := p.folded[:strings.IndexAny(p.folded+"[", `[\`)]
+	for run := range strings.FieldsFuncSeq(plain, func(r rune) bool { return r == '*' || r == '?' }) {
+		if len(run) > len(p.needed) {
+			p.needed = run
+		}
 	}
 	return p, nil
 }
@@ -26,9 +33,16 @@ func Compile(text string) (Pattern, error) {
 // Match reports whether the whole name fits. A name always matches itself, even
 // one with brackets.
 func (p Pattern) Match(name string) bool {
-	matched, _ := path.Match(p.folded, fold(name)) // Compile has checked the pattern
+	folded := fold(name)
+	if !strings.Contains(folded, p.needed) { // path.Match is slow after a star
+		return false
+	}
+	matched, _ := path.Match(p.folded, folded) // Compile has checked the pattern
 	return matched || name == p.text
 }
+
+// String returns the pattern as it was typed.
+func (p Pattern) String() string { return p.text }
 
 // fold hides slashes from path.Match, which would stop a * at them.
 func fold(s string) string { return strings.ReplaceAll(strings.ToLower(s), "/", "\x00") }

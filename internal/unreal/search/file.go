@@ -102,6 +102,9 @@ func (f *File) entryBeside(extension string) (entryRef, bool) {
 // the hashes that their containers have. Files that are absent or loose pass.
 func (f *File) Verify(siblings ...string) (err error) {
 	for _, extension := range append([]string{""}, siblings...) {
+		if _, _, isChunk := f.chunk(); isChunk && extension == ".uexp" {
+			continue // a Zen package has none, and looking would index the whole game
+		}
 		if e, ok := f.entryBeside(extension); ok {
 			err = errors.Join(err, cursor.InFile(e.in.name, e.in.Verify(e.index)))
 		}

@@ -59,7 +59,7 @@ func (s *ioStore) MountPoint() string { return s.directory.MountPoint }
 func (s *ioStore) Len() int { return len(s.directory.Files) }
 
 func (s *ioStore) Entry(i int) Entry {
-	f := s.directory.Files[i]
+	f := &s.directory.Files[i]
 	return Entry{Name: f.Name, Size: f.Size(), Method: f.Method(), Encrypted: s.volume.Container().Encrypted}
 }
 

@@ -105,7 +105,7 @@ func (l *Listing) add(s *stored) {
 		l.Packages = append(l.Packages, Input{File: &File{Place: upk.Place{Path: s.Path.Path}, path: l.path}, Rel: s.Rel, Named: s.Named, Err: s.Err})
 	case s.container != nil:
 		l.addEntries(s)
-	case s.Named || !isCompanion && s.standsForPackage():
+	case (s.Named || !isCompanion && s.standsForPackage()) && l.path.passes(s.loose, s.Rel):
 		l.Packages = append(l.Packages, Input{File: s.loose, Rel: s.Rel, Named: s.Named})
 	}
 }
@@ -119,6 +119,9 @@ func (l *Listing) addEntries(s *stored) {
 	l.Containers = append(l.Containers, s.Path.Path)
 	l.Packages = slices.Grow(l.Packages, len(s.container.packages))
 	for _, f := range s.container.packages {
+		if !l.path.passes(f, f.Path) {
+			continue
+		}
 		if f.ref.overridden() {
 			l.Overridden++
 			continue

@@ -15,6 +15,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/assetlens/assetlens/internal/base/glob"
 	"github.com/assetlens/assetlens/internal/files/input"
 	"github.com/assetlens/assetlens/internal/unreal/mounts"
 	"github.com/assetlens/assetlens/internal/unreal/upk"
@@ -31,6 +32,11 @@ type Path struct {
 	// Mappings, if set, help to name the classes of Zen packages that have no global.utoc.
 	Mappings *usmap.Mappings
 
+	// Filters, if set, limit [Path.List] to the packages that fit one. A pattern is tried on the file
+	// name, the paths in the container and in the game, and the package's name, with and without the extension.
+	Filters []glob.Pattern
+
+	filtered   bool // a package has been left out
 	files      []*File
 	onDisk     map[string]*File    // by absolute path
 	containers map[string]*mounted // by absolute path
@@ -189,7 +195,8 @@ func (p *Path) addContainers(found []*stored, mount string) {
 func (p *Path) mount(c Container, name, mount string, s *stack) *mounted {
 	m := &mounted{Container: c, name: name, root: path.Join("/", strings.ReplaceAll(c.MountPoint(), `\`, "/")), stack: s}
 	m.level, s.containers = mounts.PatchLevel(name), append(s.containers, m)
-	if _, ok := c.(*ioStore); ok {
+	_, isIoStore := c.(*ioStore)
+	if isIoStore {
 		p.ioStores = append(p.ioStores, m)
 	}
 	for i := range c.Len() {
@@ -199,6 +206,10 @@ func (p *Path) mount(c Container, name, mount string, s *stack) *mounted {
 			continue
 		}
 		f := p.fileOf(entryRef{m, i})
+		// Zen packages are imported by id, so a game's other million need not be on the path.
+		if isPackage && isIoStore && !p.passes(f, f.Path) {
+			continue
+		}
 		f.mountAt(mount, e.Name)
 		p.insert(f)
 		if isPackage && !e.Deleted {

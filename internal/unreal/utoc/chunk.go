@@ -77,17 +77,17 @@ func (c Chunk) blockRange() (first, end int64) {
 	return offset / slot, (offset+size-1)/slot + 1
 }
 
-// Method names the compression of the chunk's first compressed block, or is empty.
-func (c Chunk) Method() string {
+// method returns the number of the method of the chunk's first compressed block, or zero.
+func (c Chunk) method() uint8 {
 	const looked = 256 // blocks that did not compress; this keeps a listing quick
 	t := c.container
 	first, end := c.blockRange()
 	for n := first; n < min(end, t.blockCount, first+looked); n++ {
 		if method := t.block(n).method; method != 0 {
-			return t.methodName(method)
+			return uint8(method)
 		}
 	}
-	return ""
+	return 0
 }
 
 // Open returns the contents. Each reader has its own position, and its ReadAt is safe for concurrent use.

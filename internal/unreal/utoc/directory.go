@@ -1,9 +1,7 @@
 package utoc
 
 import (
-	"cmp"
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 	"sync"
@@ -29,7 +27,17 @@ type Directory struct {
 type File struct {
 	Name string
 	Chunk
+
+	// These repeat the chunk's, which lie scattered over tables too large for any cache.
+	size   int64
+	method uint8
 }
+
+// Size returns the size of the contents.
+func (f *File) Size() int64 { return f.size }
+
+// Method names the compression of the first compressed block, or is empty.
+func (f *File) Method() string { return f.container.methodName(int(f.method)) }
 
 // Directory reads the directory index on first use.
 // A package or bulk data that the index leaves out is named after its id.
@@ -62,13 +70,6 @@ func (d *Directory) position(name string) int {
 	i, _ := slices.BinarySearchFunc(d.Files, name, func(f File, name string) int { return strings.Compare(f.Name, name) })
 	return i
 }
-
-const (
-	noLink = math.MaxUint32
-
-	folderRowSize = 16 // name, first child, next sibling, first file
-	fileRowSize   = 12 // name, next file, chunk
-)
 
 func loadDirectory(data []byte, offset int64) *wire.Archive {
 	return wire.Load(&wire.Context{Version: wire.Version{Legacy: wire.LegacyNewest}}, data, offset)
@@ -103,10 +104,7 @@ func (c *Container) readDirectory() (*Directory, error) {
 	w := walk{container: c}
 	w.folders = a.Take(folderRowSize * a.Count(0, folderRowSize))
 	w.files = a.Take(fileRowSize * a.Count(0, fileRowSize))
-	w.names = make([]string, a.Count(0, 4))
-	for i := 0; i < len(w.names) && a.OK(); i++ {
-		w.names[i] = strings.ReplaceAll(readName(a), `\`, "/")
-	}
+	w.readNames(a)
 	if !a.OK() {
 		return nil, a.Err()
 	}
@@ -117,19 +115,20 @@ func (c *Container) readDirectory() (*Directory, error) {
 	return d, nil
 }
 
-// completeFiles adds the packages and bulk data that have no name, and sorts the result.
+// completeFiles adds the packages and bulk data that have no name, fills in the sizes and methods, and sorts the result.
 func (c *Container) completeFiles(files []File) []File {
 	extensions := []string{TypePackage: ".uasset", ".ubulk", ".uptnl", ".m.ubulk"}
 	if c.NumbersAsUE4() {
 		extensions = slices.Insert(extensions, 0, "")
 	}
-	named := make([]bool, c.chunkCount)
+	named, methods := make([]bool, c.chunkCount), make([]uint8, c.chunkCount)
 	for _, f := range files {
 		named[f.number] = true
 	}
 	for n := range named {
 		chunk := Chunk{c, uint32(n)}
 		id := chunk.ID()
+		methods[n] = chunk.method()
 		if named[n] || int(id.Type()) >= len(extensions) || extensions[id.Type()] == "" {
 			continue
 		}
@@ -137,7 +136,11 @@ func (c *Container) completeFiles(files []File) []File {
 		if id.Index() != 0 {
 			stem += fmt.Sprintf(".%03d", id.Index())
 		}
-		files = append(files, File{stem + extensions[id.Type()], chunk})
+		files = append(files, File{Name: stem + extensions[id.Type()], Chunk: chunk})
+	}
+	for i := range files {
+		f := &files[i]
+		f.size, f.method = f.Chunk.Size(), methods[f.number]
 	}
 	// The walk has sorted all else, unless a tool put a whole path in one name.
 	byName := func(a, b File) int { return strings.Compare(a.Name, b.Name) }
@@ -145,86 +148,4 @@ func (c *Container) completeFiles(files []File) []File {
 		slices.SortStableFunc(files, byName)
 	}
 	return files
-}
-
-// A walk lists the files of a directory index. It sorts each folder by itself,
-// so that the time grows in step with the number of files.
-type walk struct {
-	container      *Container
-	folders, files []byte
-	names          []string
-
-	steps int // how many more rows can be visited before one must have come twice
-	found []File
-}
-
-// A child is a file or a folder. A folder's name ends in a slash, to sort as the paths below it do.
-type child struct {
-	name   string
-	folder bool
-	number uint32 // of its chunk or its row
-}
-
-func (w *walk) run() error {
-	if len(w.folders) == 0 {
-		return nil
-	}
-	w.steps = len(w.folders)/folderRowSize + len(w.files)/fileRowSize
-	w.found = make([]File, 0, len(w.files)/fileRowSize)
-	return w.folder("", 0)
-}
-
-func word(row []byte, n int) uint32 { return uint32(cursor.Uint(row[4*n:][:4], false)) }
-
-// folder adds what lies below a folder. The limit on a path's length bounds the depth.
-func (w *walk) folder(prefix string, number uint32) error {
-	own := row(w.folders, int64(number), folderRowSize)
-	children, err := w.siblings(nil, word(own, 1), true)
-	if err == nil {
-		children, err = w.siblings(children, word(own, 3), false)
-	}
-	if err != nil {
-		return err
-	}
-	slices.SortFunc(children, func(a, b child) int { return cmp.Or(strings.Compare(a.name, b.name), cmp.Compare(a.number, b.number)) })
-	for _, c := range children {
-		path := prefix + c.name
-		switch {
-		case len(path) > limits.PakPathLength:
-			return fmt.Errorf("a path of %d bytes is over the limit of %d", len(path), limits.PakPathLength)
-		case c.folder:
-			if err := w.folder(path, c.number); err != nil {
-				return err
-			}
-		case int64(c.number) >= w.container.chunkCount:
-			return fmt.Errorf("%s is chunk %d, of only %d", path, c.number, w.container.chunkCount)
-		default:
-			w.found = append(w.found, File{strings.TrimLeft(path, "/"), Chunk{w.container, c.number}})
-		}
-	}
-	return nil
-}
-
-// siblings appends a linked list of folders or of files.
-func (w *walk) siblings(children []child, next uint32, folders bool) ([]child, error) {
-	table, size := w.files, fileRowSize
-	if folders {
-		table, size = w.folders, folderRowSize
-	}
-	for ; next != noLink; w.steps-- {
-		if w.steps == 0 || int64(next) >= int64(len(table)/size) {
-			return nil, fmt.Errorf("the link to row %d leaves its table or goes round in a circle", next)
-		}
-		r := row(table, int64(next), size)
-		name := word(r, 0)
-		switch {
-		case int64(name) >= int64(len(w.names)):
-			return nil, fmt.Errorf("name %d is not in a table of %d", name, len(w.names))
-		case folders:
-			children, next = append(children, child{w.names[name] + "/", true, next}), word(r, 2)
-		default:
-			children, next = append(children, child{w.names[name], false, word(r, 2)}), word(r, 1)
-		}
-	}
-	return children, nil
 }

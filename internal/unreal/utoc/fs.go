@@ -26,7 +26,8 @@ func (d *Directory) treeFor(name string) *treefs.FS {
 
 func treeOf(files []File) *treefs.FS {
 	tree := treefs.New()
-	for _, f := range files {
+	for i := range files {
+		f := &files[i]
 		tree.Add(f.Name, f.Size(), f.Open)
 	}
 	return tree

@@ -40,12 +40,9 @@ type run struct {
 
 // Run prints every package in and below paths.
 func Run(ctx context.Context, w io.Writer, paths []string, options Options, reporter status.Reporter) error {
-	set := sources.Find(paths, options.Hints)
+	set := sources.FindMatching(paths, options.Filters, options.Hints)
 	defer set.Close()
 	if err := set.Missing(); err != nil {
-		return err
-	}
-	if err := set.Filter(options.Filters); err != nil {
 		return err
 	}
 	r := &run{Options: options, several: !set.IsFile(), outcome: outcome.New(reporter)}

@@ -30,13 +30,15 @@ func List(ctx context.Context, w io.Writer, name string, o Options, r status.Rep
 		}
 		return nil
 	}
-	rows := make([][]string, len(s.items))
+	const columns = 3
+	rows, cells := make([][]string, len(s.items)), make([]string, 0, columns*len(s.items))
 	for i, it := range s.items {
 		how := cmp.Or(it.Class, it.Method)
 		if it.Encrypted {
 			how = strings.TrimPrefix(how+", encrypted", ", ")
 		}
-		rows[i] = []string{strconv.FormatInt(it.Size, 10), it.Name, how}
+		cells = append(cells, strconv.FormatInt(it.Size, 10), it.Name, how)
+		rows[i] = cells[len(cells)-columns:]
 	}
 	fmt.Fprintf(w, "%s: %s\n", o.Colour.Bold(textfmt.Safe(name)), textfmt.Safe(s.title))
 	return o.WriteTable(w, []string{">Size", "Name", "Stored as"}, rows)

@@ -4,8 +4,6 @@ package sources
 import (
 	"fmt"
 	"os"
-	"path"
-	"slices"
 	"strings"
 
 	"github.com/assetlens/assetlens/internal/base/cursor"
@@ -39,6 +37,13 @@ type Set struct {
 // Find lists the packages in and below paths. Close the result.
 func Find(paths []string, hints Hints) *Set { return FindOn(hints.NewPath(), paths) }
 
+// FindMatching is [Find] for the packages that fit a pattern, or for all if there is none. See [search.Path.Filters].
+func FindMatching(paths []string, patterns []glob.Pattern, hints Hints) *Set {
+	on := hints.NewPath()
+	on.Filters = patterns
+	return FindOn(on, paths)
+}
+
 // FindOn is [Find] on a search path of the caller's.
 func FindOn(on *search.Path, paths []string) *Set {
 	return &Set{Listing: on.List(paths...), Path: on, names: paths}
@@ -46,26 +51,6 @@ func FindOn(on *search.Path, paths []string) *Set {
 
 // Close closes the containers.
 func (s *Set) Close() error { return s.Path.Close() }
-
-// Filter keeps the packages that fit a pattern by path, file name or package name, with or
-// without the extension. An input that could not be listed stays, since it may have held some.
-func (s *Set) Filter(patterns []glob.Pattern) error {
-	if len(patterns) == 0 {
-		return nil
-	}
-	fits := func(name string) bool {
-		stem := strings.TrimSuffix(name, path.Ext(name))
-		return slices.ContainsFunc(patterns, func(p glob.Pattern) bool { return p.Match(name) || p.Match(stem) })
-	}
-	s.Packages = slices.DeleteFunc(s.Packages, func(in search.Input) bool {
-		return in.Err == nil && !fits(path.Base(in.Rel)) && !fits(in.Rel) &&
-			!fits(strings.TrimPrefix(in.GamePath(), "/")) && !fits(s.Path.NameByPlace(in.File))
-	})
-	if len(s.Packages) == 0 {
-		return fmt.Errorf("%s: no package matches the filter", strings.Join(s.names, ", "))
-	}
-	return nil
-}
 
 // EmptyError says that the arguments hold no packages.
 type EmptyError struct {
@@ -81,6 +66,9 @@ func (e *EmptyError) Error() string {
 func (s *Set) Missing() error {
 	if len(s.Packages) > 0 {
 		return nil
+	}
+	if s.Path.Filtered() {
+		return fmt.Errorf("%s: no package matches the filter", strings.Join(s.names, ", "))
 	}
 	for _, name := range s.Containers {
 		if utoc := IoStoreBeside(name); utoc != "" && len(s.Containers) == 1 {

@@ -143,7 +143,9 @@ func Pair(before, after *Graphs) diff.Pairing {
 	news, newCount := keys(after)
 	p := diff.NewPairing(len(olds), len(news))
 	diff.PairBy(p, olds, news, func(k key) (key, bool) { return k, true })
-	diff.PairBy(p, olds, news, func(k key) (string, bool) { return k.guid, k.guid != "" && oldCount[k.guid] == 1 && newCount[k.guid] == 1 })
+	diff.PairBy(p, olds, news, func(k key) (string, bool) {
+		return k.guid, k.guid != "" && oldCount[k.guid] == 1 && newCount[k.guid] == 1
+	})
 	diff.PairBy(p, olds, news, func(k key) (string, bool) { return k.path, true })
 	return p
 }

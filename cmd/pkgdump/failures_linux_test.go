@@ -20,6 +20,20 @@ func TestFailures(t *testing.T) {
 	)
 }
 
+func TestFailuresOfIoStoreAndPak(t *testing.T) {
+	clitest.Failures(t, clitest.Inputs{
+		"Paks/Pier.utoc":   "iostore/Paks/Pier.utoc",
+		"Paks/Pier.ucas":   "iostore/Paks/Pier.ucas",
+		"Paks/global.utoc": "iostore/Paks/global.utoc",
+		"Paks/global.ucas": "iostore/Paks/global.ucas",
+		"mod/*.ini":        "=Lives=9",
+	},
+		"pkgdump Paks",
+		"pkgdump extract Paks -o out",
+		"pkgdump pak mod -o Mod_P.pak",
+	)
+}
+
 func TestFailuresOfPackAndDeps(t *testing.T) {
 	clitest.Failures(t, clitest.Inputs{
 		"Content/*.uasset": "unreal/ue4.uasset",

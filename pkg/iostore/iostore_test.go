@@ -123,7 +123,7 @@ func TestLoaderLinksAcrossContainers(t *testing.T) {
 		t.Fatal(err)
 	}
 	for loader, watts := range map[*archive.Loader]int32{game: 75, some: 40} {
-		lamp, err := archive.Load[Lamp](loader, "/Game/Quay/Lantern.Lantern")
+		lamp, err := archive.Load[*Lamp](loader, "/Game/Quay/Lantern.Lantern")
 		if err != nil || lamp.Watts != watts || lamp.Next == nil || lamp.Next.Name != "Spare" || lamp.Next.Watts != 1 {
 			t.Errorf("want %d watts: %+v, %v", watts, lamp, err)
 		}

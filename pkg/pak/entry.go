@@ -13,6 +13,7 @@ import (
 	"github.com/assetlens/assetlens/internal/base/cursor"
 	"github.com/assetlens/assetlens/internal/base/limits"
 	"github.com/assetlens/assetlens/internal/codec"
+	"github.com/assetlens/assetlens/internal/codec/ecb"
 	"github.com/assetlens/assetlens/internal/files/blocks"
 )
 
@@ -161,7 +162,7 @@ func (s storedReader) ReadAt(p []byte, offset int64) (int, error) {
 		return 0, e.fail(s.start+offset, err)
 	}
 	if e.Encrypted {
-		e.pak.decrypt(buffer)
+		ecb.Decrypt(e.pak.cipher, buffer)
 		copy(p, buffer[skip:])
 	}
 	return len(p), nil
@@ -201,7 +202,7 @@ func (r *compressed) expand(i int, dst []byte) error {
 	e, block := r.entry, r.blocks[i]
 	err := blocks.WithStored(e.pak.r, block.start, e.padded(block.size), func(stored []byte) error {
 		if e.Encrypted {
-			e.pak.decrypt(stored)
+			ecb.Decrypt(e.pak.cipher, stored)
 		}
 		err := r.decode(dst, stored[:block.size])
 		if err != nil && e.keyUnproven() {

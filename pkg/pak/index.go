@@ -9,6 +9,7 @@ import (
 
 	"github.com/assetlens/assetlens/internal/base/cursor"
 	"github.com/assetlens/assetlens/internal/base/limits"
+	"github.com/assetlens/assetlens/internal/codec/ecb"
 )
 
 func (p *Pak) readIndex() error {
@@ -39,7 +40,7 @@ func (p *Pak) loadSection(s section, what string) *cursor.Cursor {
 	c := cursor.Load(p.r, p.size, s.offset, s.size, what)
 	data := c.Bytes(c.Len())
 	if p.footer.encryptedIndex {
-		p.decrypt(data)
+		ecb.Decrypt(p.cipher, data)
 	}
 	switch {
 	case !c.OK():

@@ -1,7 +1,6 @@
 package pak
 
 import (
-	"crypto/aes"
 	"errors"
 	"io"
 	"path"
@@ -83,11 +82,4 @@ func (e *Entry) confirmsKey() (fits, telling bool) {
 		return false, false
 	}
 	return e.Verify() == nil, true
-}
-
-// decrypt undoes AES in ECB mode, which the standard library leaves out on purpose.
-func (p *Pak) decrypt(data []byte) {
-	for ; len(data) >= aes.BlockSize; data = data[aes.BlockSize:] {
-		p.cipher.Decrypt(data, data)
-	}
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/assetlens/assetlens/internal/base/cursor"
 	"github.com/assetlens/assetlens/internal/base/limits"
 	"github.com/assetlens/assetlens/internal/base/parallel"
+	"github.com/assetlens/assetlens/internal/unreal/mounts"
 )
 
 // Writing follows the engine's FPakInfo, FPakEntry and FPakFile::EncodePakEntriesIntoIndex.
@@ -143,7 +144,7 @@ func checkNames(files []File) error {
 		if err := checkPath(f.Name); err != nil {
 			return fmt.Errorf("the name %q %w", f.Name, err)
 		}
-		key := lowerASCII(f.Name)
+		key := mounts.Lower(f.Name)
 		if other, taken := seen[key]; taken {
 			return fmt.Errorf("%s and %s are the same file to the engine, which ignores case", other, f.Name)
 		}

@@ -12,6 +12,7 @@ import (
 	"unicode/utf16"
 
 	"github.com/assetlens/assetlens/internal/base/cursor"
+	"github.com/assetlens/assetlens/internal/unreal/mounts"
 )
 
 func (w *writer) writeIndex() error {
@@ -131,21 +132,11 @@ func pathHash(name string, seed uint64, version int) uint64 {
 		hash, prime = prime, hash
 	}
 	hash += seed
-	for _, unit := range utf16.Encode([]rune(lowerASCII(name))) {
+	for _, unit := range utf16.Encode([]rune(mounts.Lower(name))) {
 		hash = (hash ^ uint64(unit&0xFF)) * prime
 		hash = (hash ^ uint64(unit>>8)) * prime
 	}
 	return hash
-}
-
-// lowerASCII is the engine's FString::ToLower, which leaves other letters alone.
-func lowerASCII(s string) string {
-	return strings.Map(func(r rune) rune {
-		if r > unicode.MaxASCII {
-			return r
-		}
-		return unicode.ToLower(r)
-	}, s)
 }
 
 // folders lists the files of each folder. The engine also wants the folders that hold only others.
@@ -154,9 +145,9 @@ func (w *writer) folders(locations []int32) []byte {
 	spelling := map[string]string{} // by lower-case path, as the engine's map would let Maps/ replace maps/
 	for i := range w.entries {
 		folder, _ := path.Split(w.entries[i].name)
-		files[lowerASCII(folder)] = append(files[lowerASCII(folder)], i)
+		files[mounts.Lower(folder)] = append(files[mounts.Lower(folder)], i)
 		for ; folder != ""; folder, _ = path.Split(folder[:len(folder)-1]) {
-			key := lowerASCII(folder)
+			key := mounts.Lower(folder)
 			spelling[key] = cmp.Or(spelling[key], folder)
 		}
 		spelling[""] = "/"

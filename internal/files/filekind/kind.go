@@ -49,7 +49,7 @@ var descriptions = [...]struct{ noun, advice string }{
 	Blob:          {"an assetlens blob", "dump it with binary2text"},
 	UnrealPackage: {"an Unreal package", "dump it with pkgdump"},
 	Pak:           {"an Unreal pak", "extract it with pkgdump extract"},
-	Utoc:          {"an Unreal IoStore container", "IoStore is not supported"},
+	Utoc:          {"an Unreal IoStore container", "dump it with pkgdump or extract it with pkgdump extract"},
 	Usmap:         {"an Unreal mappings file", "give it to pkgdump with --usmap"},
 	TPK:           {"a Unity class database", "give it to binary2text with --types"},
 	Assembly:      {"a .NET assembly", "give its folder to binary2text with --managed"},

@@ -53,7 +53,7 @@ func ContainerHeader(release int, packages []Package) []byte {
 	switch {
 	case version == 0:
 		writeWords(&out, 0, 0) // no names
-		before, after = 24, 0
+		before, after = 8+16*bit(release > 426), 0 // the earliest games have shorter entries
 	case version >= 3:
 		before = 0
 	}

@@ -30,6 +30,17 @@ func PatchLevel(name string) int {
 	return 1 + int(n)
 }
 
+// Lower is the engine's FString::ToLower, by which it compares paths. Only ASCII letters change, so every byte keeps its place.
+func Lower(s string) string {
+	b := []byte(s)
+	for i, c := range b {
+		if 'A' <= c && c <= 'Z' {
+			b[i] = c - 'A' + 'a'
+		}
+	}
+	return string(b)
+}
+
 // Global is the container that names a game's native classes.
 const Global = "global.utoc"
 

@@ -135,7 +135,7 @@ func (r *reading) lacksTags() bool {
 	if r.c.Has(wire.TagRanges) && !r.c.Unversioned() {
 		return r.export.TagsEnd == r.export.TagsStart
 	}
-	return r.c.Has(wire.Engine4) && !r.export.IsDefaultObject(&r.c.Version) && (r.class == "RigVM" || r.class == "RigHierarchy")
+	return r.c.Has(wire.Engine4) && !r.export.IsDefaultObject(&r.c.Version) && upk.StoresNoProperties(r.class)
 }
 
 func (r *reading) loadIdentity() {

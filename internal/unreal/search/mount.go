@@ -5,6 +5,7 @@ import (
 	"path"
 	"strings"
 
+	"github.com/assetlens/assetlens/internal/unreal/mounts"
 	"github.com/assetlens/assetlens/internal/unreal/zen"
 )
 
@@ -20,20 +21,9 @@ func (f *File) mountAt(mount, rel string) {
 	}
 }
 
-// lowerASCII keeps every byte in its place, unlike strings.ToLower.
-func lowerASCII(s string) string {
-	b := []byte(s)
-	for i, c := range b {
-		if 'A' <= c && c <= 'Z' {
-			b[i] = c - 'A' + 'a'
-		}
-	}
-	return string(b)
-}
-
 // splitAtContent returns the folder that holds the last Content folder in full, and the path below that.
 func splitAtContent(full string) (owner, below string, ok bool) {
-	at := strings.LastIndex(lowerASCII(full), content)
+	at := strings.LastIndex(mounts.Lower(full), content)
 	if at < 0 {
 		return "", "", false
 	}

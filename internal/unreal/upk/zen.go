@@ -19,3 +19,9 @@ func HashName(hash uint64) string { return fmt.Sprintf("%s%016x", HashPrefix, ha
 
 // IsHashName reports whether a name only stands in for one that is unknown.
 func IsHashName(name string) bool { return strings.HasPrefix(name, HashPrefix) }
+
+// StoresNoProperties reports whether the objects of a class hold only native data. A
+// classic package with tags says that of each export from 5.4 on, and no other package does.
+func StoresNoProperties(class string) bool {
+	return class == "RigVM" || class == "RigHierarchy" || class == "NNEModelData"
+}

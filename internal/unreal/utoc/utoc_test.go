@@ -57,7 +57,7 @@ func forms() (all []zentest.Container) {
 	return append(all,
 		zentest.Container{Version: 8, Method: "Oodle", Key: &key, PartitionSize: 600},
 		zentest.Container{Version: 3, Key: &key, Signed: true, PartitionSize: 1024},
-		zentest.Container{Version: 10, Method: "zlib", Key: &key, CounterMode: true},
+		zentest.Container{Version: 10, Method: "Zlib", Key: &key, CounterMode: true},
 		zentest.Container{Version: 5, Method: "Zlib", Packed: true},
 		zentest.Container{Version: 5, NoHashes: true},
 	)

@@ -53,40 +53,61 @@ func storeKeyOf(chunk utoc.Chunk) storeKey {
 	return storeKey{chunk.ID().Owner(), chunk.ID().Index() != 0}
 }
 
+// An entryForm gives the size of an entry, and where in it the list of imported packages is.
+type entryForm struct{ size, listAt int64 }
+
 func parseStore(c *cursor.Cursor) (store, error) {
 	version := readStoreVersion(c)
 	c.U64()
 	if version < storeOptional {
 		c.U32() // the number of packages
 	}
-	entrySize, listAt := 24, 8
+	form := entryForm{24, 8}
 	switch {
 	case version == storeUE4:
-		c.Bytes(c.Count(1)) // names
-		c.Bytes(c.Count(1)) // their hashes
-		entrySize, listAt = 32, 24
+		return parseStoreUE4(c)
 	case version >= storeShortEntries:
-		entrySize, listAt = 16, 0
+		form = entryForm{16, 0}
 	}
 	s := store{}
-	s.readEntries(c, entrySize, listAt, false)
+	s.readEntries(c, form, false)
 	if version >= storeOptional {
-		s.readEntries(c, entrySize, listAt, true)
+		s.readEntries(c, form, true)
 	}
 	return s, c.Err()
 }
 
-func (s store) readEntries(c *cursor.Cursor, entrySize, listAt int, optional bool) {
+// parseStoreUE4 tries both forms of entry, since nothing says which a game has.
+func parseStoreUE4(c *cursor.Cursor) (s store, err error) {
+	c.Bytes(c.Count(1)) // names
+	c.Bytes(c.Count(1)) // their hashes
+	for _, form := range []entryForm{{32, 24}, {16, 8}} {
+		attempt := *c
+		s = store{}
+		s.readEntries(&attempt, form, false)
+		if err = attempt.Err(); err == nil {
+			break
+		}
+	}
+	return s, err
+}
+
+func (s store) readEntries(c *cursor.Cursor, form entryForm, optional bool) {
 	ids := c.Sub(8 * c.Count(8))
 	entries := c.Sub(c.Count(1))
-	for at := entries.Offset() + int64(listAt); ids.Len() > 0 && entries.OK(); at += int64(entrySize) {
+	lists := entries.Offset() + int64(ids.Len()/8)*form.size
+	for at := entries.Offset() + form.listAt; ids.Len() > 0 && entries.OK(); at += form.size {
 		key := storeKey{ids.U64(), optional}
 		entries.MoveTo(at)
 		count, offset := int64(entries.U32()), int64(entries.U32())
-		if count > 0 {
-			entries.MoveTo(at + offset)
-			s[key] = entries.Bytes(8 * entries.Fit(int64(rowCount(entries, count)), 8))
+		if count == 0 {
+			continue
 		}
+		if at+offset < lists {
+			entries.Failf("a list starts among the entries")
+		}
+		entries.MoveTo(at + offset)
+		s[key] = entries.Bytes(8 * entries.Fit(int64(rowCount(entries, count)), 8))
 	}
 	c.Adopt(entries)
 }

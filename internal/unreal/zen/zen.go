@@ -217,9 +217,8 @@ func setTagRanges(f *upk.File) {
 	if !f.Has(wire.TagRanges) || f.Unversioned() {
 		return
 	}
-	tagless := []string{"RigVM", "RigHierarchy", "NNEModelData"}
 	for i := range f.Exports {
-		if e := &f.Exports[i]; e.IsDefaultObject(&f.Version) || !slices.Contains(tagless, f.ClassName(wire.Index(i+1))) {
+		if e := &f.Exports[i]; e.IsDefaultObject(&f.Version) || !upk.StoresNoProperties(f.ClassName(wire.Index(i+1))) {
 			e.TagsEnd = e.Size
 		}
 	}

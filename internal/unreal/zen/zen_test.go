@@ -270,3 +270,14 @@ func FuzzContainerHeader(f *testing.F) {
 		}
 	})
 }
+
+func TestContainerHeaders(t *testing.T) {
+	for _, release := range zentest.Releases() {
+		packages := []zentest.Package{zentest.Lamp("/Game/A", 1, ""), lantern(release), zentest.Lamp("/Game/B", 1, "/Game/A.A")}
+		s, err := parseStore(cursor.New(zentest.ContainerHeader(release, packages), 0))
+		got := s.imports(storeKey{id: Hash("/Game/B")})
+		if err != nil || len(s) != 2 || len(got) != 1 || got[0].id != Hash("/Game/A") {
+			t.Errorf("%d: %d lists, that of B %v; %v", release, len(s), got, err)
+		}
+	}
+}

@@ -97,6 +97,7 @@ func describeStorage(f *upk.File) string {
 		}
 	}
 	note(f.Cooked(), "cooked")
+	note(f.Zen, "Zen format")
 	note(f.Unversioned(), "unversioned properties")
 	note(f.Split(), "exports in a .uexp")
 	note(f.BigEndian, "big-endian")

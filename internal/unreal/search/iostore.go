@@ -250,8 +250,13 @@ func (f *File) SameAs(other *File) bool {
 // addGameOf adds the other IoStore containers of the game that a container belongs to.
 func (p *Path) addGameOf(container string) (skipped []error) {
 	var others []*stored
-	for _, name := range mounts.ContainersNear(filepath.Dir(container)) {
-		others = append(others, &stored{Path: input.Path{Path: name, Rel: name}})
+	folder := filepath.Dir(container)
+	for _, full := range mounts.ContainersNear(folder) {
+		name := full
+		if rel, err := filepath.Rel(absolute(folder), full); err == nil {
+			name = filepath.Join(folder, rel)
+		}
+		others = append(others, &stored{Path: input.Path{Path: name, Rel: full}})
 	}
 	p.addContainers(others, "")
 	return errorsOf(others)

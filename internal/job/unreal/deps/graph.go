@@ -131,6 +131,7 @@ func (b *builder) read(ctx context.Context, packages []*Package) {
 		case p.scan.err != nil:
 			b.outcome.Damaged(p.File.Label(), p.scan.err)
 		}
+		b.outcome.Unnamed(p.scan.unnamed)
 		if p.scan.partial {
 			b.Partial++
 		}

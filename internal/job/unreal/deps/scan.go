@@ -19,7 +19,8 @@ type scan struct {
 	needs      []need // by name
 	exports    *upk.Directory
 	unreadable bool
-	partial    bool // some properties were not decoded, and may hold soft references
+	partial    bool  // some properties were not decoded, and may hold soft references
+	unnamed    error // why some imports are only hashes
 	err        error
 }
 
@@ -41,7 +42,7 @@ func (o *Options) scan(file search.Input) *scan {
 		return &scan{err: err, unreadable: true}
 	}
 	defer f.Close()
-	s := &scan{}
+	s := &scan{unnamed: f.Unnamed}
 	if o.checks() {
 		s.exports = f.Directory()
 	}

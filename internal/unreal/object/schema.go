@@ -7,6 +7,8 @@ import (
 
 	"github.com/assetlens/assetlens/internal/base/limits"
 	"github.com/assetlens/assetlens/internal/unreal/prop"
+	"github.com/assetlens/assetlens/internal/unreal/table"
+	"github.com/assetlens/assetlens/internal/unreal/upk"
 	"github.com/assetlens/assetlens/internal/unreal/usmap"
 	"github.com/assetlens/assetlens/internal/unreal/wire"
 )
@@ -62,10 +64,19 @@ func (s *schema) add(d *Decoder) {
 		}
 	}
 	for i := range f.Imports {
-		if m := &f.Imports[i]; f.Unversioned() && m.ClassName.Text != "Class" && m.ClassName.Text != "ScriptStruct" && declares(m.ClassName.Text) {
+		if m := &f.Imports[i]; f.Unversioned() && mayDeclare(f, m) {
 			s.imported[strings.ToLower(m.Name.Text)] = f.ObjectName(m.Outer)
 		}
 	}
+}
+
+// mayDeclare reports whether an import can be a Blueprint's class, struct or enum. A loose Zen package cannot tell.
+func mayDeclare(f *upk.File, m *table.Import) bool {
+	class := m.ClassName.Text
+	if f.Zen && class == upk.UnknownClass {
+		return f.ClassName(m.Outer) == "Package" && !upk.IsNativePackage(f.ObjectName(m.Outer))
+	}
+	return class != "Class" && class != "ScriptStruct" && declares(class)
 }
 
 // lookup fills a cache from the first source that knows the name.

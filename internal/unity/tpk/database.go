@@ -18,6 +18,9 @@ const (
 
 	nodeHeadSize = 15 // ahead of the number of children
 	noRoot       = -1
+
+	// formatStringOffsets is the first TPK format that lists the common strings of each version with their offsets.
+	formatStringOffsets = 2
 )
 
 // Database is a class database. It is safe for concurrent use.
@@ -101,7 +104,7 @@ func readRevision(c *cursor.Cursor) Revision {
 
 // skipCommonStrings passes the one part in which the two formats differ.
 func skipCommonStrings(c *cursor.Cursor, format uint8) {
-	if format == 1 {
+	if format < formatStringOffsets {
 		c.Bytes(9 * c.Count(9))
 		c.Bytes(2 * c.Count(2))
 		return

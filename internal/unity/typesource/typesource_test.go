@@ -111,10 +111,10 @@ func TestWhatIsLent(t *testing.T) {
 		t.Errorf("found %+v", found)
 	}
 	if found := load(t, "editor").Borrow(classid.MonoBehaviour, hash); found.Tree != nil {
-		t.Error("the editor's form of a script is lent to a player")
+		t.Error("the editor's form of a script is borrowed for a player")
 	}
 	if found := load(t, "player").Borrow(lightClass+1, light("a").Hash()); found.Tree != nil {
-		t.Error("a tree is lent to another class")
+		t.Error("a tree is borrowed for another class")
 	}
 }
 

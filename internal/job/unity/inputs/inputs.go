@@ -21,6 +21,7 @@ import (
 	"github.com/assetlens/assetlens/internal/base/textfmt"
 	"github.com/assetlens/assetlens/internal/files/input"
 	"github.com/assetlens/assetlens/internal/job/tally"
+	"github.com/assetlens/assetlens/internal/unity/classid"
 	"github.com/assetlens/assetlens/internal/unity/typesource"
 	"github.com/assetlens/assetlens/pkg/assets"
 	"github.com/assetlens/assetlens/pkg/serialized"
@@ -49,6 +50,7 @@ type Run struct {
 	unsupported *assets.File // the last file whose format is too new
 	undecoded   int
 	firstError  *ObjectError // of the undecoded objects
+	noDatabase  bool         // some object lacks a class database
 
 	opaqueRegistry string // the first file that has one
 }
@@ -136,6 +138,7 @@ func (r *Run) Failed(o *assets.Object, err error) {
 		}
 	case IsUndecodable(err):
 		r.undecoded++
+		r.noDatabase = r.noDatabase || errors.Is(err, typesource.ErrNoDatabase)
 		if r.firstError == nil {
 			r.firstError = &ObjectError{o, err}
 		}
@@ -172,8 +175,12 @@ func (r *Run) hintAtTypes() {
 	if format, ok := errors.AsType[*assets.FormatError](why); ok {
 		why = format.Err
 	}
+	remedy := typesource.Remedy(first.Type, why)
+	if r.noDatabase && first.Class == classid.MonoBehaviour {
+		remedy += "\nFor the engine's classes, run '" + typesource.InstallCommand + "'."
+	}
 	r.reporter.Notef("%s not fully decoded; the first is %s: %s\n%s",
-		textfmt.Count(r.undecoded, "object"), first, cursor.Cause(why), typesource.Remedy(first.Type, why))
+		textfmt.Count(r.undecoded, "object"), first, cursor.Cause(why), remedy)
 }
 
 // ObjectError is a failure within one object.

@@ -184,6 +184,9 @@ func (s *side) contents(export int) diff.Value {
 
 // lone reports an import or export that only one side has.
 func (c *comparison) lone(op diff.Op, s *side, i wire.Index) {
+	if s.Zen && s.ClassName(i) == wire.None {
+		return // an unused slot of the import table
+	}
 	if i < 0 {
 		c.whole(op, c.subject(s, i))
 		return

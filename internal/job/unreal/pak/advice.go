@@ -13,46 +13,41 @@ import (
 	"github.com/assetlens/assetlens/internal/unreal/zen"
 )
 
-// A mod is a pak that was written.
-type mod struct {
-	folder, target, mount string
-	names                 []string
-}
-
 // advise tells of what would make a game ignore a valid pak, which it does without a word.
-func advise(r status.Reporter, m mod) {
-	packages := slices.DeleteFunc(slices.Clone(m.names), func(name string) bool {
-		extension := strings.ToLower(path.Ext(name))
-		return extension != ".uasset" && extension != ".umap"
-	})
-	if strings.HasSuffix(strings.ToLower(m.target), ".pak") && !strings.HasSuffix(strings.ToLower(m.target), "_p.pak") {
+func advise(r status.Reporter, target, mount string, files []file) {
+	if name := strings.ToLower(target); strings.HasSuffix(name, ".pak") && !strings.HasSuffix(name, "_p.pak") {
 		r.Notef("to replace a game's own files, the name must end in _P.pak")
 	}
-	if i := slices.IndexFunc(packages, m.isMisplaced); i >= 0 {
-		r.Warnf("a game will not look for a package at %s, but below ../../../GAME/Content; change --mount or the folders",
-			path.Join(m.mount, packages[i]))
+	packages := slices.DeleteFunc(slices.Clone(files), func(f file) bool {
+		extension := strings.ToLower(path.Ext(f.name))
+		return extension != ".uasset" && extension != ".umap"
+	})
+	for _, f := range packages {
+		if full := path.Join(strings.ReplaceAll(mount, `\`, "/"), f.name); !isInContent(full) {
+			r.Warnf("a game will not look for a package at %s, but below ../../../GAME/Content; change --mount or the folders", full)
+			break
+		}
 	}
-	if zens := slices.DeleteFunc(slices.Clone(packages), m.isClassic); len(zens) > 0 {
+	if zens := slices.DeleteFunc(slices.Clone(packages), file.isClassic); len(zens) > 0 {
 		r.Warnf("a game loads Zen packages only from IoStore containers, so it will not load %s of this pak, such as %s",
-			textfmt.Count(len(zens), "package"), zens[0])
+			textfmt.Count(len(zens), "package"), zens[0].name)
 	} else if len(packages) > 0 {
-		WarnOfIoStore(r, m.target)
+		WarnOfIoStore(r, target)
 	}
 }
 
-// isMisplaced reports whether a package lies in the Content folder of no project or plugin.
-func (m mod) isMisplaced(name string) bool {
-	full := strings.ToLower(path.Join(strings.ReplaceAll(m.mount, `\`, "/"), name))
-	return !strings.Contains(strings.TrimLeft(full, "./"), "/content/")
+// isInContent reports whether a path lies in the Content folder of a project or plugin.
+func isInContent(full string) bool {
+	return strings.Contains(strings.TrimLeft(strings.ToLower(full), "./"), "/content/")
 }
 
-func (m mod) isClassic(name string) bool {
-	file, err := input.OpenRaw(filepath.Join(m.folder, filepath.FromSlash(name)))
+func (f file) isClassic() bool {
+	opened, err := input.OpenRaw(f.path)
 	if err != nil {
 		return true
 	}
-	defer file.Close()
-	return !zen.Recognise(file, file.Size())
+	defer opened.Close()
+	return !zen.Recognise(opened, opened.Size())
 }
 
 // WarnOfIoStore warns if the pak at name lies among a game's IoStore containers.

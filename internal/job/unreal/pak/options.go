@@ -25,8 +25,7 @@ func versionName(o pak.WriteOptions) string {
 	return strconv.Itoa(o.Version)
 }
 
-// Describe gives the version and the mount point.
-func Describe(o pak.WriteOptions) string {
+func describe(o pak.WriteOptions) string {
 	return fmt.Sprintf("pak version %s, mounted at %s", versionName(o), o.MountPoint)
 }
 

@@ -10,44 +10,65 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 
 	"github.com/assetlens/assetlens/internal/base/status"
 	"github.com/assetlens/assetlens/internal/base/textfmt"
+	"github.com/assetlens/assetlens/internal/files/input"
 	"github.com/assetlens/assetlens/internal/files/output"
 	"github.com/assetlens/assetlens/pkg/pak"
 )
 
 // Run writes the files in and below folder to a pak at target.
 func Run(ctx context.Context, folder, target string, o pak.WriteOptions, r status.Reporter) error {
-	names, err := list(folder, target)
+	found, err := list(folder, target)
 	if err != nil {
 		return err
 	}
-	progress := r.Progress("Packing", int64(len(names)))
-	files := make([]pak.File, len(names))
-	for i, name := range names {
-		opened := false
-		files[i] = pak.File{Name: name, Open: func() (io.ReadCloser, error) {
+	progress := r.Progress("Packing", int64(len(found)))
+	files := make([]pak.File, len(found))
+	for i, f := range found {
+		count := sync.OnceFunc(func() { progress.Add(1) })
+		files[i] = pak.File{Name: f.name, Open: func() (io.ReadCloser, error) {
 			if err := ctx.Err(); err != nil {
 				return nil, err
 			}
-			if !opened {
-				progress.Add(1)
-			}
-			opened = true
-			return os.Open(filepath.Join(folder, filepath.FromSlash(name)))
+			count()
+			return f.open()
 		}}
 	}
 	if err := output.Write(target, func(w io.Writer) error { return pak.Write(w, files, o) }); err != nil {
 		return err
 	}
-	r.Notef("wrote %s to %s: %s", textfmt.Count(len(files), "file"), target, Describe(o))
-	advise(r, mod{folder, target, o.MountPoint, names})
+	r.Notef("wrote %s to %s: %s", textfmt.Count(len(files), "file"), target, describe(o))
+	advise(r, target, o.MountPoint, found)
 	return nil
 }
 
-// list returns the paths below folder, less version control folders and an earlier pak at target.
-func list(folder, target string) (names []string, err error) {
+// A file is one of those to pack.
+type file struct {
+	name string // below the folder, with slashes
+	path string
+	size int64
+}
+
+// open fails for a file that is being rewritten, which would otherwise be packed cut short.
+func (f file) open() (io.ReadCloser, error) {
+	opened, err := input.OpenRaw(f.path)
+	if err != nil {
+		return nil, err
+	}
+	if opened.Size() != f.size {
+		return nil, errors.Join(fmt.Errorf("%s: changed while the pak was being written", f.path), opened.Close())
+	}
+	return struct {
+		io.Reader
+		io.Closer
+	}{io.NewSectionReader(opened, 0, f.size), opened}, nil
+}
+
+// list returns the files below folder, less version control folders and an earlier pak at target.
+func list(folder, target string) (files []file, err error) {
 	info, err := os.Stat(folder)
 	if err != nil {
 		return nil, err
@@ -62,32 +83,29 @@ func list(folder, target string) (names []string, err error) {
 			return fmt.Errorf("%s: %w", folder, err)
 		case entry.IsDir() && (entry.Name() == ".git" || entry.Name() == ".svn"):
 			return fs.SkipDir
-		case entry.IsDir():
-			return nil
-		}
-		wanted, err := isWanted(filepath.Join(folder, filepath.FromSlash(name)), earlier)
-		if wanted {
-			names = append(names, name)
+		case !entry.IsDir():
+			files, err = add(files, file{name: name, path: filepath.Join(folder, filepath.FromSlash(name))}, earlier)
 		}
 		return err
 	})
-	if err == nil && len(names) == 0 {
+	if err == nil && len(files) == 0 {
 		err = errors.New(folder + ": holds no files")
 	}
-	return names, err
+	return files, err
 }
 
-func isWanted(path string, output fs.FileInfo) (bool, error) {
-	info, err := os.Stat(path)
+func add(files []file, f file, output fs.FileInfo) ([]file, error) {
+	info, err := os.Stat(f.path)
 	switch {
 	case err != nil:
-		return false, err
+		return nil, err
 	case !info.Mode().IsRegular():
-		return false, fmt.Errorf("%s: is a link to a folder, a pipe or a device, which a pak cannot hold", path)
+		return nil, fmt.Errorf("%s: is a link to a folder, a pipe or a device, which a pak cannot hold", f.path)
 	case !os.SameFile(info, output):
-		return true, nil
-	case !strings.EqualFold(filepath.Ext(path), ".pak"):
-		return false, fmt.Errorf("%s: is one of the files to pack, so it cannot be the output", path)
+		f.size = info.Size()
+		return append(files, f), nil
+	case !strings.EqualFold(filepath.Ext(f.path), ".pak"):
+		return nil, fmt.Errorf("%s: is one of the files to pack, so it cannot be the output", f.path)
 	}
-	return false, nil
+	return files, nil
 }

@@ -107,15 +107,12 @@ func (m *Metadata) accepts(candidate typeTable, budget *int) bool {
 	for i := range t.len() {
 		*budget--
 		own := r.record(t.index(i, t.ownType))
-		switch {
-		case *budget < 0:
-			return false
-		case own.namesDefinition() && r.indexIn(own) == i:
-			named++
-		case dotnet.BuiltIn(own.code) == nil:
+		if *budget < 0 || own.code == 0 || own.namesDefinition() && r.indexIn(own) != i {
 			return false
 		}
+		if own.namesDefinition() { // int, string and a few more have codes of their own
+			named++
+		}
 	}
-	const builtIn = 18 // the types that have a code of their own
-	return r.Err() == nil && named > 0 && named >= t.len()-builtIn
+	return r.Err() == nil && 2*named > t.len()
 }

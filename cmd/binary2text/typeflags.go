@@ -19,7 +19,7 @@ type typeFlags struct {
 func addTypeFlags(flags *pflag.FlagSet) *typeFlags {
 	var t typeFlags
 	flags.StringArrayVar(&t.sources.Paths, "types", nil, "take missing type trees from `PATH`: a .tpk class database, or files that have them; repeatable")
-	flags.StringVar(&t.sources.Managed, "managed", "", "read scripts with the assemblies in `DIR` (default: the player's Managed folder)")
+	flags.StringVar(&t.sources.Managed, "managed", "", "read scripts with the assemblies or IL2CPP player in `DIR` (default: the player's own)")
 	flags.StringVar(&t.sources.UnityVersion, "unity-version", "", "treat files without type trees as written by Unity `V`, such as 2022.3.10f1")
 	flags.StringArrayVar(&t.treeFiles, "typetreefile", nil, "take extracted type trees from the .typetreedata `FILE`")
 	cli.OneDash(flags, "typetreefile")

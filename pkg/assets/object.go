@@ -34,6 +34,10 @@ func (o *Object) TypeName() string {
 // Name returns the object's m_Name. It is empty if there is none, or if it cannot be read.
 // An object that starts with its name needs no type tree for it.
 func (o *Object) Name() string {
+	if head, ok := o.scriptHead(); ok {
+		name, _ := head.Field("m_Name").Text()
+		return name
+	}
 	plan, err := o.Plan()
 	if err != nil {
 		return o.leadingName()

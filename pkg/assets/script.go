@@ -59,6 +59,21 @@ func (o *Object) scriptPointer() (typetree.Pointer, error) {
 	return o.readWith(head).Field("m_Script").Pointer()
 }
 
+// scriptHead views the fields that every script of a player starts with, such as
+// m_Name and m_GameObject, without opening the player's code. It reports false
+// for any other object.
+func (o *Object) scriptHead() (typetree.Value, bool) {
+	f := o.File
+	if o.Class != classid.MonoBehaviour || f.TypeTrees || !o.Type.TreeHash.IsZero() || f.Platform == editorPlatform {
+		return typetree.Value{}, false
+	}
+	head, err := once(&f.layouts, headKey{}, f.compileHead)
+	if err != nil {
+		return typetree.Value{}, false
+	}
+	return o.readWith(head), true
+}
+
 func (f *File) compileHead() (*typetree.Plan, error) {
 	return typetree.Compile(enginetype.Engine{Version: f.versions()[0]}.Script(), nil)
 }

@@ -1,8 +1,6 @@
 package il2cpp
 
 import (
-	"cmp"
-
 	"github.com/assetlens/assetlens/internal/base/cursor"
 	"github.com/assetlens/assetlens/internal/base/limits"
 	"github.com/assetlens/assetlens/internal/unity/dotnet"
@@ -117,7 +115,10 @@ func (d *decoder) typeOf(t typeRecord, depth int) *dotnet.Type {
 		}
 		d.failure.Failf("a type refers to generic parameter %d of %d", index, d.parameters.len())
 	}
-	return cmp.Or(dotnet.BuiltIn(t.code), &dotnet.Type{Form: dotnet.Other})
+	if builtIn := dotnet.BuiltIn(t.code); builtIn != nil {
+		return builtIn
+	}
+	return &dotnet.Type{Form: dotnet.Other}
 }
 
 func (d *decoder) named(definition int) *dotnet.Type {

@@ -1,7 +1,6 @@
 package il2cpp
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -16,7 +15,7 @@ import (
 // depends on. It does not need its file after [ReadMetadata].
 type Metadata struct {
 	version     version
-	strings     table
+	strings     string
 	definitions definitionTable
 	fields      fieldTable
 	images      imageTable
@@ -80,10 +79,12 @@ func readTables(h header, file input.Sized) (*Metadata, error) {
 		l.version = v24p1
 	}
 	m := &Metadata{
-		version: l.version, strings: table{stride: 1}, definitions: l.definitionTable(), fields: l.fieldTable(),
+		version: l.version, definitions: l.definitionTable(), fields: l.fieldTable(),
 		images: l.imageTable(), parameters: l.parameterTable(), methods: l.methodTable(), ranges: l.rangeTable(),
 	}
-	l.load(&m.strings, stringSection, "strings")
+	texts := table{stride: 1}
+	l.load(&texts, stringSection, "strings")
+	m.strings = string(texts.data)
 	if m.version >= v29 {
 		l.loadLonger(&m.methods.table, methodSection, "methods")
 	}
@@ -128,7 +129,7 @@ func (m *Metadata) checkImages() error {
 	for i := range t.len() {
 		first, count := t.index(i, t.firstDefinition), t.index(i, t.definitionCount)
 		defined += count
-		if !m.strings.has(t.index(i, t.name)) || !m.definitions.holds(first, count) || defined > len(m.imageOf) ||
+		if !m.hasText(t.index(i, t.name)) || !m.definitions.holds(first, count) || defined > len(m.imageOf) ||
 			!m.ranges.holds(t.index(i, t.firstRange), int(t.number(i, t.rangeCount))) {
 			return protected("image %d refers to entries that do not exist", i)
 		}
@@ -148,7 +149,7 @@ func (m *Metadata) checkDefinitions() error {
 	for i := range t.len() {
 		count := int(t.number(i, t.fieldCount))
 		fields += count
-		if !m.strings.has(t.index(i, t.name)) || !m.strings.has(t.index(i, t.namespace)) || t.index(i, t.ownType) < 0 ||
+		if !m.hasText(t.index(i, t.name)) || !m.hasText(t.index(i, t.namespace)) || t.index(i, t.ownType) < 0 ||
 			!m.fields.holds(t.index(i, t.firstField), count) || fields > m.fields.len() {
 			return protected("type definition %d refers to entries that do not exist", i)
 		}
@@ -160,7 +161,7 @@ func (m *Metadata) checkDefinitions() error {
 func (m *Metadata) checkFields() error {
 	t := &m.fields
 	for i := range t.len() {
-		if !m.strings.has(t.index(i, t.name)) || t.index(i, t.fieldType) < 0 {
+		if !m.hasText(t.index(i, t.name)) || t.index(i, t.fieldType) < 0 {
 			return protected("field %d refers to entries that do not exist", i)
 		}
 		m.highestType = max(m.highestType, t.index(i, t.fieldType))
@@ -168,9 +169,11 @@ func (m *Metadata) checkFields() error {
 	return nil
 }
 
+func (m *Metadata) hasText(offset int) bool { return offset >= 0 && offset < len(m.strings) }
+
 // text returns the string at an offset that has been checked.
 func (m *Metadata) text(offset int) string {
-	rest := m.strings.data[offset:]
-	s, _, _ := bytes.Cut(rest[:min(len(rest), limits.LayoutName)], []byte{0})
-	return string(s)
+	rest := m.strings[offset:]
+	s, _, _ := strings.Cut(rest[:min(len(rest), limits.LayoutName)], "\x00")
+	return s
 }

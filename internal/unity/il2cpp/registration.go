@@ -107,11 +107,13 @@ func (m *Metadata) accepts(candidate typeTable, budget *int) bool {
 	for i := range t.len() {
 		*budget--
 		own := r.record(t.index(i, t.ownType))
-		if *budget < 0 || own.code == 0 || own.namesDefinition() && r.indexIn(own) != i {
+		switch {
+		case *budget < 0:
 			return false
-		}
-		if own.namesDefinition() { // int, string and a few more have codes of their own
+		case own.namesDefinition() && r.indexIn(own) == i:
 			named++
+		case dotnet.BuiltIn(own.code) == nil: // int, string and a few more have codes of their own
+			return false
 		}
 	}
 	return r.Err() == nil && 2*named > t.len()

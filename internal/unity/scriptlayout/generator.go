@@ -215,7 +215,7 @@ func (g *generator) classValue(t *dotnet.Type, s slot, owner *dotnet.Class) (*ty
 		return g.reference(s), managed
 	case err != nil:
 		return g.guess(t, s)
-	case !g.isSerializable(t, f, isValue) || len(f.members) > 0 && f.members[0].Class == owner && len(t.Args) == 0:
+	case !g.isSerializable(t, f, isValue) || len(f.members) > 0 && owner != nil && f.members[0].Name == owner.Name && len(t.Args) == 0:
 		return nil, plain
 	}
 	return enginetype.Struct(shortName(t.Name), s.name, g.fields(f, s.depth+1, s.like)...), custom

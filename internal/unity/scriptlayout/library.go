@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/assetlens/assetlens/internal/base/cursor"
 	"github.com/assetlens/assetlens/internal/base/limits"
@@ -59,7 +60,11 @@ type Library struct {
 	index   sync.Once
 	byID    map[typetree.Hash]typetree.ManagedType
 	classes sync.Map // dotnet.Name to *dotnet.Class
+	decoded atomic.Int64
 }
+
+// cachedClasses bounds the decoded classes that a library keeps, at about 1 KiB each.
+const cachedClasses = 1 << 14
 
 // assembly is a .dll, or an image of IL2CPP metadata.
 type assembly interface {
@@ -203,8 +208,11 @@ func (l *Library) class(name dotnet.Name) (*dotnet.Class, error) {
 			return nil, cursor.InFile(l.FileOf(moved.Assembly), err)
 		}
 		if class != nil {
-			cached, _ := l.classes.LoadOrStore(name, class)
-			return cached.(*dotnet.Class), nil
+			if l.decoded.Add(1)%cachedClasses == 0 {
+				l.classes.Clear()
+			}
+			l.classes.Store(name, class)
+			return class, nil
 		}
 		moved.Assembly = a.ForwardedTo(name.Namespace, name.Name)
 		if moved.Assembly == "" {

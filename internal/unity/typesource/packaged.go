@@ -58,9 +58,9 @@ func (s *Set) CodeOfEntry(file, entry string) Code {
 		})
 	case !p.assemblies.IsEmpty():
 		return Code{Library: p.assemblies}
-	case p.isAndroid: // an .obb, or an asset pack
+	case p.isAndroid:
 		if app := once(&s.code, appKey(file), func() string { return locate.AppPlayer(file) }); app != "" {
-			return s.CodeInside(app)
+			return s.CodeInside(app) // this is its .obb or asset pack
 		}
 	}
 	return Code{Err: ErrNoCode}
@@ -103,7 +103,7 @@ func (p *packaged) binariesFor(file, metadata string) iter.Seq[binary] {
 			return
 		}
 		for _, other := range filesIn(filepath.Dir(file)) {
-			if isAPK(other) && absolute(other) != absolute(file) && !yieldLibraries(other, yield) {
+			if locate.IsAppPackage(other) && absolute(other) != absolute(file) && !yieldLibraries(other, yield) {
 				return
 			}
 		}
@@ -124,8 +124,6 @@ func yieldLibraries(apk string, yield func(binary) bool) bool {
 	_ = container.Close() // it was only read
 	return true
 }
-
-func isAPK(file string) bool { return strings.EqualFold(filepath.Ext(file), ".apk") }
 
 // onlyFile returns the one file of a folder that matches. Among several, nothing
 // says which is meant, so it returns "" as it does for none.

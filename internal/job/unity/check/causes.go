@@ -89,6 +89,8 @@ func whyMissing(subject Subject, why error) string {
 		return "it is not in the player's list of scripts"
 	case !ok:
 		return "its class " + scriptlayout.ErrNotScript.Error()
+	case missing.IL2CPP && missing.Class.FullName() == subject.String():
+		return "it was stripped, or never compiled into " + missing.Class.Assembly + ".dll"
 	case errors.Is(why, scriptlayout.ErrNoAssembly):
 		return "there is no " + missing.Class.Assembly + ".dll"
 	case missing.Class.FullName() == subject.String():
@@ -105,7 +107,11 @@ func missingScript(subject Subject, why error) Problem {
 		Effect: `The objects load empty. Unity will say "The referenced script on this Behaviour is missing!", and perhaps "Read 32 bytes but expected N bytes".`,
 		Remedy: "If the class is new or renamed, ship a player that has it. If it is inside #if UNITY_EDITOR or an Editor folder, move it out or remove it from these objects. If code stripping took it, keep it with link.xml.",
 	}
-	if missing, ok := errors.AsType[*scriptlayout.MissingError](why); ok && errors.Is(why, scriptlayout.ErrNoAssembly) {
+	switch missing, ok := errors.AsType[*scriptlayout.MissingError](why); {
+	case ok && missing.IL2CPP:
+		p.Remedy = fmt.Sprintf(`Stripping can remove a class that the player's own scenes do not use. To keep it, add <type fullname=%q preserve="all"/> `+
+			`inside <assembly fullname=%q> in Assets/link.xml. If it is new, renamed or editor-only, ship a player that has it.`, missing.Class.FullName(), missing.Class.Assembly)
+	case ok && errors.Is(why, scriptlayout.ErrNoAssembly):
 		p.fold.before = "The player has no " + missing.Class.Assembly + ".dll, and so lacks "
 		p.Remedy = "Restore the file if the player was copied without it. Otherwise make the assembly definition include this platform, and rebuild the player."
 	}

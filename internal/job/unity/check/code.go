@@ -99,7 +99,7 @@ func (c *checker) buildLeftOut(p pair) bool {
 	return !scriptlayout.HashesEditorClass(c.player.version) || len(layouts) == 0 || p.writtenCode.HasHash(p.Script, layouts[0].hash)
 }
 
-// checkDeclaredByHash compares code with a player that has none, such as an IL2CPP one.
+// checkDeclaredByHash compares code with a player whose own code is absent or protected.
 func (c *checker) checkDeclaredByHash(p pair) {
 	layouts := c.player.scriptLayouts(scriptIDs(p.Script, typetree.Hash{}))
 	if len(layouts) == 0 {

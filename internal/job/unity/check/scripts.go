@@ -73,7 +73,7 @@ type codeLayoutKey struct {
 	name         typetree.ManagedType
 	hash, like   typetree.Hash
 	engine       enginetype.Engine
-	spare        *scriptlayout.Library
+	code, spare  *scriptlayout.Library
 	asReferenced bool
 }
 
@@ -82,15 +82,24 @@ type codeLayoutKey struct {
 func (c *checker) rulesFor(f *assets.File, written *typetree.Node) scriptlayout.Rules {
 	version := cmp.Or(unityVersionOf(f), c.player.version)
 	engine := enginetype.Engine{Version: c.versions(version, f.Format)[0], Editor: isEditorFile(f)}
-	rules := scriptlayout.Rules{Library: c.player.library, Engine: engine, Like: written}
+	rules := scriptlayout.Rules{Library: c.libraryFor(f), Engine: engine, Like: written}
 	if !rules.Library.HasEngine() {
 		rules.Spare = c.sources.CodeNear(filepath.Dir(f.Input)).Library
 	}
 	return rules
 }
 
+// libraryFor returns the code that loads a file. A folder or archive that is checked
+// against itself may hold several WebGL builds or apps, each with its own.
+func (c *checker) libraryFor(f *assets.File) *scriptlayout.Library {
+	if !c.player.self || c.sources.Managed() != nil || f.String() == f.Input || isBundled(f) {
+		return c.player.library
+	}
+	return cmp.Or(c.sources.CodeOfEntry(f.Input, f.Name).Library, c.player.library)
+}
+
 func (c *checker) layoutFromCode(rules scriptlayout.Rules, name typetree.ManagedType, hash typetree.Hash, asReferenced bool) codeLayout {
-	key := codeLayoutKey{name: name, hash: hash, engine: rules.Engine, spare: rules.Spare, asReferenced: asReferenced}
+	key := codeLayoutKey{name: name, hash: hash, engine: rules.Engine, code: rules.Library, spare: rules.Spare, asReferenced: asReferenced}
 	var agrees func(*scriptlayout.Layout) bool
 	if rules.Like != nil {
 		key.like = rules.Like.Hash()

@@ -3,10 +3,12 @@ package assets
 import (
 	"errors"
 	"fmt"
+	"io"
 	"path/filepath"
 	"slices"
 
 	"github.com/assetlens/assetlens/internal/base/cursor"
+	"github.com/assetlens/assetlens/internal/files/input"
 	"github.com/assetlens/assetlens/internal/unity/classid"
 	"github.com/assetlens/assetlens/internal/unity/enginetype"
 	"github.com/assetlens/assetlens/internal/unity/scriptlayout"
@@ -108,7 +110,11 @@ func (f *File) code() typesource.Code {
 }
 
 func (f *File) playerCode() typesource.Code {
-	if slices.ContainsFunc(f.member.source.members(), func(m *member) bool { return typesource.IsCode(m.name) }) {
+	members := f.member.source.members()
+	if i := slices.IndexFunc(members, func(m *member) bool { return typesource.IsMetadata(m.name) }); i >= 0 && f.member.source.kind == input.WebData {
+		return f.typeSources().CodeOfWebData(f.Input, members[i].name, io.NewSectionReader(members[i].data, 0, members[i].size))
+	}
+	if slices.ContainsFunc(members, func(m *member) bool { return typesource.IsCode(m.name) }) {
 		return f.typeSources().CodeOfEntry(f.Input, f.member.name)
 	}
 	return f.typeSources().CodeNear(filepath.Dir(f.Input))

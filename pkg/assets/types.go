@@ -22,7 +22,8 @@ type TypeSources struct {
 	// Paths name TPK class databases, .typetreedata archives, and files, bundles
 	// and folders whose trees are borrowed by hash.
 	Paths []string
-	// Managed is the folder of the assemblies that define the scripts.
+	// Managed is the folder of the assemblies that define the scripts, or an
+	// IL2CPP player: its folder, its app package or its WebGL data.
 	Managed string
 	// UnityVersion, such as 2022.3.10f1, replaces the version that files state.
 	UnityVersion string

@@ -46,7 +46,7 @@ func (f family) isEvent() bool {
 	return f.top.Namespace == "UnityEngine.Events" && strings.HasPrefix(f.top.Name, "UnityEvent")
 }
 
-// isRoot reports whether a class is known to pass on no serialized fields.
+// isRoot reports whether a base class is known to have no serialized fields.
 func isRoot(name dotnet.Name) bool {
 	if name.Namespace == "UnityEngine" && IsEngine(name.Assembly) {
 		return name.Name == "MonoBehaviour" || name.Name == "ScriptableObject" || classid.IsName(name.Name)
@@ -82,7 +82,7 @@ func (g *generator) family(t *dotnet.Type) (family, error) {
 	return f, nil
 }
 
-// class finds a class in either library. Damage, unlike absence, ends the layout.
+// class finds a class in either library. A damaged assembly fails the whole layout; a missing class does not.
 func (g *generator) class(name dotnet.Name) (*dotnet.Class, error) {
 	class, err := g.Library.class(name)
 	if errors.Is(err, ErrNoAssembly) && g.Spare != nil && g.Spare.Has(name.Assembly) {

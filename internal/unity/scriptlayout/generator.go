@@ -10,7 +10,7 @@ import (
 	"github.com/assetlens/assetlens/pkg/typetree"
 )
 
-// maxStructDepth bounds structs, which Unity's depth limit leaves alone.
+// maxStructDepth bounds the nesting of structs, to which Unity's depth limit does not apply.
 const maxStructDepth = limits.Depth / 4
 
 // generator makes one layout.
@@ -18,7 +18,7 @@ type generator struct {
 	Rules
 	origins        map[*typetree.Node]Origin
 	unresolved     []string
-	doubts         doubt
+	uncertain      uncertainRules
 	usesReferences bool
 	unsureOfTree   bool
 	budget         int
@@ -165,7 +165,7 @@ func (g *generator) dictionary(t *dotnet.Type, s slot) *typetree.Node {
 	return enginetype.List("vector", s.name, enginetype.Struct("SerializedKeyValue`2", "", fields...))
 }
 
-// valueKind tells apart the values whose arrays are laid out differently.
+// valueKind says how an array of a value is laid out.
 type valueKind uint8
 
 const (
@@ -176,8 +176,8 @@ const (
 	copied // from Rules.Like
 )
 
-// value returns a value of type t, or nil if Unity skips it. A class cannot hold
-// itself directly, so a field names its owner; an element does not.
+// value returns a value of type t, or nil if Unity skips it. Unity skips a field
+// whose class is the one that declares it, which is owner. For an element, owner is nil.
 func (g *generator) value(t *dotnet.Type, s slot, owner *dotnet.Class) (*typetree.Node, valueKind) {
 	if t.Form != dotnet.Named || isCommonDelegate(t.Name) {
 		return nil, plain
@@ -235,13 +235,13 @@ func (g *generator) native(t *dotnet.Type, s slot) *typetree.Node {
 	return g.unconfirmed(n, s)
 }
 
-// isUnconfirmed reports whether no stored hash has borne out an engine struct's tree.
+// isUnconfirmed reports whether no stored hash has confirmed an engine struct's tree.
 func isUnconfirmed(typeName string) bool {
 	return slices.Contains([]string{"GUID", "LoadableSceneId", "Hash128", "RectInt", "BoundsInt"}, typeName)
 }
 
-// unconfirmed prefers the other layout's word on a tree of the same size, so
-// that a slip in naming its parts is never reported as a difference.
+// unconfirmed returns the same field of Rules.Like in place of n if it has n's size,
+// so that a wrong name in our own tree is never reported as a difference.
 func (g *generator) unconfirmed(n *typetree.Node, s slot) *typetree.Node {
 	g.unsureOfTree = true
 	if s.like != nil && s.like.ByteSize == n.ByteSize && len(s.like.Children) == len(n.Children) {
@@ -297,7 +297,7 @@ func (g *generator) enum(class *dotnet.Class, s slot) *typetree.Node {
 		return nil
 	}
 	n := g.primitive(class.Fields[0].Type, s.name)
-	if n != nil && n.ByteSize == 8 && (g.Version < unityver.At(6000, 0, 0) || !g.unsure(doubtWideEnums, false)) {
+	if n != nil && n.ByteSize == 8 && (g.Version < unityver.At(6000, 0, 0) || !g.unsure(ruleWideEnums, false)) {
 		return nil
 	}
 	return n
@@ -308,14 +308,14 @@ func (g *generator) reference(s slot) *typetree.Node {
 	return enginetype.Reference("managedReference", s.name, g.registryVersion())
 }
 
-// guess stands in for a type whose assembly is not at hand. Most such structs
+// guess returns the likeliest field for a type whose assembly is missing. Most such structs
 // are enums, and most such classes in a serialized field are objects.
 func (g *generator) guess(t *dotnet.Type, s slot) (*typetree.Node, valueKind) {
 	if n := g.unresolvedField(t, s); g.Like != nil {
 		return n, copied
 	}
 	switch {
-	case !g.unsure(doubtUnresolved, true):
+	case !g.unsure(ruleUnresolved, true):
 		return nil, plain
 	case t.IsValue:
 		return enginetype.Leaf("int", s.name, 4), plain

@@ -27,7 +27,7 @@ type Rules struct {
 	// type is in no assembly at hand is copied from it instead of being guessed.
 	Like *typetree.Node
 
-	flipped doubt
+	flipped uncertainRules // those that this attempt answers the less likely way
 }
 
 // Layout is a tree made from code.
@@ -40,11 +40,11 @@ type Layout struct {
 	// Unsure is set if it has such a type, or one whose tree no real file has
 	// confirmed. A hash that differs then proves nothing.
 	Unsure bool
-	// Rules are those that made it, and so make the types that it refers to.
+	// Rules made this layout, and also make the layouts of its managed references.
 	Rules Rules
 
-	doubts doubt // those that the tree depends on
-	size   int   // roughly, in nodes
+	uncertain uncertainRules // those that the tree depends on
+	size      int            // roughly, in nodes
 }
 
 // Origin is the declaration of a field.
@@ -88,9 +88,9 @@ func (r Rules) Referenced(name typetree.ManagedType) (*Layout, error) {
 	return g.finish(class, enginetype.Struct(shortName(t.Name), "Base", g.root(family)...))
 }
 
-// Confirm returns the layout of a script, and whether its stored hash bears it
-// out. Where the rules of a version are in doubt it tries each reading. If none
-// has the hash it takes the first that fits, which may be nil, or the likeliest.
+// Confirm returns the layout of a script, and whether it has the stored hash.
+// Where the rules of a version are uncertain it tries each alternative. If none has
+// the hash, it returns the first that fits, or else the likeliest. fits may be nil.
 func (r Rules) Confirm(name typetree.ManagedType, hash typetree.Hash, fits func(*Layout) bool) (*Layout, bool, error) {
 	likeliest, err := r.Script(name)
 	if err != nil {
@@ -99,8 +99,8 @@ func (r Rules) Confirm(name typetree.ManagedType, hash typetree.Hash, fits func(
 	if likeliest.HasHash(name, hash) {
 		return likeliest, true, nil
 	}
-	readings := []*Layout{likeliest}
-	for r.flipped = likeliest.doubts; r.flipped != 0; r.flipped = (r.flipped - 1) & likeliest.doubts {
+	attempts := []*Layout{likeliest}
+	for r.flipped = likeliest.uncertain; r.flipped != 0; r.flipped = (r.flipped - 1) & likeliest.uncertain {
 		other, err := r.Script(name)
 		if err != nil {
 			continue
@@ -108,12 +108,12 @@ func (r Rules) Confirm(name typetree.ManagedType, hash typetree.Hash, fits func(
 		if other.HasHash(name, hash) {
 			return other, true, nil
 		}
-		readings = append(readings, other)
+		attempts = append(attempts, other)
 	}
-	if len(readings) == 1 || fits == nil {
+	if len(attempts) == 1 || fits == nil {
 		return likeliest, false, nil
 	}
-	return readings[max(slices.IndexFunc(readings, fits), 0)], false, nil
+	return attempts[max(slices.IndexFunc(attempts, fits), 0)], false, nil
 }
 
 // Resolve is a [typetree.Resolver] for managed references.
@@ -161,7 +161,7 @@ func (l *Layout) Before(name typetree.ManagedType, hash typetree.Hash) *typetree
 	return nil
 }
 
-// without drops a run of fields, whose places count back from the end.
+// without drops a run of fields. from and to count back from the last field.
 func without(tree *typetree.Node, from, to int) *typetree.Node {
 	shorter, n := *tree, len(tree.Children)
 	shorter.Children = slices.Concat(tree.Children[:n-from], tree.Children[n-to:])
@@ -203,6 +203,6 @@ func (g *generator) finish(class *dotnet.Class, tree *typetree.Node) (*Layout, e
 	rules.Like = nil
 	return &Layout{
 		Tree: tree, Origins: g.origins, Unresolved: g.unresolved, Unsure: g.unsureOfTree, Rules: rules,
-		doubts: g.doubts, size: limits.LayoutNodes - g.budget,
+		uncertain: g.uncertain, size: limits.LayoutNodes - g.budget,
 	}, nil
 }

@@ -1,5 +1,9 @@
 // Package scriptlayout works out the type tree of a script from the assemblies
 // that define it, by the serialization rules of a given Unity version.
+//
+// The rules are those of "Script serialization" in Unity's manual. What it leaves
+// open, such as type names and padding, is confirmed by the hash that each real
+// player stores for a script (MonoScript.m_PropertiesHash).
 package scriptlayout
 
 import (
@@ -159,8 +163,8 @@ func (l *Library) IsEmpty() bool { return len(l.files) == 0 }
 // Has reports whether the library has a file for the assembly.
 func (l *Library) Has(assembly string) bool { return l.files[assemblyKey(assembly)] != nil }
 
-// HasEngine tells a player's Managed folder, which is all of its code, from the
-// editor's ScriptAssemblies, which lacks the engine and the plug-ins.
+// HasEngine reports whether the library has the engine's assemblies, and so is all
+// of a player's code. The editor's ScriptAssemblies lacks the engine and the plug-ins.
 func (l *Library) HasEngine() bool { return l.Has("UnityEngine") || l.Has("UnityEngine.CoreModule") }
 
 // FileOf returns the path of the file that describes an assembly, for messages.

@@ -9,34 +9,35 @@ import (
 	"github.com/assetlens/assetlens/pkg/typetree"
 )
 
-// doubt is a set of rules whose first version is known only roughly, or that
-// stand in for code that is not at hand. A stored hash can settle them.
-type doubt uint16
+// uncertainRules is a set of rules whose first version is known only roughly, or
+// that guess at a type whose assembly is missing. A stored hash can decide them.
+type uncertainRules uint16
 
 const (
-	doubtWideNumbers doubt = 1 << iota
-	doubtWideEnums
-	doubtDepth
-	doubtRegistry
-	doubtPropertyName
-	doubtHash128
-	doubtHarmonics
-	doubtEventName
-	doubtUnresolved
+	ruleWideNumbers uncertainRules = 1 << iota
+	ruleWideEnums
+	ruleDepth
+	ruleRegistry
+	rulePropertyName
+	ruleHash128
+	ruleHarmonics
+	ruleEventName
+	ruleUnresolved
 )
 
-// unsure returns the likelier answer, unless this reading tries the other.
-func (g *generator) unsure(d doubt, likely bool) bool {
-	g.doubts |= d
-	return likely != (g.flipped&d != 0)
+// unsure notes that the layout depends on a rule, and returns its likelier answer
+// unless this attempt has flipped the rule.
+func (g *generator) unsure(rule uncertainRules, likely bool) bool {
+	g.uncertain |= rule
+	return likely != (g.flipped&rule != 0)
 }
 
 // between answers whether the version has a feature that came at some point in a range.
-func (g *generator) between(d doubt, earliest, certain unityver.Version, likely bool) bool {
+func (g *generator) between(rule uncertainRules, earliest, certain unityver.Version, likely bool) bool {
 	if g.Version < earliest || g.Version >= certain {
 		return g.Version >= certain
 	}
-	return g.unsure(d, likely)
+	return g.unsure(rule, likely)
 }
 
 // tooDeep reports whether a class at this depth is past the limit, where only
@@ -48,11 +49,11 @@ func (g *generator) tooDeep(depth int) bool {
 	}
 	v := g.Version
 	raised := v >= unityver.At(2020, 1, 4) || v >= unityver.At(2019, 4, 9) && !v.Since(2020, 1)
-	return !g.between(doubtDepth, unityver.At(2018, 4, 0), unityver.At(2020, 2, 0), raised)
+	return !g.between(ruleDepth, unityver.At(2018, 4, 0), unityver.At(2020, 2, 0), raised)
 }
 
 func (g *generator) registryVersion() int {
-	if g.between(doubtRegistry, unityver.At(2021, 1, 0), unityver.At(2021, 3, 0), g.Version.Since(2021, 2)) {
+	if g.between(ruleRegistry, unityver.At(2021, 1, 0), unityver.At(2021, 3, 0), g.Version.Since(2021, 2)) {
 		return 2
 	}
 	return 1
@@ -62,17 +63,17 @@ func (g *generator) registryVersion() int {
 func (g *generator) namesAreHashed() bool {
 	v := g.Version
 	text := v.Since(2020, 1) || v >= unityver.At(2019, 4, 3) || v >= unityver.At(2018, 4, 25) && !v.Since(2019, 1)
-	return !g.between(doubtPropertyName, unityver.At(2017, 1, 0), unityver.At(2020, 3, 0), text)
+	return !g.between(rulePropertyName, unityver.At(2017, 1, 0), unityver.At(2020, 3, 0), text)
 }
 
 // storesNative reports whether this version serializes a struct of the engine.
-// Two were in its API for years before it did.
+// Two structs were in the API for years before they were serialized.
 func (g *generator) storesNative(fullName string) bool {
 	switch fullName {
 	case "UnityEngine.Hash128":
-		return g.between(doubtHash128, unityver.At(2017, 1, 0), unityver.At(2018, 2, 0), false)
+		return g.between(ruleHash128, unityver.At(2017, 1, 0), unityver.At(2018, 2, 0), false)
 	case "UnityEngine.Rendering.SphericalHarmonicsL2":
-		return g.between(doubtHarmonics, unityver.At(5, 0, 0), unityver.At(2021, 3, 0), g.Version.Since(2020, 1))
+		return g.between(ruleHarmonics, unityver.At(5, 0, 0), unityver.At(2021, 3, 0), g.Version.Since(2020, 1))
 	}
 	return true
 }
@@ -80,7 +81,7 @@ func (g *generator) storesNative(fullName string) bool {
 // eventsNameTheirType reports whether a UnityEvent has m_TypeName, which was
 // dropped in 2019.2 and in some patch of 2018.4.
 func (g *generator) eventsNameTheirType() bool {
-	return !g.between(doubtEventName, unityver.At(2018, 4, 0), unityver.At(2019, 2, 0), !g.Version.Since(2019, 1))
+	return !g.between(ruleEventName, unityver.At(2018, 4, 0), unityver.At(2019, 2, 0), !g.Version.Since(2019, 1))
 }
 
 // primitive returns a field of a built-in type, or nil if this version skips it.
@@ -122,7 +123,7 @@ func (g *generator) primitive(t *dotnet.Type, name string) *typetree.Node {
 func (g *generator) hasSmallNumbers() bool { return g.Version.Since(5, 0) }
 
 func (g *generator) hasWideNumbers() bool {
-	return g.between(doubtWideNumbers, unityver.At(5, 0, 0), unityver.At(2017, 1, 0), false)
+	return g.between(ruleWideNumbers, unityver.At(5, 0, 0), unityver.At(2017, 1, 0), false)
 }
 
 // isStored reports whether a field is marked to be serialized; its type decides the rest.
@@ -175,8 +176,8 @@ func IsEngine(assembly string) bool {
 	return assembly == "UnityEngine" || strings.HasPrefix(assembly, "UnityEngine.") && strings.HasSuffix(assembly, "Module")
 }
 
-// isSystemStruct tells the commonest structs of .NET from its enums, which are
-// serialized, so that mscorlib.dll is not needed for them.
+// isSystemStruct reports whether t is a common struct of .NET. Unity skips those
+// but stores .NET's enums, and knowing them by name saves needing mscorlib.dll.
 func isSystemStruct(t *dotnet.Type) bool {
 	switch t.Name.Name {
 	case "DateTime", "DateTimeOffset", "TimeSpan", "Guid", "Decimal", "CancellationToken", "GCHandle", "BigInteger":

@@ -20,8 +20,11 @@ const androidData = "assets/bin/Data/"
 // IsCode reports whether an entry of a container shows it to be part of a
 // player, so that [Set.CodeInside] may find code for it.
 func IsCode(name string) bool {
-	return scriptlayout.IsDLL(name) || path.Base(name) == il2cppMetadata || strings.HasPrefix(name, androidData)
+	return scriptlayout.IsDLL(name) || IsMetadata(name) || strings.HasPrefix(name, androidData)
 }
+
+// IsMetadata reports whether an entry of a container is an IL2CPP player's metadata.
+func IsMetadata(name string) bool { return path.Base(name) == il2cppMetadata }
 
 // packaged is the code among the entries of a container.
 type packaged struct {
@@ -36,6 +39,7 @@ type packaged struct {
 type (
 	containerKey string
 	appKey       string
+	metadataKey  string
 )
 
 // CodeInside is [Set.CodeOfEntry] for a container that holds one player.
@@ -53,9 +57,7 @@ func (s *Set) CodeOfEntry(file, entry string) Code {
 		nearest := slices.MaxFunc(p.metadata, func(a, b *bundle.Entry) int {
 			return input.SharedPrefix(a.Path(), entry) - input.SharedPrefix(b.Path(), entry)
 		})
-		return once(&s.code, nearest, func() Code {
-			return readIL2CPP(file+"/"+nearest.Path(), nearest, p.binariesFor(file, nearest.Path()))
-		})
+		return s.codeOfMetadata(file+"/"+nearest.Path(), nearest, p.binariesFor(file, nearest.Path()))
 	case !p.assemblies.IsEmpty():
 		return Code{Library: p.assemblies}
 	case p.isAndroid:
@@ -64,6 +66,16 @@ func (s *Set) CodeOfEntry(file, entry string) Code {
 		}
 	}
 	return Code{Err: ErrNoCode}
+}
+
+// CodeOfWebData is [Set.CodeInside] for a caller that has a WebGL player's data
+// open, and so spares decompressing it again. The metadata is read at once.
+func (s *Set) CodeOfWebData(file, entry string, metadata input.Sized) Code {
+	return s.codeOfMetadata(file+"/"+entry, metadata, new(packaged).binariesFor(file, entry))
+}
+
+func (s *Set) codeOfMetadata(place string, metadata input.Sized, binaries iter.Seq[binary]) Code {
+	return once(&s.code, metadataKey(place), func() Code { return readIL2CPP(place, metadata, binaries) })
 }
 
 func listCode(file string) *packaged {
@@ -76,7 +88,7 @@ func listCode(file string) *packaged {
 		p.isAndroid = p.isAndroid || strings.HasPrefix(entry.Path(), androidData)
 		switch folder, name := path.Split(entry.Path()); {
 		case err != nil:
-		case name == il2cppMetadata:
+		case IsMetadata(name):
 			p.metadata = append(p.metadata, entry)
 		case roleOf(entry.Path()) != notBinary:
 			p.binaries = append(p.binaries, binary{entry.Path(), entry})

@@ -10,7 +10,7 @@ import (
 // InstallCommand is what every hint about a missing class database names.
 const InstallCommand = "binary2text types install"
 
-// IL2CPPRemedy ends a sentence that says how to supply the code of an IL2CPP player.
+// IL2CPPRemedy ends a sentence that says what can stand in for IL2CPP code that cannot be read.
 const IL2CPPRemedy = "pass --managed with the Managed folder that Unity leaves beside the player,\nin NAME" + il2cppBackup + ", or --types with a build that has type trees."
 
 // ErrShortTree is the cause when objects go on past the last field of a tree from
@@ -35,5 +35,5 @@ func Remedy(t *serialized.Type, why error) string {
 	case codeFailed:
 		return "Pass --managed with all the assemblies that this was built with, or run binary2text check on the player."
 	}
-	return "Pass --managed with the player's Managed folder, or " + borrow + "."
+	return "Pass --managed with the player's Managed folder or its IL2CPP build, or " + borrow + "."
 }

@@ -53,12 +53,12 @@ type playerLayout struct {
 type origin struct {
 	serialized.Header
 	version     unityver.Version
-	input       string
+	input, name string
 	inContainer bool
 }
 
 func originOf(f *assets.File) *origin {
-	return &origin{f.Header, unityVersionOf(f), f.Input, f.String() != f.Input}
+	return &origin{f.Header, unityVersionOf(f), f.Input, f.Name, f.String() != f.Input}
 }
 
 // isAlone reports whether the content is all that there is.
@@ -78,6 +78,9 @@ func (c *checker) openPlayer(types *assets.Types) (*player, error) {
 	inputs, mayBeShipped, err := playerInputs(path)
 	if err != nil {
 		return nil, err
+	}
+	if builds := webBuilds(inputs); len(builds) > 1 && !self && p.library == nil {
+		return nil, errSeveralPlayers(path, builds)
 	}
 	var all survey
 	for s := range parallel.Map(c.Jobs, slices.Values(inputs), surveyor(types)) {
@@ -122,7 +125,22 @@ func playerInputs(root string) (inputs []input.Path, mayBeShipped bool, err erro
 		own := []string{folders[0], filepath.Join(folders[0], "Resources")}
 		return slices.DeleteFunc(inputs, func(in input.Path) bool { return !slices.Contains(own, filepath.Dir(in.Path)) }), true, nil
 	}
-	return nil, false, fmt.Errorf("%s: holds %d players, so name one of them, such as %s", root, len(folders), folders[0])
+	return nil, false, errSeveralPlayers(root, folders)
+}
+
+func errSeveralPlayers(root string, players []string) error {
+	return fmt.Errorf("%s: holds %d players, so name one of them, such as %s", root, len(players), players[0])
+}
+
+// webBuilds returns the inputs that are the data of a WebGL player.
+func webBuilds(inputs []input.Path) []string {
+	var builds []string
+	for _, in := range inputs {
+		if input.KindAt(in.Path) == input.WebData {
+			builds = append(builds, in.Path)
+		}
+	}
+	return builds
 }
 
 // addSurvey takes in what the player's files show.
@@ -176,7 +194,7 @@ func (p *player) findCode(sources *typesource.Set, of *origin) {
 	}
 	code := typesource.Code{Err: typesource.ErrNoCode}
 	if of.inContainer {
-		code = sources.CodeInside(of.input)
+		code = sources.CodeOfEntry(of.input, of.name)
 	}
 	if errors.Is(code.Err, typesource.ErrNoCode) {
 		code = sources.CodeNear(filepath.Dir(of.input))

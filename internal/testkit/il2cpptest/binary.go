@@ -16,7 +16,7 @@ const (
 	PE32        Format = "pe32"
 	PE64        Format = "pe64"
 	ELF32       Format = "elf32"        // REL entries that add a symbol's address
-	ELF64       Format = "elf64"        // RELA entries over zeros
+	ELF64       Format = "elf64"        // entries with addends, over zeros
 	ELFPacked   Format = "elf-packed"   // the same in Android's APS2 form
 	MachO       Format = "mach-o"       // plain pointers
 	MachOChain  Format = "mach-o-chain" // chained fixups, in a universal file

@@ -1,6 +1,6 @@
 package executable
 
-// This file follows Elf_Rel and Elf_Rela of the System V ABI, and the APS2
+// This file follows the relocation entries of the System V ABI, and the APS2
 // tables that Android's linker packs them into. RELR tables need no reading:
 // the pointers that they list are right as stored.
 
@@ -45,8 +45,8 @@ type relocator struct {
 	found              []relocation
 }
 
-// rela is an entry of any of the tables.
-type rela struct{ address, info, addend int64 }
+// relocationEntry is an entry of any of the tables.
+type relocationEntry struct{ address, info, addend int64 }
 
 func (im *Image) relocate(machine uint16, tags map[int64]int64) error {
 	r := relocator{Image: im, memory: im.NewReader(), symbols: tags[tagSymbols]}
@@ -84,7 +84,7 @@ func (r *relocator) readPlain(address, size int64) error {
 			return err
 		}
 		for c := cursor.New(piece, 0); int64(c.Len()) >= entrySize; {
-			entry := rela{address: word(c, r.WordSize), info: word(c, r.WordSize)}
+			entry := relocationEntry{address: word(c, r.WordSize), info: word(c, r.WordSize)}
 			if r.hasAddends {
 				entry.addend = word(c, r.WordSize)
 			}
@@ -103,7 +103,7 @@ func (r *relocator) readPacked(address, size int64) error {
 	if string(c.Bytes(4)) != "APS2" {
 		c.FailAt(address, "the packed table has no APS2 signature")
 	}
-	left, entry := signedLEB(c), rela{address: signedLEB(c)}
+	left, entry := signedLEB(c), relocationEntry{address: signedLEB(c)}
 	if left < 0 || left > min(r.file.Size()/int64(r.WordSize), limits.Relocations) {
 		c.Failf("the packed table claims %d entries", left)
 	}
@@ -118,7 +118,7 @@ func (r *relocator) readPacked(address, size int64) error {
 	return c.Err()
 }
 
-func (r *relocator) readGroup(c *cursor.Cursor, count int64, entry *rela) {
+func (r *relocator) readGroup(c *cursor.Cursor, count int64, entry *relocationEntry) {
 	const sameInfo, sameStep, sameAddend, hasAddend = 1, 2, 4, 8
 	flags, step := signedLEB(c), int64(0)
 	if flags&sameStep != 0 {
@@ -148,7 +148,7 @@ func (r *relocator) readGroup(c *cursor.Cursor, count int64, entry *rela) {
 }
 
 // add keeps an entry that changes a stored pointer. The library is taken to be loaded at zero.
-func (r *relocator) add(entry rela) {
+func (r *relocator) add(entry relocationEntry) {
 	kind, symbol, symbolSize := entry.info&0xffffffff, entry.info>>32, int64(24)
 	if r.WordSize == 4 {
 		kind, symbol, symbolSize = entry.info&0xff, entry.info&0xffffffff>>8, 16

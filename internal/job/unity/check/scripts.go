@@ -43,7 +43,7 @@ func (c *checker) checkScript(found *findings, g group) {
 	if first.File.TypeTrees {
 		g.checkIntact(found)
 	}
-	if name.Class != "" && c.player.library != nil && c.compareWithCode(found, g, name) {
+	if name.Class != "" && c.libraryFor(first.File) != nil && c.compareWithCode(found, g, name) {
 		return
 	}
 	if !first.File.TypeTrees && !first.TreeOrigin().Guessed {
@@ -89,13 +89,17 @@ func (c *checker) rulesFor(f *assets.File, written *typetree.Node) scriptlayout.
 	return rules
 }
 
-// libraryFor returns the code that loads a file. A folder or archive that is checked
-// against itself may hold several WebGL builds or apps, each with its own.
+// libraryFor returns the code that loads a file, or nil. A folder or archive that is
+// checked against itself may hold several WebGL builds or apps, each with its own.
 func (c *checker) libraryFor(f *assets.File) *scriptlayout.Library {
-	if !c.player.self || c.sources.Managed() != nil || f.String() == f.Input || isBundled(f) {
+	if c.player.library == nil || !c.player.self || c.sources.Managed() != nil || f.String() == f.Input || isBundled(f) {
 		return c.player.library
 	}
-	return cmp.Or(c.sources.CodeOfEntry(f.Input, f.Name).Library, c.player.library)
+	own := c.sources.CodeOfEntry(f.Input, f.Name)
+	if errors.Is(own.Err, typesource.ErrIL2CPP) {
+		return nil
+	}
+	return cmp.Or(own.Library, c.player.library)
 }
 
 func (c *checker) layoutFromCode(rules scriptlayout.Rules, name typetree.ManagedType, hash typetree.Hash, asReferenced bool) codeLayout {
@@ -254,7 +258,7 @@ func writtenReference(o *assets.Object, name typetree.ManagedType) *typetree.Nod
 // checkListedReferences checks the types of managed references, which a file with trees lists.
 func (c *checker) checkListedReferences(found *findings) {
 	f := found.file
-	if !f.TypeTrees || c.player.library == nil {
+	if !f.TypeTrees || c.libraryFor(f) == nil {
 		return
 	}
 	inFile := func(p Problem) Problem {

@@ -148,7 +148,8 @@ func (l *Listing) Others() (others []Input) {
 	}
 	isOther := func(f *File) bool {
 		stem, ok := companionOf(f.fullPath())
-		return !(ok && packages[strings.ToLower(stem)]) && !f.IsPackage()
+		accompanies := ok && packages[strings.ToLower(stem)]
+		return !accompanies && !f.IsPackage()
 	}
 	for _, s := range l.sources {
 		if s.loose != nil && !s.Named && isOther(s.loose) {

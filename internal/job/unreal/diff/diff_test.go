@@ -50,14 +50,14 @@ func (f files) pak(mount string) []byte {
 const pixels = "Pixels that no export holds, long enough for a cut to land in them. "
 
 // editorTexture has bulk data before its closing tag.
-func editorTexture(t *testing.T, name, payload string) files {
-	file, _ := upktest.Sample(t, name, upktest.UE4).Bytes(t)
-	return files{name + ".uasset": slices.Insert(file, len(file)-4, []byte(strings.Repeat(payload, 20))...)}
+func editorTexture(t *testing.T, payload string) files {
+	file, _ := upktest.Sample(t, "A", upktest.UE4).Bytes(t)
+	return files{"A.uasset": slices.Insert(file, len(file)-4, []byte(strings.Repeat(payload, 20))...)}
 }
 
-func cookedTexture(t *testing.T, name, payload string) files {
-	f := files(upktest.Sample(t, name, upktest.UE4Cooked).Files(t))
-	f[name+".ubulk"] = []byte(strings.Repeat(payload, 20))
+func cookedTexture(t *testing.T, payload string) files {
+	f := files(upktest.Sample(t, "A", upktest.UE4Cooked).Files(t))
+	f["A.ubulk"] = []byte(strings.Repeat(payload, 20))
 	return f
 }
 
@@ -83,7 +83,7 @@ func differences(t *testing.T, before, after string) (lines []string) {
 }
 
 func TestWhatLiesOutsideTheExports(t *testing.T) {
-	cooked, other := cookedTexture(t, "A", pixels), strings.ToUpper(pixels)
+	cooked, other := cookedTexture(t, pixels), strings.ToUpper(pixels)
 	with := func(f files, name, data string) files {
 		f = maps.Clone(f)
 		f[name] = []byte(data)
@@ -98,8 +98,8 @@ func TestWhatLiesOutsideTheExports(t *testing.T) {
 		before, after files
 		want          string
 	}{
-		"end of file": {editorTexture(t, "A", pixels), editorTexture(t, "A", other), "changed package A.uasset @bulk[end of file]"},
-		".ubulk":      {cooked, cookedTexture(t, "A", other), "changed package A.uasset @bulk[.ubulk]"},
+		"end of file": {editorTexture(t, pixels), editorTexture(t, other), "changed package A.uasset @bulk[end of file]"},
+		".ubulk":      {cooked, cookedTexture(t, other), "changed package A.uasset @bulk[.ubulk]"},
 		"no .ubulk":   {cooked, upktest.Sample(t, "A", upktest.UE4Cooked).Files(t), "removed package A.uasset @bulk[.ubulk]"},
 		"other files": {
 			inPak("/", with(with(cooked, "a.ini", "1"), "b.ini", "")), inPak("/", with(with(cooked, "a.ini", "2"), "c.ini", "")),
@@ -119,7 +119,7 @@ func TestWhatLiesOutsideTheExports(t *testing.T) {
 }
 
 func TestACancelledDiffStops(t *testing.T) {
-	folder := cookedTexture(t, "A", pixels).write(t)
+	folder := cookedTexture(t, pixels).write(t)
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
 	if err := diff.Run(ctx, io.Discard, folder, folder, diff.Options{}, fielddiff.Style{}, &status.Log{}); !errors.Is(err, context.Canceled) {
@@ -185,11 +185,11 @@ func TestDamageThatAnyJobFindsFailsADiff(t *testing.T) {
 		files
 		hints sources.Hints
 	}
-	inPak := cookedTexture(t, "A", pixels)
+	inPak := cookedTexture(t, pixels)
 	inPak["Game.ini"] = []byte(pixels)
 	samples := []sample{
-		{input: "A.uasset", files: editorTexture(t, "A", pixels)},
-		{input: "A.uasset", files: cookedTexture(t, "A", pixels)},
+		{input: "A.uasset", files: editorTexture(t, pixels)},
+		{input: "A.uasset", files: cookedTexture(t, pixels)},
 		{input: "a.pak", files: files{"a.pak": inPak.pak("../../../Game/Content/")}},
 	}
 	for _, p := range upktest.Samples(t) {

@@ -53,9 +53,10 @@ func (m *merger) largeInts() *largeInts {
 	}
 	m.large = &largeInts{}
 	m.old.Walk(func(v *prop.Value) bool {
-		if v.Kind == prop.Int {
+		switch v.Kind {
+		case prop.Int:
 			m.large.signed.Add(int64(v.Bits))
-		} else if v.Kind == prop.Uint {
+		case prop.Uint:
 			m.large.unsigned.Add(v.Bits)
 		}
 		return true

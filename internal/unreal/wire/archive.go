@@ -9,6 +9,7 @@ package wire
 
 import (
 	"math"
+	"slices"
 
 	"github.com/assetlens/assetlens/internal/base/cursor"
 	"github.com/assetlens/assetlens/internal/base/limits"
@@ -276,6 +277,9 @@ func Elements[T any](a *Archive, s *[]T, n int, each func(*Archive, *T)) {
 	var zero T
 	for i := 0; i < n && a.OK(); i++ {
 		if !a.saving {
+			if i == cap(*s) { // append would grow a long slice by only a quarter, and copy it many times
+				*s = slices.Grow(*s, min(n-i, 3*i))
+			}
 			*s = append(*s, zero)
 		}
 		each(a, &(*s)[i])

@@ -22,7 +22,7 @@ const format = 1
 
 // Pack builds the description in the named file, and writes the package.
 func Pack(ctx context.Context, name, outName string, r status.Reporter) error {
-	if err := cmp.Or(pack.CheckNotInput(outName, name), pack.CheckOutputName(outName)); err != nil {
+	if err := pack.RefuseOutput(outName, name, ""); err != nil {
 		return err
 	}
 	description, err := pack.OnlyRecord(name)
@@ -31,7 +31,7 @@ func Pack(ctx context.Context, name, outName string, r status.Reporter) error {
 	}
 	b := newBuilder(filepath.Dir(name))
 	data, err := b.build(description)
-	if err = cmp.Or(err, ctx.Err(), pack.CheckNotInput(outName, b.sources...)); err != nil {
+	if err = cmp.Or(err, ctx.Err(), output.RefuseInputs(outName, b.sources...)); err != nil {
 		return err
 	}
 	err = output.Write(outName, func(w io.Writer) error {

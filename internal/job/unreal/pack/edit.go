@@ -116,7 +116,7 @@ func (e *editor) read(ctx context.Context, record jsonedit.Value) error {
 	if err := exports.Expect(jsonedit.Array); err != nil {
 		return err
 	}
-	seen := map[int]bool{}
+	seen := make([]bool, len(e.base.Exports))
 	for position, j := range exports.Elements() {
 		i, err := e.findExport(position, j)
 		if err = cmp.Or(ctx.Err(), err); err != nil {
@@ -130,7 +130,7 @@ func (e *editor) read(ctx context.Context, record jsonedit.Value) error {
 			return err
 		}
 	}
-	e.result.Kept = len(e.base.Exports) - len(seen)
+	e.result.Kept = len(e.base.Exports) - exports.Len()
 	return nil
 }
 

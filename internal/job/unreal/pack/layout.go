@@ -178,6 +178,11 @@ func (l *layout) applySplices() {
 	slices.SortStableFunc(l.splices, func(a, b splice) int { return cmp.Or(cmp.Compare(a.start, b.start), cmp.Compare(a.end, b.end)) })
 	header := int64(l.base.Summary.HeaderSize)
 	done, growth := int64(0), int64(0)
+	most := len(l.old)
+	for i := range l.splices {
+		most += len(l.splices[i].data)
+	}
+	l.out = make([]byte, 0, most)
 	for i := range l.splices {
 		s := &l.splices[i]
 		if s.start < max(done, l.base.Ends.Summary) || s.end < s.start || s.end > int64(len(l.old)) || s.offset != nil && s.end > header {

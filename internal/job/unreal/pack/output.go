@@ -1,48 +1,28 @@
 package pack
 
 import (
+	"cmp"
 	"fmt"
 	"os"
-	"path/filepath"
-	"slices"
-	"strings"
 
-	"github.com/assetlens/assetlens/internal/base/status"
+	"github.com/assetlens/assetlens/internal/files/filekind"
 	"github.com/assetlens/assetlens/internal/files/input"
+	"github.com/assetlens/assetlens/internal/files/output"
 )
 
-// CheckOutputName refuses to write a package under the name of another format, or over a file of one.
-// Any other extension may be a package's, since games before UE4 chose their own.
-func CheckOutputName(path string) error {
-	extension := strings.ToLower(filepath.Ext(path))
-	switch {
-	case extension == ".pak" || extension == ".utoc" || extension == ".ucas":
-		return status.Usagef("%s is the name of a container, and this writes a package; write that into a folder, and make a pak of the folder", path)
-	case slices.Contains(input.UnityNames, extension) || slices.Contains([]string{
-		".uexp", ".ubulk", ".uptnl", ".upayload", ".usmap", ".locres", ".uproject", ".uplugin", ".ini",
-		".json", ".jsonl", ".txt", ".csv", ".zip", ".apk", ".obb", ".gz", ".zst", ".png", ".wav",
-	}, extension):
-		return status.Usagef("%s is the name of another format, and this writes a package; name a .uasset, .umap, .u or the like", path)
+// RefuseOutput fails if a package at path would replace the JSON or a file of another
+// format, or have the name of one. The base is empty for a new package.
+func RefuseOutput(path, jsonPath, base string) error {
+	if err := cmp.Or(output.RefuseInputs(path, jsonPath), output.RefuseName(path, filekind.UnrealPackage, base)); err != nil {
+		return err
 	}
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
-		return nil //nolint:nilerr // there is nothing to destroy
+	kind := filekind.Unknown
+	if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {
+		kind = input.KindAt(path)
 	}
-	if kind := input.KindAt(path); kind != input.Unknown && kind != input.Empty && kind != input.UnrealPackage && kind != input.LFSPointer {
-		return fmt.Errorf("%s is %s, so a package will not replace it", path, kind)
+	switch kind {
+	case filekind.Unknown, filekind.Empty, filekind.UnrealPackage, filekind.LFSPointer:
+		return nil
 	}
-	return nil
-}
-
-// CheckNotInput refuses an output that is one of the inputs, under any name.
-func CheckNotInput(output string, inputs ...string) error {
-	if i := slices.IndexFunc(inputs, func(in string) bool { return sameFile(in, output) }); i >= 0 {
-		return fmt.Errorf("%s is an input, so the package will not replace it", inputs[i])
-	}
-	return nil
-}
-
-func sameFile(a, b string) bool {
-	infoA, errA := os.Stat(a)
-	infoB, errB := os.Stat(b)
-	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
+	return fmt.Errorf("%s is %s, so a package will not replace it", path, kind)
 }

@@ -2,7 +2,6 @@ package pack
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -25,7 +24,7 @@ import (
 // Pack applies the JSON at editPath to the package at basePath, and writes the
 // result with its companion files, all or none.
 func Pack(ctx context.Context, editPath, basePath, outPath string, hints sources.Hints, r status.Reporter) error {
-	if err := cmp.Or(CheckNotInput(outPath, editPath), CheckOutputName(outPath)); err != nil {
+	if err := RefuseOutput(outPath, editPath, basePath); err != nil {
 		return err
 	}
 	record, err := OnlyRecord(editPath)
@@ -112,7 +111,7 @@ func stage(base *upk.File, result *Result, to upk.Place, editPath string) (files
 		parts = append(parts, part{to.Sibling(".uexp").Path, editedOr(result.Sidecar, base.Sidecar)})
 	}
 	for _, s := range siblings {
-		if path := to.Sibling(s.Name).Path; !sameFile(base.Place.Sibling(s.Name).Path, path) {
+		if path := to.Sibling(s.Name).Path; !output.IsSameFile(base.Place.Sibling(s.Name).Path, path) {
 			parts = append(parts, part{path, s.Data})
 		}
 	}
@@ -135,10 +134,10 @@ func stage(base *upk.File, result *Result, to upk.Place, editPath string) (files
 // checkPart lets an output replace the base's .uexp only if the base is replaced too.
 // A.umap and A.uasset would share it.
 func checkPart(path string, from, to upk.Place, editPath string) error {
-	if sameFile(from.Path, to.Path) {
-		return CheckNotInput(path, editPath)
+	if output.IsSameFile(from.Path, to.Path) {
+		return output.RefuseInputs(path, editPath)
 	}
-	return CheckNotInput(path, editPath, from.Sibling(".uexp").Path)
+	return output.RefuseInputs(path, editPath, from.Sibling(".uexp").Path)
 }
 
 func editedOr(edited []byte, original input.Sized) input.Sized {

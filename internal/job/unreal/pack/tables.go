@@ -81,6 +81,7 @@ func (e *editor) readHeader(record jsonedit.Value) error {
 			return name.Errorf("is not in the base's name table; edit the values instead, and the names that they need are added")
 		}
 	}
+	e.imports = slices.Grow(e.imports, max(record.Get("imports").Len()-len(e.imports), 0))
 	for i, j := range record.Get("imports").Elements() {
 		if err := e.readImport(i, j); err != nil {
 			return err

@@ -78,7 +78,8 @@ func read[T any](a Asset, reader func() (T, error)) (value T, err error) {
 // Image decodes the largest mip level, upright and with straight alpha. The result
 // is an [*image.NRGBA], or an [*image.NRGBA64] for a texture whose uncompressed
 // channels need more than 8 bits. Values outside 0 to 1 are clamped. The faces of a
-// cubemap come one below the other, in the order +X, -X, +Y, -Y, +Z, -Z.
+// cubemap come one below the other, in the order +X, -X, +Y, -Y, +Z, -Z, and so do
+// the layers of an array.
 func (a Asset) Image() (image.Image, error) {
 	surface, err := read(a, a.picture)
 	if err != nil {

@@ -12,7 +12,7 @@ import (
 	"github.com/assetlens/assetlens/pkg/assets"
 )
 
-// Unity returns the content of a Unity object. A Texture2D, a Cubemap and a Sprite
+// Unity returns the content of a Unity object. A texture of any shape and a Sprite
 // hold an image, an AudioClip a sound, and a Mesh a mesh. For many sprites,
 // [UnityFile] is much faster.
 func Unity(o *assets.Object) Asset { return unity(o, content.NewSprites(o.File, nil)) }
@@ -34,7 +34,7 @@ func UnityFile(file *assets.File) iter.Seq2[*assets.Object, Asset] {
 func unity(o *assets.Object, sprites *content.Sprites) Asset {
 	a := Asset{object: o}
 	switch o.Class {
-	case classid.Texture2D, classid.Cubemap:
+	case classid.Texture2D, classid.Cubemap, classid.Texture2DArray, classid.CubemapArray, classid.Texture3D:
 		a.picture = func() (texture.Surface, error) { return content.ReadSurface(o) }
 	case classid.Sprite:
 		a.picture = func() (texture.Surface, error) { return sprites.Cut(o) }

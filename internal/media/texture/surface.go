@@ -121,34 +121,31 @@ func splitBands(r image.Rectangle) []image.Rectangle {
 	return bands
 }
 
-// Stack returns top-down surfaces of one format and size as one, with the first
-// at the top. It decodes them only if their blocks cannot simply be joined.
+// Stack returns surfaces that differ only in their data as one, with the first at
+// the top. It decodes them only if their blocks cannot simply be joined.
 func Stack(parts []Surface) (Surface, error) {
-	whole := parts[0]
-	whole.Height, whole.Data = whole.Height*len(parts), nil
-	if err := cmp.Or(parts[0].Check(), CheckSize(whole.Width, whole.Height)); err != nil {
-		return Surface{}, err
+	first, whole := parts[0], parts[0]
+	whole.Height *= len(parts)
+	if err := cmp.Or(first.Check(), CheckSize(whole.Width, whole.Height)); err != nil || len(parts) == 1 {
+		return first, err
 	}
-	if whole.Format.isPVRTC() || parts[0].Height%layouts[whole.Format].height != 0 {
-		whole.Format = RGBA8
+	if first.Format.isPVRTC() || first.Height%layouts[first.Format].height != 0 {
+		whole.Format, whole.BottomUp = RGBA8, false
 	}
-	size := whole.Format.Size(parts[0].Width, parts[0].Height)
-	whole.Data = make([]byte, 0, size*int64(len(parts)))
-	for _, part := range parts {
-		if err := part.Check(); err != nil {
+	size := int(whole.Format.Size(first.Width, first.Height))
+	whole.Data = make([]byte, size*len(parts))
+	for i, part := range parts {
+		if part.Bounds() != first.Bounds() || part.Format != first.Format || part.Check() != nil {
+			return Surface{}, errors.New("the layers differ in size or format")
+		}
+		if whole.BottomUp {
+			i = len(parts) - 1 - i
+		}
+		if place := whole.Data[i*size:][:size]; part.Format == whole.Format {
+			copy(place, part.Data)
+		} else if err := part.fill(place, part.Bounds(), 1, 1); err != nil {
 			return Surface{}, err
 		}
-		if part.Bounds() != parts[0].Bounds() || part.Format != parts[0].Format {
-			return Surface{}, errors.New("the faces differ in size or format")
-		}
-		if part.Format != whole.Format {
-			img, err := part.Decode(1)
-			if err != nil {
-				return Surface{}, err
-			}
-			part.Data = img.Pix
-		}
-		whole.Data = append(whole.Data, part.Data[:size]...)
 	}
 	return whole, nil
 }

@@ -228,3 +228,19 @@ func BenchmarkDecode(b *testing.B) {
 		})
 	}
 }
+
+func TestStack(t *testing.T) {
+	for _, s := range []Surface{noise(BC1, 8, 4), noise(BC1, 8, 6), noise(PVRTC4, 8, 8), noise(RGB8, 3, 3)} {
+		for _, s.BottomUp = range []bool{false, true} {
+			second := s
+			second.Data = noiseBytes(9, len(s.Data))
+			whole, err := Stack([]Surface{s, second})
+			if want := append(decode(t, s).Pix, decode(t, second).Pix...); err != nil || !bytes.Equal(decode(t, whole).Pix, want) {
+				t.Errorf("%v, %d high, bottom up %v: the layers are not one below the other: %v", s.Format, s.Height, s.BottomUp, err)
+			}
+		}
+	}
+	if _, err := Stack([]Surface{noise(BC1, 8, 4), noise(BC3, 8, 4)}); err == nil {
+		t.Error("two formats were stacked")
+	}
+}

@@ -27,11 +27,15 @@ const (
 	MonoBehaviour            = 114
 	MonoScript               = 115
 	MonoManager              = 116
+	Texture3D                = 117
 	Font                     = 128
 	BuildSettings            = 141
 	AssetBundle              = 142
 	ResourceManager          = 147
 	PreloadData              = 150
+	MovieTexture             = 152
+	Texture2DArray           = 187
+	CubemapArray             = 188
 	Sprite                   = 213
 	RectTransform            = 224
 	VideoClip                = 329

@@ -1,6 +1,7 @@
 package content
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"math"
@@ -15,13 +16,13 @@ import (
 	"github.com/assetlens/assetlens/pkg/typetree"
 )
 
-// Texture is a Texture2D or a Cubemap whose pixels have been found, but not read.
+// Texture is a texture of any shape whose pixels have been found, but not read.
 type Texture struct {
-	Width, Height int // of one face
+	Width, Height int // of one layer
 	Format        gfxformat.Texture
 
-	cube   bool
-	faces  int
+	class  int32
+	layers int            // faces, elements of an array or slices of a volume
 	crunch texture.Crunch // 0 if the data is plain
 	data   *io.SectionReader
 }
@@ -32,20 +33,17 @@ const (
 	platformSwitch  = 38
 )
 
-// ReadTexture reads the fields of a Texture2D or a Cubemap. With an error, the
-// result still holds those that could be read.
+// ReadTexture reads the fields of a Texture2D, a Cubemap, an array of either, or a
+// Texture3D. With an error, the result still holds those that could be read.
 func ReadTexture(o *assets.Object) (Texture, error) {
 	var f fields
 	v := o.Value()
-	side := func(name string) int { return int(min(max(f.int(v.Field(name)), math.MinInt32), math.MaxInt32)) }
-	t := Texture{Width: side("m_Width"), Height: side("m_Height"), Format: gfxformat.Texture(f.int(v.Field("m_TextureFormat"))), faces: 1}
-	if o.Class == classid.Cubemap {
-		t.cube, t.faces = true, 6
-	}
+	t := f.shape(o.Class, v)
+	t.Format = f.textureFormat(o.File, v)
 	switch {
 	case f.err != nil:
 		return Texture{}, f.err
-	case t.Width == 0 || t.Height == 0:
+	case t.Width == 0 || t.Height == 0 || t.layers == 0:
 		return t, ErrEmpty
 	}
 	if err := texture.CheckSize(t.Width, t.Height); err != nil {
@@ -60,6 +58,39 @@ func ReadTexture(o *assets.Object) (Texture, error) {
 	return t, t.check(o.File, v)
 }
 
+func (f *fields) shape(class int32, v typetree.Value) Texture {
+	number := func(name string) int { return int(min(max(f.int(v.Field(name)), math.MinInt32/6), math.MaxInt32/6)) }
+	t := Texture{class: class, Width: number("m_Width"), layers: 1}
+	if class == classid.CubemapArray {
+		t.Height, t.layers = t.Width, 6*number("m_CubemapCount")
+		return t
+	}
+	t.Height = number("m_Height")
+	switch class {
+	case classid.Cubemap:
+		t.layers = 6
+	case classid.Texture2DArray, classid.Texture3D:
+		t.layers = number("m_Depth")
+	}
+	return t
+}
+
+func (f *fields) textureFormat(file *assets.File, v typetree.Value) gfxformat.Texture {
+	const formatOf2019 = 19 // of the serialized file
+	if plain := v.Field("m_TextureFormat"); exists(plain) {
+		return gfxformat.Texture(f.int(plain))
+	}
+	stored := f.int(v.Field("m_Format"))
+	if file.Format < formatOf2019 {
+		return gfxformat.Texture(stored)
+	}
+	format, known := gfxformat.OfGraphics(stored)
+	if !known {
+		f.err = cmp.Or(f.err, unsupportedf("a texture in GraphicsFormat %d", stored))
+	}
+	return format
+}
+
 func (t *Texture) check(file *assets.File, v typetree.Value) error {
 	tiling, _ := v.Field("m_PlatformBlob").Len()
 	switch {
@@ -69,10 +100,13 @@ func (t *Texture) check(file *assets.File, v typetree.Value) error {
 		return unsupportedf("%v tiled for the Switch", t.Format)
 	case file.Platform == platformXbox360:
 		return unsupportedf("%v byte-swapped for the Xbox 360", t.Format)
-	case t.Width*t.Height > limits.TexturePixels/t.faces:
-		return fmt.Errorf("%d faces of %d by %d pixels are over the limit of %d in all", t.faces, t.Width, t.Height, limits.TexturePixels)
+	case t.layers < 0 || t.layers > limits.TextureSide:
+		return fmt.Errorf("a texture cannot have %d layers", t.layers)
 	}
-	if need := t.levelSize() * int64(t.faces); t.crunch == 0 && need > t.data.Size() {
+	if err := texture.CheckSize(t.Width, t.Height*t.layers); err != nil {
+		return fmt.Errorf("its %d layers, one below the other: %w", t.layers, err)
+	}
+	if need := t.levelSize() * int64(t.layers); t.crunch == 0 && need > t.data.Size() {
 		return fmt.Errorf("%d by %d pixels of %v take %d bytes, but there are only %d", t.Width, t.Height, t.Format, need, t.data.Size())
 	}
 	return nil
@@ -91,24 +125,27 @@ func crunchOf(format gfxformat.Texture, file *assets.File) texture.Crunch {
 
 func (t *Texture) levelSize() int64 { return PixelFormat(t.Format).Size(t.Width, t.Height) }
 
-// Surface reads the top mip level, and no other. The faces of a cubemap come one
-// below the other, in the order +X, -X, +Y, -Y, +Z, -Z.
+// Surface reads the top mip level, and no other. Layers come one below the other,
+// which for a cubemap is in the order +X, -X, +Y, -Y, +Z, -Z.
 func (t *Texture) Surface() (texture.Surface, error) {
-	var faces []texture.Surface
-	for len(faces) < t.faces {
-		// Each face is followed by its own smaller levels.
-		more, err := t.readFaces(t.data.Size() / int64(t.faces) * int64(len(faces)))
+	stride := t.data.Size() / int64(t.layers) // each layer is followed by its own smaller levels
+	if t.class == classid.Texture3D {
+		stride = t.levelSize()
+	}
+	var layers []texture.Surface
+	for len(layers) < t.layers {
+		more, err := t.readLayers(stride * int64(len(layers)))
 		if err != nil {
 			return texture.Surface{}, err
 		}
-		faces = append(faces, more...)
+		layers = append(layers, more...)
 	}
-	if t.cube {
-		// Unlike a Texture2D, a face is stored from the top down.
-		return texture.Stack(faces[:t.faces])
+	layers = layers[:t.layers]
+	for i := range layers {
+		// Only the faces of a cube are stored from the top down.
+		layers[i].BottomUp = t.class != classid.Cubemap && t.class != classid.CubemapArray
 	}
-	faces[0].BottomUp = true
-	return faces[0], faces[0].Check()
+	return texture.Stack(layers)
 }
 
 // ReadSurface reads the fields of a texture, and then its [Texture.Surface].
@@ -120,8 +157,8 @@ func ReadSurface(o *assets.Object) (texture.Surface, error) {
 	return t.Surface()
 }
 
-// readFaces reads one face, or as many as a crunch file holds.
-func (t *Texture) readFaces(offset int64) ([]texture.Surface, error) {
+// readLayers reads one layer, or as many as a crunch file holds.
+func (t *Texture) readLayers(offset int64) ([]texture.Surface, error) {
 	if t.crunch == 0 {
 		data, err := cursor.ReadN(t.data, offset, t.levelSize())
 		return []texture.Surface{{Format: PixelFormat(t.Format), Width: t.Width, Height: t.Height, Data: data}}, err

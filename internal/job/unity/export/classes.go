@@ -26,15 +26,13 @@ type output struct {
 	write    func(w io.Writer) error
 }
 
-const classMovieTexture = 152
-
 // converterOf returns nil for a class that stands for no ordinary file.
 func (x *exporter) converterOf(class int32) converter {
 	if x.Raw {
 		return convertRaw
 	}
 	switch class {
-	case classid.Texture2D, classid.Cubemap:
+	case classid.Texture2D, classid.Cubemap, classid.Texture2DArray, classid.CubemapArray, classid.Texture3D:
 		return convertTexture
 	case classid.Sprite:
 		return convertSprite
@@ -46,7 +44,7 @@ func (x *exporter) converterOf(class int32) converter {
 		return convertText
 	case classid.Font:
 		return func(t *task) (output, error) { return verbatim(content.Font(t.object)) }
-	case classid.VideoClip, classMovieTexture:
+	case classid.VideoClip, classid.MovieTexture:
 		return func(t *task) (output, error) { return verbatim(content.Video(t.object)) }
 	case classid.MonoBehaviour:
 		return convertScript

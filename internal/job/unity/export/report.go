@@ -26,6 +26,20 @@ type subject struct {
 	name, format string
 }
 
+// objectError says why an object is not exported.
+type objectError struct {
+	subject
+	err error
+}
+
+func (e *objectError) Error() string {
+	o, file := e.object, e.object.File.String()+": "
+	cause := strings.Replace(cursor.Cause(e.err).Error(), file, "", 1) // once is enough
+	return fmt.Sprintf("%s%s %d %q is not exported: %s", file, o.TypeName(), o.ID, e.name, cause)
+}
+
+func (e *objectError) Unwrap() error { return e.err }
+
 // report says what became of each object. Its methods are called in output order, one at a time.
 type report struct {
 	Options
@@ -90,13 +104,10 @@ func (r *report) skipped(s subject, err error) {
 		}
 	default:
 		if errors.Is(err, errors.ErrUnsupported) {
-			reason = "unsupported"
-		}
-		if s.format != "" {
-			class += " in " + s.format
+			reason, class = "unsupported", strings.TrimSuffix(class+" in "+s.format, " in ")
 		}
 		r.failed[class]++
-		r.run.Damaged(o.File, fmt.Errorf("%s: %s %d %q is not exported: %w", o.File, o.TypeName(), o.ID, s.name, cursor.Cause(err)))
+		r.run.Damaged(o.File, &objectError{s, err})
 	}
 	r.write(r.record("skipped", s).Key("reason").String(reason).Key("error").String(cursor.Cause(err).Error()))
 }

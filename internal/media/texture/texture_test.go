@@ -14,7 +14,10 @@ import (
 
 func allFormats() iter.Seq[Format] {
 	return func(yield func(Format) bool) {
-		for f := Unknown + 1; f < formatCount && yield(f); f++ {
+		for f := Unknown + 1; f < formatCount; f++ {
+			if !yield(f) {
+				return
+			}
 		}
 	}
 }

@@ -14,6 +14,7 @@ import (
 	"testing"
 
 	"github.com/assetlens/assetlens/internal/base/status"
+	"github.com/assetlens/assetlens/internal/testkit/audiotest"
 	mt "github.com/assetlens/assetlens/internal/testkit/mediatest"
 	"github.com/assetlens/assetlens/internal/testkit/sample"
 	"github.com/assetlens/assetlens/internal/unity/classid"
@@ -168,6 +169,55 @@ func TestFailuresStopNothingAndThreadsChangeNothing(t *testing.T) {
 	}
 	if again, log := export(t, input, 4); !slices.Equal(again, got) || fmt.Sprint(log.Err()) != strings.Join(messages, "\n") {
 		t.Errorf("four threads give %q and %q", again, log.Err())
+	}
+}
+
+func TestSoundsAndMeshes(t *testing.T) {
+	const pcm16 = 2
+	clip := &struct {
+		_    struct{} `asset:"AudioClip"`
+		Name string   `asset:"m_Name"`
+		Data []byte   `asset:"m_AudioData"`
+	}{Name: "Horn", Data: audiotest.Bank(pcm16, audiotest.Sound{Channels: 1, Rate: 8000, Frames: 2, Data: []byte{1, 2, 3, 4}})}
+	type part struct {
+		First uint32 `asset:"firstByte"`
+		Count uint32 `asset:"indexCount"`
+		Strip int32  `asset:"isTriStrip"`
+	}
+	type vertex struct {
+		X float32 `asset:"x"`
+		Y float32 `asset:"y"`
+		Z float32 `asset:"z"`
+	}
+	mesh := &struct {
+		_        struct{} `asset:"Mesh"`
+		Name     string   `asset:"m_Name"`
+		Parts    []part   `asset:"m_SubMeshes"`
+		Indices  []byte   `asset:"m_IndexBuffer"`
+		Vertices []vertex `asset:"m_Vertices"`
+	}{Name: "Sail", Parts: []part{{Count: 3}}, Indices: []byte{0, 0, 1, 0, 2, 0}, Vertices: []vertex{{}, {X: 1}, {Y: 1}}}
+	input := folderOf(t, map[string][]byte{"level0": file(mt.Object{Class: classid.AudioClip, Value: clip}, mt.Object{Class: classid.Mesh, Value: mesh})})
+	if got, log := export(t, input, 2); !slices.Equal(got, []string{"AudioClip/Horn.wav", "Mesh/Sail.glb"}) {
+		t.Errorf("got %q and %v", got, log.Err())
+	}
+}
+
+// The last block of the bundle is damaged, so reading it shows.
+func TestOnlyTheNeededBlocksAreRead(t *testing.T) {
+	const size = 512 << 10
+	streamed := func(name string, height int32) mt.Object {
+		stream := mt.Stream{Size: size, Path: "archive:/CAB-a/CAB-a.resS"}
+		return mt.Object{Class: classid.Texture2D, Value: &mt.Texture{Name: name, Width: 512, Height: height, Format: gfxformat.R8, Stream: stream}}
+	}
+	var out bytes.Buffer
+	err := bundle.Write(&out, []bundle.File{
+		{Name: "CAB-a", Content: bytes.NewReader(file(streamed("TopLevel", 512), streamed("All", 1024)))},
+		{Name: "CAB-a.resS", Content: bytes.NewReader(make([]byte, size))},
+	}, bundle.WriteOptions{Compression: bundle.LZ4})
+	clear(out.Bytes()[out.Len()-64:])
+	got, _ := export(t, folderOf(t, map[string][]byte{"a.bundle": out.Bytes()}), 1)
+	if err != nil || !slices.Equal(got, []string{"Texture2D/TopLevel.png", "error"}) {
+		t.Errorf("got %q and %v", got, err)
 	}
 }
 

@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"io"
 	"path/filepath"
@@ -54,9 +55,14 @@ func setupDump(flags *pflag.FlagSet) cli.Run {
 		if options.Options, err = in.options(c); err != nil {
 			return err
 		}
+		if *forGit && options.JSON {
+			return cli.Usagef("--textconv writes text, so it does not go with --json")
+		}
 		if *forGit {
-			options.LargeBinaryHashOnly = !options.JSON
-			return textconv.Run(c.Stdout, c.Args, func(r status.Reporter) error { return dump.Run(c, c.Stdout, c.Args, options, r) })
+			options.LargeBinaryHashOnly = true
+			return textconv.Run(c.Stdout, c.Args, func(r status.Reporter) error {
+				return errors.Join(dump.Run(c, c.Stdout, c.Args, options, r), dump.StreamChecksums(c.Stdout, c.Args[0], r))
+			})
 		}
 		write := func(w io.Writer) error { return dump.Run(c, w, c.Args[:1], options, c) }
 		if !*toStdout {

@@ -15,6 +15,8 @@ func TestFailures(t *testing.T) {
 	},
 		"pkgdump old --properties",
 		"pkgdump diff old new",
+		"pkgdump review old new",
+		"pkgdump review old",
 		"pkgdump extract a.pak -o out",
 		"pkgdump extract a.u -o out",
 	)

@@ -47,7 +47,7 @@ func Run(w io.Writer, args []string, job func(status.Reporter) error) error {
 
 func writeTroubles(w io.Writer, path string, troubles []string) error {
 	// Git hands over a temporary file, whose name must not show as a change.
-	unnamed := strings.NewReplacer(path+": ", "", path, "the file", filepath.Base(path)+": ", "")
+	unnamed := strings.NewReplacer(path+": is ", "the file is ", path+": ", "", path, "the file", filepath.Base(path)+": ", "")
 	var text strings.Builder
 	for _, trouble := range troubles {
 		text.WriteString("<" + textfmt.Safe(unnamed.Replace(trouble)) + ">\n")

@@ -30,6 +30,7 @@ type Node struct {
 	GUID         string // may repeat, and may be missing
 	Title        string
 	Pins         []*Pin
+	HasFlow      bool // it has a pin that carries control, so it does more than compute a value
 	Stored       *kismet.Node
 }
 
@@ -49,22 +50,30 @@ func Load(f *upk.File, decode func(export int) *object.Object) *Graphs {
 		return g
 	}
 	for i := range f.Exports {
-		if f.Exports[i].Outer <= 0 {
+		if f.Exports[i].Outer == 0 {
 			continue
 		}
-		o := decode(i)
-		if stored, ok := o.Node(); ok {
-			index := wire.Index(i + 1)
-			n := &Node{Index: index, Graph: f.Outer(index), Class: f.ClassName(index), GUID: o.Properties.Get("NodeGuid").Text, Stored: stored}
-			for j := range stored.Pins {
-				n.Pins = append(n.Pins, &Pin{Pin: &stored.Pins[j], Node: n})
-			}
-			n.Title = title(f, n, &o.Properties)
-			g.Nodes, g.byIndex[index] = append(g.Nodes, n), n
+		if n := NodeOf(f, wire.Index(i+1), decode(i)); n != nil {
+			g.Nodes, g.byIndex[n.Index] = append(g.Nodes, n), n
 		}
 	}
 	g.connect()
 	return g
+}
+
+// NodeOf returns the node that a decoded export is, with no Wires, or nil.
+func NodeOf(f *upk.File, index wire.Index, o *object.Object) *Node {
+	stored, ok := o.Node()
+	if !ok {
+		return nil
+	}
+	n := &Node{Index: index, Graph: f.Outer(index), Class: f.ClassName(index), GUID: o.Properties.Get("NodeGuid").Text, Stored: stored}
+	for i := range stored.Pins {
+		n.Pins = append(n.Pins, &Pin{Pin: &stored.Pins[i], Node: n})
+	}
+	n.HasFlow = slices.ContainsFunc(n.Pins, (*Pin).IsFlow)
+	n.Title = title(f, n, &o.Properties)
+	return n
 }
 
 // mayHaveGraphs spares the decoding of packages that do not name what every graph has.

@@ -73,6 +73,8 @@ func (t titler) member(kind string) string {
 		return functionTitle(function)
 	case variable != "" && strings.Contains(kind, "Set"):
 		return "Set " + variable
+	case variable != "" && t.node.HasFlow:
+		return "Get " + variable + " (validated)"
 	case variable != "":
 		return "Get " + variable
 	case delegate != "":
@@ -107,6 +109,8 @@ func (t titler) builtin(kind string) string {
 		return "Switch on " + t.word("Enum")
 	case "SwitchInteger", "SwitchName", "SwitchString":
 		return "Switch on " + strings.TrimPrefix(kind, "Switch")
+	case "SwitchGameplayTag", "SwitchGameplayTagContainer":
+		return "Switch on " + Spaced(strings.TrimPrefix(kind, "Switch"))
 	case "CreateDelegate":
 		return "Create Event " + t.word("SelectedFunctionName")
 	case "Comment":
@@ -116,7 +120,9 @@ func (t titler) builtin(kind string) string {
 	case "PropertyAccess":
 		return "Property Access " + t.word("TextPath")
 	case "Root", "StateResult":
-		return "Output Pose"
+		if strings.HasPrefix(t.node.Class, "Anim") {
+			return "Output Pose"
+		}
 	}
 	return ""
 }
@@ -184,6 +190,8 @@ func (p *Pin) Title() string {
 		return strings.Join(strings.Fields(p.Label), " ")
 	case p.IsFlow() && (strings.EqualFold(p.Name, "execute") || strings.EqualFold(p.Name, "exec") || p.Name == "then" || p.Name == "In" || p.Name == "Out"):
 		return ""
+	case strings.Contains(p.Name, ".") || strings.Contains(p.Node.Class, "Switch") && p.Output:
+		return p.Name // a case is data
 	case p.Name == "self":
 		return "Target"
 	case p.Name == "Output_Get":
@@ -192,6 +200,9 @@ func (p *Pin) Title() string {
 	name := MemberName(p.Name)
 	if len(name) > 1 && name[0] == 'b' && unicode.IsUpper(rune(name[1])) {
 		name = name[1:]
+	}
+	if index, isThen := strings.CutPrefix(name, "then_"); isThen {
+		return "Then " + index
 	}
 	return Spaced(name)
 }

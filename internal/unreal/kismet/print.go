@@ -61,6 +61,8 @@ func (e *Expression) appendVerb(dst []byte, verb byte, names Names) []byte {
 		return textfmt.AppendFloat(dst, float64(math.Float32frombits(uint32(e.Number))), 32)
 	case 'd':
 		return textfmt.AppendFloat(dst, math.Float64frombits(e.Number), 64)
+	case 'c':
+		return append(dst, conversion(e.Number)...)
 	case 'o':
 		return append(dst, names.ObjectName(e.Object)...)
 	case 'O':
@@ -70,6 +72,21 @@ func (e *Expression) appendVerb(dst []byte, verb byte, names Names) []byte {
 	}
 	arg := int(verb - '0')
 	return e.appendArgs(dst, arg, arg+1, names)
+}
+
+// conversion names an ECastToken. UE4 numbered them from 0x46, and UE5 from zero.
+func conversion(token uint64) string {
+	switch token {
+	case 0, 0x46:
+		return "ToInterface"
+	case 1, 2, 0x47, 0x49:
+		return "ToBool"
+	case 3:
+		return "ToFloat"
+	case 4:
+		return "ToDouble"
+	}
+	return "Convert" + strconv.FormatUint(token, 10)
 }
 
 func (e *Expression) appendArgs(dst []byte, from, to int, names Names) []byte {

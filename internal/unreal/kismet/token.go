@@ -38,7 +38,7 @@ func (t Token) ends() bool {
 //
 // In the format, %0 to %2 are the expressions and %* all of them, %+ all but the first, %t the property,
 // name or string, %q the same in quotes, %u, %i, %f and %d the number as unsigned, signed, float and
-// double, %o the object's name, %O its path and %F its name after its class's.
+// double, %c the conversion that it stands for, %o the object's name, %O its path and %F its name after its class's.
 var tokens = [256]struct{ name, operands, format string }{
 	0x00: {"LocalVariable", "p", "%t"},
 	0x01: {"InstanceVariable", "p", "%t"},
@@ -89,7 +89,7 @@ var tokens = [256]struct{ name, operands, format string }{
 	0x35: {"Int64Const", "8", "%i"},
 	0x36: {"UInt64Const", "8", "%u"},
 	0x37: {"DoubleConst", "8", "%d"},
-	0x38: {"Cast", "1e", "Convert<%u>(%0)"},
+	0x38: {"Cast", "1e", "%c(%0)"},
 	0x39: {"SetSet", "e4*", "%0 = Set{%+}"},
 	0x3A: {"EndSet", "", "end"},
 	0x3B: {"SetMap", "e4*", "%0 = Map{%+}"},

@@ -32,7 +32,7 @@ func DataPartNames() []string {
 // DataParts describes the native data of Blueprints as values, for output. Unlike
 // [Object.Parts], they are not saved.
 func (o *Object) DataParts() []Part {
-	if !o.isDescribed() {
+	if !o.IsDescribed() {
 		return nil
 	}
 	data, _, _ := o.Data() // what cannot be read is left to Rest
@@ -58,7 +58,8 @@ func (o *Object) DataParts() []Part {
 	return w.parts
 }
 
-func (o *Object) isDescribed() bool {
+// IsDescribed reports whether the object is of a class whose native data [Object.DataParts] describes.
+func (o *Object) IsDescribed() bool {
 	if o.Err != nil || o.decoder == nil {
 		return false
 	}

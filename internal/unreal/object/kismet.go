@@ -146,7 +146,7 @@ func (o *Object) saveRigLink(c *prop.Coder) {
 
 // Node returns the pins of a graph node. Unlike [DataOf], it reads no other class's data.
 func (o *Object) Node() (*kismet.Node, bool) {
-	if !o.isDescribed() || !o.nativeClass().node {
+	if !o.IsDescribed() || !o.nativeClass().node {
 		return nil, false
 	}
 	return DataOf[*kismet.Node](o)
@@ -154,7 +154,7 @@ func (o *Object) Node() (*kismet.Node, bool) {
 
 // Script returns the bytecode of a function or class.
 func (o *Object) Script() []kismet.Expression {
-	if !o.isDescribed() {
+	if !o.IsDescribed() {
 		return nil
 	}
 	if f, ok := DataOf[*kismet.Function](o); ok {
@@ -171,4 +171,20 @@ type Level struct{ Actors []wire.Index }
 
 func readLevel(c *prop.Coder, _ *Object) Data {
 	return &Level{Actors: prop.ReadList(c, 4, (*prop.Coder).ReadIndex)}
+}
+
+// Component is the start of an actor component's native data. It follows UActorComponent::Serialize.
+type Component struct {
+	SetByConstruction []string // the properties that the actor's construction script changed
+}
+
+func readComponent(c *prop.Coder, _ *Object) Data {
+	if !c.Uses(wire.NativeConstructionChanges) || !c.Editor() {
+		return nil
+	}
+	return &Component{prop.ReadList(c, 28, func(c *prop.Coder) string {
+		c.ReadIndex()    // the class that declares it
+		defer c.Take(16) // its GUID
+		return c.ReadName()
+	})}
 }

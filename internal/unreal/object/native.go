@@ -55,6 +55,7 @@ func nativeClasses() []nativeClass {
 		{pattern: "UserDefinedEnum", from: wire.Engine4, data: readEnum, described: true},
 		{pattern: "MetaData", from: wire.Engine4, data: readMetadata, described: true},
 		{pattern: "Level", from: wire.InlineLevelActors, data: readLevel},
+		{pattern: "*Component", from: wire.Engine4, data: readComponent},
 	}
 }
 

@@ -72,7 +72,7 @@ func (o *Object) Undecoded() int { return len(o.Middle) + len(o.Rest()) }
 
 // Rest returns the part of the Tail that [Object.DataParts] does not describe.
 func (o *Object) Rest() []byte {
-	if !o.isDescribed() {
+	if !o.IsDescribed() {
 		return o.Tail
 	}
 	_, rest, _ := o.Data() // what cannot be read stays in rest

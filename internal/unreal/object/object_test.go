@@ -1,6 +1,7 @@
 package object_test
 
 import (
+	"bytes"
 	"errors"
 	"slices"
 	"testing"
@@ -120,5 +121,24 @@ func TestBlueprintGivesItsOwnLayout(t *testing.T) {
 		if fields := o.Properties.Fields; o.Err != nil || len(fields) != 2 || fields[0].Name.Text != "Range" || fields[0].Value.Bits != 12 || fields[1].Name.Text != "Next" {
 			t.Errorf("%s: got %d properties, %v", path, len(fields), o.Err)
 		}
+	}
+}
+
+// A Control Rig's link is two strings, with no tags, and can be edited as two properties.
+func TestRigLinks(t *testing.T) {
+	f := upktest.Sample(t, "rig", upktest.UE4).Read(t)
+	f.Imports[-f.Exports[0].Class-1].Name.Text = "RigVMLink"
+	data := []byte("\x02\x00\x00\x00A\x00\x02\x00\x00\x00B\x00")
+	f.Data, f.Exports[0].Offset, f.Exports[0].Size = bytes.NewReader(data), 0, int64(len(data))
+	d := object.NewDecoder(f, nil)
+	o := savesBack(t, d, 0)
+	if o.Err != nil || o.Properties.Get("SourcePinPath").Text != "A" {
+		t.Fatalf("got %+v, %v", o.Properties, o.Err)
+	}
+	o.Properties.Get("TargetPinPath").Text = "C"
+	c := prop.NewCoder(wire.Save(&f.Context, 0), &d.Env)
+	o.Save(c)
+	if want := bytes.Replace(data, []byte("B"), []byte("C"), 1); !bytes.Equal(c.Data(), want) {
+		t.Errorf("saves as %q, %v", c.Data(), c.Err())
 	}
 }

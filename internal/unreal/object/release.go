@@ -42,7 +42,7 @@ func (d *Decoder) loss(sample []int) (lost int64) {
 	for _, i := range sample {
 		o := d.Decode(i)
 		lost += int64(o.RawBytes())
-		if o.Err != nil || o.isDescribed() {
+		if o.Err != nil || o.IsDescribed() {
 			lost += int64(len(o.Rest()))
 		}
 	}

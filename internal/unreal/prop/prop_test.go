@@ -127,6 +127,30 @@ func TestLoadsAndSavesBack(t *testing.T) {
 			"Spots MapProperty #24 #0 IntProperty StructProperty 00 #0 #1 #7 0000803f 00000040 00004040 None",
 			"{Spots={{key=7 value={X=1 Y=2 Z=3}}}}",
 		},
+		{
+			"map that is known by its name", ue4,
+			"BoneRotationOffsets MapProperty #32 #0 NameProperty StructProperty 00 #0 #1 Hand #0 #0 #0 0000803f None",
+			"{BoneRotationOffsets={{key=Hand value={X=0 Y=0 Z=0 W=1}}}}",
+		},
+		{
+			"MIDI events", ue54,
+			"Events ArrayProperty #1 StructProperty #1 MidiEvent #0 #19 08 #2 #480 01 903c7f #0 04 0304 None",
+			"{Events={{Tick=480 Type=1 Status=144 Data1=60 Data2=127} {Tick=0 Type=4 Numerator=3 Denominator=4}}}",
+		},
+		{
+			"track of floats in UE5", ue54,
+			"Track StructProperty #1 RawAnimSequenceTrack #0 #36 08 #12 #1 0000803f #0 #0 #16 #0 #12 #0 None",
+			"{Track={PosKeys={elementSize=12 values={{X=1 Y=0 Z=0}}} RotKeys={elementSize=16 values={}} ScaleKeys={elementSize=12 values={}}}}",
+		},
+		{
+			"property bag", ue54,
+			"Bag StructProperty #1 InstancedPropertyBag #0 #82 08 #1 #1 #0" + noGUID + "Watts 03 #0 #37 Watts IntProperty #0 #4 00 #40 None None",
+			"{Bag={bHasData=1 PropertyDescs={{ValueTypeObject=0 ID=00000000-00000000-00000000-00000000 Name=Watts ValueType=3 bHasMetaData=0}} Value={Watts=40}}}",
+		},
+		{
+			"locator", ue54,
+			"At StructProperty #1 UniversalObjectLocatorFragment #0 #8 08 None None", "{At={FragmentType=None}}",
+		},
 		{"boolean in the flags", ue54, "Lit BoolProperty #0 #0 10 None", "{Lit=1}"},
 		{
 			"doubles, with an index", ue54,
@@ -253,5 +277,15 @@ func TestLongStaticArraysCostNothingUntilStored(t *testing.T) {
 	})
 	if n > 1<<20 {
 		t.Errorf("allocated %d bytes", n)
+	}
+}
+
+func TestNativeStructsAreNotBlamedOnMappings(t *testing.T) {
+	ctx := unversioned
+	mapped := schema{"Cape": {Slots: 1, Members: []prop.Member{{Name: "Cloth", Count: 1, Type: prop.StructOf("ClothTetherData")}}}}
+	c := prop.NewCoder(wire.Load(&ctx, assemble(t, &ctx, "0003 #7"), 0), &prop.Env{Schema: mapped})
+	c.Properties("Cape", &prop.Value{})
+	if err := c.Err(); !errors.Is(err, prop.ErrNativeStruct) || strings.Contains(err.Error(), "mappings") {
+		t.Errorf("got %v", err)
 	}
 }

@@ -25,6 +25,8 @@ var (
 	CastPurity            = Feature{mainBranchKey, 85, 506}
 	EnumUnderlyingTypes   = Feature{mainBranchKey, 255, 508}
 
+	NativeConstructionChanges = Feature{gameBranchKey, 4, 501}
+
 	GPUFunctions         = Feature{niagaraKey, 55, 425}
 	VariadicGPUFunctions = Feature{niagaraKey, 77, 502}
 	GPUFunctionUsage     = Feature{niagaraKey, 91, 506}

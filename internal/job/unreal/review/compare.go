@@ -24,7 +24,8 @@ type comparison struct {
 	report
 	pair          *packagediff.Pair
 	before, after *revision
-	limit         int // of details; zero is none
+	limit         int  // of details; zero is none
+	upgraded      bool // the two were saved by different engines
 	counts        [noiseKinds]int
 }
 
@@ -39,11 +40,13 @@ func compare(p *packagediff.Pair, all bool) *report {
 		c.removedPackage()
 		return &c.report
 	}
+	c.upgraded = p.Old != nil && release(p.Old.File) != release(p.New.File)
 	pairItems(c.before, c.after)
+	c.findRenames()
 	c.graphs()
 	c.items()
 	if p.Old == nil {
-		c.section(settings, "").lines = append([]line{{op: diff.Added, text: "the package"}}, c.section(settings, "").lines...)
+		c.section(wholePackage, "").add(diff.Added, 0, "new")
 	} else if !p.SameBulkData() {
 		c.section(unread, "").add(diff.Changed, 0, "the bulk data, such as pixels, samples or vertices")
 	}
@@ -67,7 +70,7 @@ func (c *comparison) removedPackage() {
 			it.section(&c.report).add(diff.Removed, 0, it.heading())
 		}
 	}
-	c.section(settings, "").add(diff.Removed, 0, "the package")
+	c.section(wholePackage, "").add(diff.Removed, 0, "deleted")
 }
 
 // byTitle returns a revision's items in an order that saving does not change.
@@ -88,7 +91,9 @@ func (c *comparison) items() {
 			c.changed(it, nil)
 		default:
 			d := c.after.describe(it)
-			c.added(it.section(&c.report), it.heading(), contents(d.fields))
+			if !it.isBlankRigPin() {
+				c.added(it.section(&c.report), it.heading(), contents(d.fields))
+			}
 			c.parts(nil, d.parts)
 		}
 	}
@@ -98,6 +103,12 @@ func (c *comparison) items() {
 			c.sectionOfOld(it).add(diff.Removed, 0, it.heading())
 		}
 	}
+}
+
+// isBlankRigPin reports whether an item is a pin of a Control Rig that came with its node, and has no value.
+func (it *item) isBlankRigPin() bool {
+	value := it.get("DefaultValue").Text
+	return it.class == "RigVMPin" && it.outer != nil && it.outer.partner == nil && (value == "" || isEmptyLiteral(exported(value, 0)))
 }
 
 // sectionOfOld returns the section of an item of the old side, whose graph may have been renamed.
@@ -115,7 +126,7 @@ func (c *comparison) added(s *section, heading string, details []string) {
 // contents spells out fields, each on a line.
 func contents(fields []diff.Member) (details []string) {
 	for path, text := range diff.Struct(fields...).Fields("", detailWidth) {
-		if !isNewMember(path, text, false) {
+		if !isEmptyMember(path, text) {
 			details = append(details, path+" = "+text)
 		}
 	}
@@ -135,7 +146,7 @@ func (c *comparison) changed(it *item, details []string) {
 	if it.role == plain && !strings.EqualFold(was.class, it.class) && it.topic != defaults {
 		details = slices.Insert(details, 0, "class: "+was.class+" -> "+it.class)
 	}
-	if it.role == plain && it.key != "" && it.topic != materialGraph && was.title != it.title || c.after.isAsset(it) && was.name != it.name && it.topic != defaults {
+	if c.isRenamed(it) {
 		details = slices.Insert(details, 0, "renamed from "+was.title)
 	}
 	if len(details) > 0 {
@@ -148,18 +159,28 @@ func (c *comparison) changed(it *item, details []string) {
 	}
 }
 
-// changes spells the differences between two values, each on a line that starts with its path.
-func (c *comparison) changes(path string, before, after diff.Value, inLiteral bool) (details []string) {
+// isRenamed reports whether an item has a new name that someone chose.
+func (c *comparison) isRenamed(it *item) bool {
+	if it.role != plain || it.topic == defaults || it.title == it.partner.title {
+		return false
+	}
+	return it.key != "" && it.topic != materialGraph || it.outer != nil && it.outer.class == "WidgetTree" || c.after.isAsset(it)
+}
+
+// changes spells the differences between two values, each on a line that starts with
+// its path. Whole says that they store every member, not just those that differ from a default.
+func (c *comparison) changes(path string, before, after diff.Value, whole bool) (details []string) {
 	for change := range diff.Compare(before, after) {
 		was, now := change.Show()
 		field := strings.Trim(path+"."+change.Field, ".")
 		field = strings.Replace(field, ".[", "[", 1)
 		isElement := strings.HasSuffix(field, "]")
 		switch op := change.Op(); {
-		case op == diff.Added && isNewMember(change.Field, now, inLiteral), op == diff.Removed && isNewMember(change.Field, was, inLiteral):
+		case op == diff.Added && isNewMember(change.Field, change.New, whole), op == diff.Removed && isNewMember(change.Field, change.Old, whole):
 			c.counts[derived]++
+		case op == diff.Added && c.upgraded && isAddedByUpgrade(change.Field, change.New):
 		case op == diff.Changed:
-			details = append(details, field+": "+was+" -> "+now)
+			details = append(details, field+": "+spellEmpty(was)+" -> "+spellEmpty(now))
 		case op == diff.Added:
 			details = append(details, addedField(field, change.New, isElement)...)
 		case isElement:
@@ -171,6 +192,13 @@ func (c *comparison) changes(path string, before, after diff.Value, inLiteral bo
 	return details
 }
 
+func spellEmpty(text string) string {
+	if text == "{}" {
+		return "(empty)"
+	}
+	return text
+}
+
 // addedField spells a new element, or a property that was not stored while it had its default.
 func addedField(field string, v diff.Value, isElement bool) (details []string) {
 	verb := ": (default) -> "
@@ -178,7 +206,7 @@ func addedField(field string, v diff.Value, isElement bool) (details []string) {
 		verb = " added: "
 	}
 	for path, text := range v.Fields(field, detailWidth) {
-		if path == field || !isNewMember(path, text, false) {
+		if path == field || !isEmptyMember(path, text) {
 			details = append(details, path+verb+text)
 		}
 	}
@@ -189,13 +217,11 @@ func addedField(field string, v diff.Value, isElement bool) (details []string) {
 }
 
 func (c *comparison) parts(olds, news []part) {
-	p := diff.NewPairing(len(olds), len(news))
-	diff.PairBy(p, olds, news, func(v part) (string, bool) { return strings.ToLower(v.name), true })
-	diff.PairBy(p, olds, news, func(v part) (string, bool) { return v.key, strings.Trim(v.key, "0-") != "" })
+	p := pairParts(olds, news)
 	for j, i := range p.Old {
 		now := &news[j]
 		if i < 0 {
-			c.added(c.section(now.topic, ""), now.heading(), contents(now.fields))
+			c.added(c.section(now.topic, ""), now.heading(), contents(append(c.after.loneDefault(now.name), now.fields...)))
 			continue
 		}
 		var details []string
@@ -240,7 +266,7 @@ func (c *comparison) summarize() {
 			c.hidden = append(c.hidden, words)
 		}
 	}
-	if c.pair.Old != nil && release(c.before.File) != release(c.after.File) {
+	if c.upgraded {
 		c.hidden = append(c.hidden, "what the move from engine "+release(c.before.File)+" to "+release(c.after.File)+" rewrote")
 	}
 }
@@ -250,7 +276,7 @@ func release(f *upk.File) string {
 	if by := &f.Summary.SavedBy; by.Major != 0 {
 		return fmt.Sprintf("%d.%d", by.Major, by.Minor)
 	}
-	return "version " + strconv.Itoa(int(max(f.Number(), f.UE5)))
+	return fmt.Sprintf("%d (package version %d)", f.Generation(), max(f.Number(), f.UE5))
 }
 
 func hex(n uint64) string { return "0x" + strconv.FormatUint(n, 16) }

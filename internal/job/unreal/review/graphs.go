@@ -66,11 +66,19 @@ func (g *graphComparison) pairPins() {
 }
 
 // identify names a pin so that it is equal on both sides. Any two nodes that get the same variable are the same.
-func (g *graphComparison) identify(p *blueprint.Pin) string {
-	if isGetter(p.Node) {
-		return strings.ToLower(p.Node.Title + "." + p.Name)
+func (g *graphComparison) identify(r *revision, p *blueprint.Pin) string {
+	if !isGetter(p.Node) {
+		return strconv.Itoa(g.numbers[p])
 	}
-	return strconv.Itoa(g.numbers[p])
+	variable := cmp.Or(r.ownMember(r.item(p.Node.Index)), strings.ToLower(p.Node.Title))
+	if p.Parent.Node != 0 { // one member of a split struct
+		return variable + "." + p.Name[strings.IndexByte(p.Name, '_')+1:]
+	}
+	return variable
+}
+
+func (g *graphComparison) input(r *revision, p *blueprint.Pin) diff.Value {
+	return r.input(p, func(from *blueprint.Pin) string { return g.identify(r, from) })
 }
 
 func (g *graphComparison) graph(it *item, olds, news []*item) {
@@ -119,7 +127,7 @@ func (g *graphComparison) flow(s *section, op diff.Op, r *revision, n *blueprint
 	for _, from := range n.Pins {
 		for _, to := range from.Wires {
 			if from.Leads(to) && (to.IsFlow() || to.Output) && g.wires[[2]int{g.numbers[from], g.numbers[to]}] < 2 {
-				s.add(op, 0, r.end(from)+" -> "+r.end(to))
+				s.add(op, 0, "wire "+r.end(from)+" => "+r.end(to))
 			}
 		}
 	}
@@ -131,12 +139,7 @@ func (g *graphComparison) changedNode(it *item) {
 		g.changed(it, nil)
 		return
 	}
-	var details []string
-	if !strings.EqualFold(was.node.Title, it.node.Title) || strings.HasPrefix(it.node.Title, "Comment") && was.node.Title != it.node.Title {
-		details = append(details, "was "+was.title)
-	} else if before, after := g.before.origin(was), g.after.origin(it); !strings.EqualFold(before, after) {
-		details = append(details, "declared by: "+before+" -> "+after)
-	}
+	details := g.retitled(was, it)
 	for _, p := range it.node.Pins {
 		if old := g.partners[p]; old != nil {
 			details = append(details, g.changedPin(old, p)...)
@@ -150,6 +153,21 @@ func (g *graphComparison) changedNode(it *item) {
 		}
 	}
 	g.changed(it, details)
+}
+
+// retitled says if a node has come to stand for something else.
+func (g *graphComparison) retitled(was, now *item) []string {
+	sameTitle := strings.EqualFold(was.node.Title, now.node.Title) && (len(now.node.Pins) > 0 || was.node.Title == now.node.Title)
+	member := g.after.ownMember(now)
+	switch before, after := g.before.origin(was), g.after.origin(now); {
+	case sameTitle && !strings.EqualFold(before, after):
+		return []string{"declared by: " + before + " -> " + after}
+	case sameTitle, member != "" && member == g.before.ownMember(was), now.class == "K2Node_FunctionEntry":
+		return nil
+	case isGetter(was.node) && isGetter(now.node) && isImplied(now.node):
+		return nil // the pins that it feeds show it
+	}
+	return []string{"was " + was.title}
 }
 
 // lonePin spells a pin that only one revision of a node has.
@@ -184,7 +202,7 @@ func (g *graphComparison) changedPin(was, now *blueprint.Pin) (details []string)
 	if now.IsFlow() || now.Output && !isOwnPin(now) {
 		return details
 	}
-	before, after := g.before.input(was, g.identify), g.after.input(now, g.identify)
+	before, after := g.input(g.before, was), g.input(g.after, now)
 	isUnset := func(r *revision, p *blueprint.Pin, v diff.Value) bool {
 		return len(p.Wires) == 0 && (isEmptyLiteral(v) || p.Flags&kismet.Hidden != 0 && r.isUntouched(p))
 	}

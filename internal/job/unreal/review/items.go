@@ -10,6 +10,7 @@ import (
 	"github.com/assetlens/assetlens/internal/unreal/kismet"
 	"github.com/assetlens/assetlens/internal/unreal/object"
 	"github.com/assetlens/assetlens/internal/unreal/prop"
+	"github.com/assetlens/assetlens/internal/unreal/wire"
 )
 
 // description is an item as a reviewer sees it.
@@ -126,7 +127,10 @@ func (d *describer) variable(v *prop.Value) part {
 		p.fields = append(p.fields, member("Flags", word(traits)))
 	}
 	for _, entry := range v.Get("MetaDataArray").Items {
-		p.fields = append(p.fields, member(entry.Get("DataKey").Text, diff.Text(entry.Get("DataValue").Text)))
+		// The editor marks every variable as multi-line, which only strings and texts can be.
+		if key := entry.Get("DataKey").Text; key != "MultiLine" || t.Category == "string" || t.Category == "text" {
+			p.fields = append(p.fields, member(key, diff.Text(entry.Get("DataValue").Text)))
+		}
 	}
 	for _, m := range d.properties(v.Fields, false) {
 		if text := m.Value.Show(); !slices.Contains(told, m.Name) && !isEmptyText(text) && text != "COND_None" {
@@ -174,7 +178,7 @@ func (d *describer) declaration() (members []diff.Member) {
 			members = append(members, member("Code", diff.List(lines...)))
 		case object.LocalsPart: // the code shows them
 		case object.SignaturePart:
-			members = append(members, member("Signature", word(signature(p.Value.Items))))
+			members = slices.Insert(members, 0, member("Signature", word(signature(p.Value.Items))))
 		case object.FieldsPart, object.EnumeratorsPart:
 			for i := range p.Value.Items {
 				field := &p.Value.Items[i]
@@ -200,8 +204,13 @@ func signature(parameters []prop.Value) string {
 // unread returns the bytes of an item that nothing is known about.
 func (r *revision) unread(it *item) []byte {
 	rest := it.Rest()
-	if it.class == "Level" {
-		_, rest, _ = it.Data() // past the list of actors, which are shown for themselves
+	switch {
+	case it.class == "Level" || strings.HasSuffix(it.class, "Component"):
+		if data, after, _ := it.Data(); isObjectList(data) {
+			rest = after
+		}
+	case strings.HasSuffix(it.class, "BodySetup") && it.Err == nil && r.Has(wire.Engine4):
+		rest = rest[min(len(rest), 16):] // past a GUID that is regenerated
 	}
 	switch {
 	case it.topic == defaults && r.hasSource && it.Err == nil:
@@ -212,4 +221,13 @@ func (r *revision) unread(it *item) []byte {
 		return nil // empty lists and false flags, which engines add
 	}
 	return rest
+}
+
+// isObjectList reports whether native data only lists actors or properties that are shown for themselves.
+func isObjectList(data object.Data) bool {
+	switch data.(type) {
+	case *object.Level, *object.Component:
+		return true
+	}
+	return false
 }

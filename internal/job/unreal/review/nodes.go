@@ -16,7 +16,7 @@ func (it *item) isInTitle(m diff.Member) bool {
 	case "FunctionReference", "VariableReference", "EventReference", "DelegateReference", "MacroGraphReference", "ProxyFactoryFunctionName",
 		"ProxyFactoryClass", "ProxyClass", "CustomFunctionName", "DelegatePropertyName", "DelegateOwnerClass", "ComponentPropertyName",
 		"ExtraFlags", "FunctionFlags", "bIsPureCast", "SignatureName", "SignatureClass":
-		return true // see origin, and nodeData
+		return strings.HasPrefix(it.class, "K2Node_") // see origin, and nodeData
 	case "NodeComment":
 		return strings.HasSuffix(it.class, "Node_Comment")
 	case "TargetType", "StructType", "Enum", "InputAction", "InputActionName", "InputAxisName", "TimelineName", "CacheName", "NameOfCache", "SelectedFunctionName":
@@ -73,17 +73,12 @@ func isOwnPin(p *blueprint.Pin) bool {
 	return slices.ContainsFunc(p.Node.Stored.UserPins, func(u kismet.UserPin) bool { return u.Name == p.Name })
 }
 
-// end spells one end of a wire. A node's only output, and its main execution pins, need no name.
+// end spells one end of a wire. The main execution pins of a node need no name, nor does the result of a pure one.
 func (r *revision) end(p *blueprint.Pin) string {
 	title, name := r.item(p.Node.Index).title, p.Title()
-	values := 0
-	for _, other := range p.Node.Pins[:min(len(p.Node.Pins), 64)] {
-		if other.Output && !other.IsFlow() && other.Flags&kismet.Hidden == 0 {
-			values++
-		}
-	}
-	isOnlyOutput := p.Output && !p.IsFlow() && values == 1 && !slices.ContainsFunc(p.Node.Pins, (*blueprint.Pin).IsFlow)
-	if name == "" || isOnlyOutput {
+	isResult := slices.Contains([]string{"ReturnValue", "Pose", "ComponentPose", "Output", "Value", "Array", "self"}, p.Name) ||
+		p.Node.Class == "K2Node_VariableGet" && p.Parent.Node == 0 || p.Node.Class == "K2Node_MakeStruct"
+	if name == "" || p.Output && isResult && !p.Node.HasFlow {
 		return title
 	}
 	return title + "." + name
@@ -114,15 +109,6 @@ func (r *revision) isUntouched(p *blueprint.Pin) bool {
 	return isHiddenSelf || literal.Hash() == parseLiteral(&p.Type, p.AutoDefault).Hash() || p.AutoDefault == "" && isEmptyLiteral(literal)
 }
 
-func isEmptyLiteral(v diff.Value) bool {
-	for _, text := range v.Fields("", 0) {
-		if !isEmptyText(text) {
-			return false
-		}
-	}
-	return true
-}
-
 // pinDetail spells a pin of a node that is shown whole, or returns nothing if it is not worth a word.
 func (r *revision) pinDetail(p *blueprint.Pin) (details []string) {
 	name := cmp.Or(p.Title(), "In")
@@ -145,10 +131,14 @@ func (r *revision) pinDetail(p *blueprint.Pin) (details []string) {
 	case len(p.Wires) > 0 && !p.Output:
 		return []string{name + " = " + value.Show()}
 	}
-	for path, text := range value.Fields(name, detailWidth) {
+	// Member by member, since engines add empty ones.
+	for path, text := range value.Fields(name, 0) {
 		if path == name || !isEmptyText(text) {
 			details = append(details, path+" = "+text)
 		}
+	}
+	if details == nil {
+		return []string{name + " = (empty)"}
 	}
 	return details
 }

@@ -1,9 +1,11 @@
 package review
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
+	"github.com/assetlens/assetlens/internal/base/diff"
 	"github.com/assetlens/assetlens/internal/unreal/prop"
 	"github.com/assetlens/assetlens/internal/unreal/wire"
 )
@@ -28,7 +30,7 @@ func (r *revision) isEditorState(it *item) bool {
 		// Nodes show their pins.
 		strings.HasPrefix(it.class, "EdGraphPin") && it.outer != nil && it.outer.node != nil ||
 		// Components show where they are attached.
-		it.class == "SimpleConstructionScript"
+		it.class == "SimpleConstructionScript" || it.class == "InheritableComponentHandler"
 }
 
 // isCompiled reports whether the Blueprint compiler makes an export from others.
@@ -45,6 +47,8 @@ func (r *revision) isCompiled(it *item) bool {
 		return true
 	case strings.HasSuffix(it.class, "GeneratorClass"), strings.Contains(it.class, "RigVMMemory_"), it.class == "RigVM":
 		return true
+	case it.role == graph && (it.class == "ControlRigGraph" || it.class == "RigVMEdGraph"):
+		return true // the editor's view of the RigVMGraph
 	case outer == nil || !isClass(outer):
 		return false
 	}
@@ -64,10 +68,15 @@ func (r *revision) noiseOf(it *item, name string, v *prop.Value, top bool) noise
 		return regenerated
 	case !top:
 		return matters
+	case it.holder != nil && v.Ref() == it.holder.index, it.role == node && name == "Path" && it.get("TextPath").Kind != prop.None:
+		return derived
 	case it.role == node:
 		return nodeNoise(name)
+	case strings.HasPrefix(it.class, "RigVM"):
+		return rigNoise(name)
 	case it.role == graph:
-		return among(derived, name, "Nodes", "SubGraphs", "Schema", "bAllowDeletion", "bAllowRenaming", "bEditable", "EntryNode", "MyResultNode", "OwnerAnimGraphNode")
+		return among(derived, name, "Nodes", "SubGraphs", "Schema", "bAllowDeletion", "bAllowRenaming", "bEditable", "EntryNode", "MyResultNode", "OwnerAnimGraphNode",
+			"ModCounter", "bIsUsingModCounter", "GraphVersion")
 	case it.topic == defaults && r.hasSource && (strings.Contains(name, "AnimGraphNode_") || strings.HasPrefix(name, "AnimBlueprintExtension_") || strings.HasPrefix(name, "__")):
 		return derived
 	}
@@ -95,7 +104,7 @@ func isEngineGUID(name string) bool {
 	return slices.Contains([]string{
 		"BlueprintGuid", "VarGuid", "VariableGuid", "MemberGuid", "GraphGuid", "AssociatedGuid", "PropertyGuid", "StateId", "LightingGuid",
 		"ExpressionGUID", "MaterialExpressionGuid", "ActorGuid", "ActorInstanceGuid", "LightGuid", "Signature", "LevelBuildDataId",
-		"MapBuildDataId", "ChangeId", "CompileId", "BodySetupGuid", "ParameterStateId", "SourceGuid",
+		"MapBuildDataId", "ChangeId", "CompileId", "BodySetupGuid", "ParameterStateId", "SourceGuid", "RawDataGuid",
 	}, name)
 }
 
@@ -104,12 +113,14 @@ func noiseByName(name string) noise {
 	case "NodePosX", "NodePosY", "NodeWidth", "NodeHeight", "MaterialExpressionEditorX", "MaterialExpressionEditorY", "EditorX", "EditorY",
 		"LastEditedDocuments", "ThumbnailInfo", "CategorySorting", "EditorViews", "bCommentBubblePinned", "bCommentBubbleVisible",
 		"bCommentBubbleVisible_InDetailsPanel", "bCommentBubbleMakeVisible", "AdvancedPinDisplay", "bExpandedInDesigner", "CommentColor", "CommentDepth",
-		"DesignTimeSize", "DesignSizeMode", "Bookmarks", "BookmarkNodes", "BookmarkArray", "WatchedPins", "Breakpoints", "bRealtimePreview":
+		"DesignTimeSize", "DesignSizeMode", "Bookmarks", "BookmarkNodes", "BookmarkArray", "WatchedPins", "Breakpoints", "bRealtimePreview",
+		"bVisualizeComponent":
 		return layout
-	case "WidgetVariableNameToGuidMap", "PropertyGuids", "VariableToGuidMap":
+	case "WidgetVariableNameToGuidMap", "PropertyGuids", "VariableToGuidMap", "ReferencedTextureGuids":
 		return regenerated
 	case "UberGraphFrame", "BlueprintSystemVersion", "bLegacyNeedToPurgeSkelRefs", "bLegacyGeneratedClassIsAuthoritative", "ImportedNamespaces",
-		"CachedExpressionData", "TextureStreamingData", "ExpressionTextureReferences", "MaterialFunctionInfos", "MaterialParameterCollectionInfos":
+		"CachedExpressionData", "TextureStreamingData", "ExpressionTextureReferences", "MaterialFunctionInfos", "MaterialParameterCollectionInfos",
+		"TextureStreamingDataVersion", "bIsValidTextureStreamingBuiltData", "UCSModifiedProperties", "CompiledContext", "CompiledContextDesc":
 		return derived
 	}
 	return matters
@@ -120,7 +131,14 @@ func nodeNoise(name string) noise {
 		"bDefaultsToPureFunc", "bIsInterfaceCall", "bWantsEnumToExecExpansion", "ResolvedWildcardType", "bIsEditable", "bCanHaveInputs", "bCanHaveOutputs",
 		"ShowPinForProperties", "EnumEntries", "EnumFriendlyNames", "PinNames", "NumInputs", "NumAdditionalInputs", "NumOptionPins", "IndexPinType",
 		"DelegatePropertyDisplayName", "bInternalEvent", "bOverrideFunction", "bMadeAfterOverridePinRemoval", "bUserSetEnabledState", "OperationName",
-		"BoundGraph", "EditorStateMachineGraph", "InputSinkNode", "OutputSourceNode", "UserDefinedPins", "SelfContextInfo")
+		"BoundGraph", "EditorStateMachineGraph", "InputSinkNode", "OutputSourceNode", "UserDefinedPins", "SelfContextInfo", "bIsPureGet", "CurrentVariation", "PinTags", "ResolvedPinType", "ClassData")
+}
+
+func rigNoise(name string) noise {
+	return cmp.Or(among(layout, name, "Position", "Size", "NodeColor", "bIsExpanded", "SelectedNodes"),
+		among(derived, name, "Nodes", "Links", "Pins", "SubPins", "SourcePinPath", "TargetPinPath", "LastStructureHash", "ContainedGraph", "PreviousName",
+			"CPPTypeObject", "CPPTypeObjectPath", "Direction", "DisplayName", "bIsConstant", "CustomWidgetName", "DefaultFunctionLibraryPtr",
+			"MethodName", "bIsDynamicArray"))
 }
 
 // classNoise names the lists of objects that are shown for themselves, and the links back from those.
@@ -129,15 +147,19 @@ func classNoise(it *item, name string) noise {
 	case it.get("GeneratedClass").Kind != prop.None:
 		return among(derived, name, "GeneratedClass", "SkeletonGeneratedClass", "SimpleConstructionScript", "UbergraphPages", "FunctionGraphs", "MacroGraphs",
 			"DelegateSignatureGraphs", "NewVariables", "WidgetTree", "InheritableComponentHandler", "Extensions", "ComponentTemplates", "Timelines",
-			"Animations", "TickPrediction", "TickPredictionReason", "PropertyBindings", "GeneratedVariables")
+			"Animations", "TickPrediction", "TickPredictionReason", "PropertyBindings", "GeneratedVariables", "EstimatedTemplateSize")
 	case it.class == "SCS_Node":
 		return among(derived, name, "ComponentClass", "ComponentTemplate", "ChildNodes", "InternalVariableName", "VariableName", "CategoryName")
-	case it.topic == widgets:
+	case strings.HasSuffix(it.class, "EditorOnlyData"):
+		return among(derived, name, "ExpressionCollection")
+	case it.topic == widgets && name == "DisplayLabel" && it.get(name).Text == it.name:
+		return derived
+	case it.topic == widgets, it.role == merged && it.get("Content").Ref() != 0:
 		return among(derived, name, "Slot", "Slots", "Parent", "Content", "AllWidgets")
 	case it.topic == materialGraph && it.class == "MaterialExpressionComment" && strings.HasPrefix(name, "Size"):
 		return layout
 	case it.topic == materialGraph:
-		return among(derived, name, "Material", "Function", "Expressions", "FunctionExpressions", "EditorComments", "ExpressionCollection", "EditorOnlyData",
+		return among(derived, name, "Material", "Function", "Expressions", "FunctionExpressions", "EditorComments",
 			"Outputs", "bCollapsed", "FunctionOutputs")
 	case it.class == "UserDefinedStructEditorData":
 		return among(derived, name, "VariablesDescriptions", "UniqueNameId")
@@ -150,8 +172,35 @@ func isEmptyText(text string) bool {
 	return slices.Contains([]string{"0", "false", "None", `""`, "[]", "{}", "unset"}, text)
 }
 
-// isNewMember reports whether a change only says that a struct gained or lost a member that is empty.
-// Inside a list, and in a pin's literal, every member is stored, so only an engine or code change does that.
-func isNewMember(field, text string, inLiteral bool) bool {
-	return isEmptyText(text) && (inLiteral || strings.Contains(field, "]")) && !strings.HasSuffix(field, "]")
+func isEmptyLiteral(v diff.Value) bool {
+	for _, text := range v.Fields("", 0) {
+		if !isEmptyText(text) {
+			return false
+		}
+	}
+	return true
+}
+
+// isEmptyMember reports whether a field is an empty member of a struct in a list, where every member is stored.
+func isEmptyMember(field, text string) bool {
+	return isEmptyText(text) && strings.Contains(field, "]") && !strings.HasSuffix(field, "]")
+}
+
+// isNewMember reports whether a field that only one side has is an empty member of a struct that
+// stores all its members, as those in lists do. Only a change to the struct's definition does that.
+func isNewMember(field string, v diff.Value, whole bool) bool {
+	return (whole || strings.Contains(field, "]")) && !strings.HasSuffix(field, "]") && isEmptyLiteral(v)
+}
+
+// isAddedByUpgrade reports whether a property that was not stored has the value that a newer
+// engine gives to old assets so that they behave as before. Ask only if the engine changed.
+func isAddedByUpgrade(field string, v diff.Value) bool {
+	if field == "Node" { // of an animation node, which gains members
+		return isEmptyLiteral(v)
+	}
+	return slices.Contains([]string{
+		"bEnableLinkedAnimLayerInstanceSharing=true", "bEvaluateWorldPositionOffsetInRayTracing=true", "bAffectDistanceFieldLighting=true",
+		"OrthoWidth=512", "bAutoCalculateOrthoPlanes=false", "OrthoNearClipPlane=0", "bCanBeFilteredViaRequest=true",
+		"bUseBackwardsCompatibleF16TruncUVs=true", "MaxLumenMeshCards=12",
+	}, field[strings.LastIndexByte(field, '.')+1:]+"="+v.Show())
 }

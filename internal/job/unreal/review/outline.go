@@ -20,7 +20,7 @@ func outline(from *packagediff.Revision) *report {
 	nodes := r.nodesByGraph()
 	r.walk(nodes[nil], out.section(logic, ""))
 	for _, it := range r.byTitle() {
-		if it.role != graph && it.role != plain {
+		if it.role != graph && it.role != plain || it.isBlankRigPin() {
 			continue
 		}
 		s, d := it.section(out), r.describe(it)
@@ -157,7 +157,7 @@ func (w *walker) branches(it *item, depth int, isStart bool) (next *blueprint.Pi
 			next = from.Wires[0]
 			continue
 		}
-		for _, to := range from.Wires {
+		for _, to := range w.targets(from) {
 			w.write(depth, cmp.Or(from.Title(), "Then")+":")
 			if target := w.item(to.Node.Index); w.canEnter(target, depth+1) {
 				w.run(target, depth+1, w.end(to))
@@ -167,6 +167,17 @@ func (w *walker) branches(it *item, depth int, isStart bool) (next *blueprint.Pi
 		}
 	}
 	return next
+}
+
+// targets orders the wires of an output: by title, or in a behaviour tree from left to right, as they run.
+func (w *walker) targets(from *blueprint.Pin) []*blueprint.Pin {
+	return slices.SortedStableFunc(slices.Values(from.Wires), func(a, b *blueprint.Pin) int {
+		left, right := w.item(a.Node.Index), w.item(b.Node.Index)
+		if from.Type.Category == "MultipleNodes" {
+			return cmp.Compare(int64(left.get("NodePosX").Bits), int64(right.get("NodePosX").Bits))
+		}
+		return strings.Compare(left.title, right.title)
+	})
 }
 
 // inputs writes what a node is given. A node that only computes a value has its own inputs written below its first use.
@@ -183,7 +194,7 @@ func (w *walker) inputs(it *item, depth, nesting int) {
 		}
 		for _, from := range p.Wires {
 			source := w.item(from.Node.Index)
-			if w.canEnter(source, nesting) && !slices.ContainsFunc(from.Node.Pins, (*blueprint.Pin).IsFlow) {
+			if w.canEnter(source, nesting) && !from.Node.HasFlow {
 				w.visit(source)
 				w.inputs(source, depth, nesting+1)
 			}

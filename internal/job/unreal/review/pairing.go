@@ -53,6 +53,7 @@ func pairSiblings(before *revision, olds []*item, after *revision, news []*item)
 		diff.PairBy(p, oldKeys, newKeys, round)
 	}
 	pairOnlyOnes(p, oldKeys, newKeys)
+	pairRenamedWidgets(p, olds, news)
 	for j, i := range p.Old {
 		if i >= 0 && olds[i].role == news[j].role {
 			olds[i].partner, news[j].partner = news[j], olds[i]
@@ -97,5 +98,16 @@ func pairOnlyOnes(p diff.Pairing, olds, news []pairKey) {
 	diff.PairBy(p, olds, news, func(k pairKey) (pairKey, bool) {
 		anonymous := k.key == "" && k.title == "" && strings.HasPrefix(k.name, k.class+"_")
 		return kind(k), count[kind(k)] == 2 && (anonymous || strings.HasPrefix(k.class, "asset "))
+	})
+}
+
+// pairRenamedWidgets pairs a widget that went with one that came, if they are of one class
+// and have slots of the same name. Widgets have no GUID, and a rename keeps the slot.
+func pairRenamedWidgets(p diff.Pairing, olds, news []*item) {
+	diff.PairBy(p, olds, news, func(it *item) (pairKey, bool) {
+		if it.topic != widgets || it.holder == nil {
+			return pairKey{}, false
+		}
+		return pairKey{class: it.class, name: it.holder.name}, true
 	})
 }

@@ -14,7 +14,8 @@ import (
 type topic int
 
 const (
-	logic topic = iota
+	wholePackage topic = iota
+	logic
 	variables
 	functions
 	components
@@ -29,7 +30,7 @@ const (
 
 func (t topic) String() string {
 	return [...]string{
-		"Logic", "Variables", "Functions", "Components", "Class defaults", "Widgets", "Material graph", "Actors", "Rows", "Settings",
+		"Package", "Logic", "Variables", "Functions", "Components", "Class defaults", "Widgets", "Material graph", "Actors", "Rows", "Settings",
 		"Data that cannot be read",
 	}[t]
 }

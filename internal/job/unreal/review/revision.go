@@ -23,8 +23,12 @@ type revision struct {
 	graphs *blueprint.Graphs
 
 	isNew     bool
-	hasSource bool // it holds a Blueprint, so its class is compiled from what the review shows
-	spellings map[string]string
+	hasSource bool              // it holds a Blueprint, so its class is compiled from what the review shows
+	spellings map[string]string // shared with the other side, by lower case
+	renames   map[string]string // on the old side, from old names to new
+
+	defaults      *item           // the default object of the Blueprint's class
+	loneVariables map[string]bool // those that the other side lacks
 }
 
 // role is what an export is to a reviewer.
@@ -54,7 +58,7 @@ type item struct {
 	partner *item  // on the other side
 
 	node   *blueprint.Node
-	holder *item // the construction script's node of a component, or the slot of a widget
+	holder *item // what is merged into it: a component's construction node, a widget's slot, editor-only data or bindings
 	parent *item // the component or panel that it is attached to
 }
 
@@ -62,7 +66,7 @@ func load(from *diff.Revision, isNew bool, spellings map[string]string) *revisio
 	if from == nil {
 		from = &diff.Revision{File: &upk.File{}}
 	}
-	r := &revision{File: from.File, isNew: isNew, spellings: spellings}
+	r := &revision{File: from.File, isNew: isNew, spellings: spellings, loneVariables: map[string]bool{}}
 	for i := range r.Exports {
 		index := wire.Index(i + 1)
 		it := &item{Object: from.Decode(i), index: index, class: r.ClassName(index), name: r.ObjectName(index)}
@@ -106,23 +110,38 @@ func (r *revision) outermostFirst() []*item {
 	return slices.SortedStableFunc(slices.Values(r.items), func(a, b *item) int { return cmp.Compare(a.depth, b.depth) })
 }
 
-// linkHolders finds the nodes of graphs, and the objects that only say where a component or a widget is attached.
+// linkHolders finds the nodes of graphs, and the objects that are only a part of another.
 func (r *revision) linkHolders() {
+	merge := func(holder, into *item) bool {
+		if into == nil || holder == nil || into == holder || into.holder != nil || into.role == merged || holder.role == merged || holder.holder != nil {
+			return false
+		}
+		into.holder, holder.role = holder, merged
+		return true
+	}
 	for _, it := range r.items {
 		it.node = r.graphs.Node(it.index)
 		if it.node != nil && it.outer != nil {
 			it.outer.role = graph
 		}
-		if template := r.item(it.get("ComponentTemplate").Ref()); template != nil && it.class == "SCS_Node" && template.holder == nil {
-			template.holder, it.role = it, merged
-			for _, child := range it.get("ChildNodes").Items {
-				if below := r.item(child.Ref()); below != nil && r.item(below.get("ComponentTemplate").Ref()) != nil {
-					r.item(below.get("ComponentTemplate").Ref()).parent = template
-				}
-			}
+		// Newer engines moved these properties into an object of their own.
+		if part := r.item(cmp.Or(it.get("EditorOnlyData").Ref(), it.get("Binding").Ref())); part != nil && part.outer == it {
+			merge(part, it)
 		}
-		if widget := r.item(it.get("Content").Ref()); widget != nil && widget.holder == nil && widget.get("Slot").Ref() == it.index {
-			widget.holder, widget.parent, it.role = it, r.item(it.get("Parent").Ref()), merged
+		if template := r.item(it.get("ComponentTemplate").Ref()); it.class == "SCS_Node" && merge(it, template) {
+			r.adopt(template, it.get("ChildNodes").Items)
+		}
+		if widget := r.item(it.get("Content").Ref()); widget != nil && widget.get("Slot").Ref() == it.index && merge(it, widget) {
+			widget.parent = r.item(it.get("Parent").Ref())
+		}
+	}
+}
+
+// adopt makes a component the parent of the components of some construction nodes.
+func (r *revision) adopt(parent *item, nodes []prop.Value) {
+	for i := range nodes {
+		if n := r.item(nodes[i].Ref()); n != nil && r.item(n.get("ComponentTemplate").Ref()) != nil {
+			r.item(n.get("ComponentTemplate").Ref()).parent = parent
 		}
 	}
 }
@@ -141,10 +160,13 @@ func (r *revision) classify(it *item) {
 	case it.role == graph || it.get("GraphGuid").Kind != prop.None && it.get("Schema").Ref() != 0:
 		it.role, it.topic, it.title, it.key = graph, logic, r.graphTitle(it), it.get("GraphGuid").Text
 	case r.Exports[it.index-1].IsDefaultObject(&r.Version) && r.Has(wire.DefaultObjects) && outer == nil:
+		r.defaults = it
 		it.topic, it.title = defaults, kismet.ClassLabel(strings.TrimPrefix(it.name, "Default__"))
 	case outer != nil && outer.class == "WidgetTree":
 		it.topic = widgets
-	case it.holder != nil:
+	case strings.HasPrefix(it.class, "RigVM") && outer != nil:
+		r.classifyRig(it)
+	case it.holder != nil && it.holder.class == "SCS_Node":
 		it.topic, it.key = components, it.holder.get("VariableGuid").Text
 		it.title = cmp.Or(it.holder.get("InternalVariableName").Words(), it.holder.get("VariableName").Words(), it.name)
 	default:
@@ -173,12 +195,29 @@ func (r *revision) classifyByClass(it *item) {
 		}
 	case outer.topic == defaults:
 		it.topic = components
-	case strings.HasSuffix(it.name, "_GEN_VARIABLE"):
-		it.topic, it.title = components, strings.TrimSuffix(it.name, "_GEN_VARIABLE")
-	case strings.HasSuffix(it.class, "EditorOnlyData"):
-		it.topic, it.title = outer.topic, outer.title
+	case strings.HasSuffix(it.name, "_GEN_VARIABLE"): // inherited, and overridden here
+		it.topic, it.title = components, strings.TrimPrefix(strings.TrimSuffix(it.name, "_GEN_VARIABLE"), "ICH-")
 	case outer.role != compiled && outer.outer != nil || outer.topic != settings:
 		it.topic, it.title = outer.topic, outer.title+"."+it.name
+	}
+}
+
+// classifyRig covers the model of a Control Rig, whose nodes, pins and links are all exports.
+func (r *revision) classifyRig(it *item) {
+	it.topic = logic
+	switch {
+	case it.class == "RigVMGraph" || it.class == "RigVMFunctionLibrary":
+		it.role, it.title = graph, "Rig "+it.name
+		if it.outer.topic == logic {
+			it.title = "Rig function " + it.outer.name
+		}
+	case it.class == "RigVMLink":
+		it.title = "wire " + it.get("SourcePinPath").Text + " => " + it.get("TargetPinPath").Text
+		it.name = it.title // links are numbered anew, so they pair by their ends
+	case it.outer.role == graph:
+		it.title = "[" + it.name + "]"
+	default:
+		it.title = it.outer.title + "." + it.name
 	}
 }
 
@@ -276,7 +315,10 @@ func (r *revision) spell(name string) string {
 
 // heading is an item's title, with its class unless the title tells it.
 func (it *item) heading() string {
-	if it.role == node || it.topic == defaults || it.topic == materialGraph || it.topic == functions {
+	if it.role == graph {
+		return "the graph"
+	}
+	if it.role == node || it.title == it.class || it.class == "RigVMLink" || it.class == "RigVMPin" || it.topic == defaults || it.topic == materialGraph || it.topic == functions {
 		return it.title
 	}
 	return it.title + " (" + kismet.ClassLabel(it.class) + ")"

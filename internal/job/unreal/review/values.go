@@ -1,7 +1,9 @@
 package review
 
 import (
+	"cmp"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -44,6 +46,12 @@ func (d *describer) keep(members []diff.Member, name string, stored *prop.Value,
 	if kind := d.noiseOf(d.subject, name, stored, top); kind != matters {
 		d.left[kind] += diff.Struct(member(name, v)).Hash()
 		return members
+	}
+	if top && d.subject.topic == defaults {
+		if d.loneVariables[name] {
+			return members
+		}
+		name = d.newName(name)
 	}
 	return append(members, member(d.spell(blueprint.MemberName(name)), v))
 }
@@ -137,8 +145,10 @@ func (d *describer) structure(v *prop.Value) diff.Value {
 	case v.Get("PinCategory").Kind != prop.None:
 		t := kismet.PinTypeOf(v)
 		return word(t.Spell(d.File))
-	case v.Get("Expression").Kind == prop.Object && d.subject.topic == materialGraph:
+	case v.Get("Expression").Kind == prop.Object && strings.HasPrefix(d.subject.class, "Material"):
 		return d.materialInput(v)
+	case v.Get("bIsBound").Bits != 0 && v.Get("PathAsText").Words() != "": // what a pin of an animation node is bound to
+		return word(v.Get("PathAsText").Words())
 	case v.Kind == prop.Struct && len(v.Fields) == 1 && (v.Fields[0].Name.Text == "TagName" || v.Fields[0].Name.Text == "KeyName"):
 		return d.value(&v.Fields[0].Value)
 	case v.Kind == prop.Struct:
@@ -186,6 +196,8 @@ func (d *describer) list(items []prop.Value) diff.Value {
 		case element.Get("VarName").Kind == prop.Name:
 			v := d.variable(element)
 			entries = append(entries, diff.Entry{Key: word(v.name), Value: diff.Struct(append(v.fields, member("Type", word(v.kind)))...)})
+		case entryName(element) != "":
+			entries = append(entries, diff.Entry{Key: word(d.spell(entryName(element))), Value: d.entry(element)})
 		default:
 			elements = append(elements, d.value(element))
 		}
@@ -197,6 +209,29 @@ func (d *describer) list(items []prop.Value) diff.Value {
 		entries = append(entries, diff.Entry{Key: diff.Int(int64(i)), Value: element})
 	}
 	return diff.Map(entries...)
+}
+
+// entryName returns what an element stands for in one of the engine's lists that are really maps, or nothing.
+func entryName(v *prop.Value) string {
+	if v.Get("Response").Kind != prop.None {
+		return v.Get("Channel").Words()
+	}
+	if v.Get("ParameterValue").Kind != prop.None {
+		return cmp.Or(v.Get("ParameterInfo", "Name").Words(), v.Get("ParameterName").Words())
+	}
+	return ""
+}
+
+// entry describes such an element without its name, and as a bare value if that is all it has.
+func (d *describer) entry(v *prop.Value) diff.Value {
+	members := slices.DeleteFunc(d.properties(v.Fields, false), func(m diff.Member) bool {
+		isGlobal := m.Name == "ParameterInfo" && unqualified(v.Get(m.Name, "Association").Text) == "GlobalParameter"
+		return isGlobal || m.Name == "Channel" || m.Name == "ParameterName"
+	})
+	if len(members) == 1 {
+		return members[0].Value
+	}
+	return diff.Struct(members...)
 }
 
 func (d *describer) key(v *prop.Value) diff.Value {

@@ -8,7 +8,7 @@ import (
 	"sync"
 
 	"github.com/assetlens/assetlens/internal/base/cursor"
-	"github.com/assetlens/assetlens/internal/files/input"
+	"github.com/assetlens/assetlens/internal/files/filekind"
 	"github.com/assetlens/assetlens/internal/unreal/object"
 	"github.com/assetlens/assetlens/internal/unreal/prop"
 	"github.com/assetlens/assetlens/internal/unreal/search"
@@ -29,7 +29,7 @@ type FormatError = cursor.Error
 // Causes that a caller may want to tell apart, with [errors.Is].
 var (
 	// ErrNotPackage is the cause for a file of another kind.
-	ErrNotPackage = input.ErrWrongKind
+	ErrNotPackage = filekind.ErrWrongKind
 	// ErrNoExportData is the cause when the .uexp of a split package is not at hand.
 	ErrNoExportData = upk.ErrNoExportData
 	// ErrNoMappings is the cause when unversioned properties belong to a class that no mappings describe.

@@ -8,6 +8,7 @@ import (
 	"weak"
 
 	"github.com/assetlens/assetlens/internal/base/cursor"
+	"github.com/assetlens/assetlens/internal/files/filekind"
 	"github.com/assetlens/assetlens/internal/files/input"
 	"github.com/assetlens/assetlens/internal/unity/locate"
 )
@@ -23,7 +24,7 @@ import (
 type FormatError = cursor.Error
 
 // ErrNotUnity is the cause when a file is nothing that this package reads.
-var ErrNotUnity = input.ErrWrongKind
+var ErrNotUnity = filekind.ErrWrongKind
 
 // Build is an opened input: one file, or all that a folder holds.
 //

@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/assetlens/assetlens/internal/base/cursor"
+	"github.com/assetlens/assetlens/internal/files/filekind"
 	"github.com/assetlens/assetlens/internal/files/input"
 	"github.com/assetlens/assetlens/internal/unity/locate"
 	"github.com/assetlens/assetlens/pkg/bundle"
@@ -67,7 +68,7 @@ func (s *source) holdsPlayerFile(name string) bool {
 
 // isSerialized reads no streamed data, which in an LZMA bundle would cost decoding all before it.
 func isSerialized(entry *bundle.Entry) (bool, error) {
-	if input.IsResource(entry.Name()) {
+	if filekind.IsResource(entry.Name()) {
 		return false, nil
 	}
 	if entry.Flags()&bundle.FlagSerialized != 0 {
@@ -77,5 +78,5 @@ func isSerialized(entry *bundle.Entry) (bool, error) {
 	if err := cursor.ReadFull(entry, make([]byte, min(entry.Size(), 1)), 0); err != nil {
 		return false, err
 	}
-	return input.Identify(entry, entry.Size()) == input.Serialized, nil
+	return filekind.Identify(entry, entry.Size()) == filekind.Serialized, nil
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/assetlens/assetlens/internal/base/cursor"
+	"github.com/assetlens/assetlens/internal/base/fsmode"
 	"github.com/assetlens/assetlens/internal/files/input"
 	"github.com/assetlens/assetlens/internal/unity/locate"
 )
@@ -114,7 +115,7 @@ func (m *member) findBeside(stored string) (*member, error) {
 
 func isRegular(path string) bool {
 	info, err := os.Stat(path)
-	return err == nil && info.Mode().IsRegular()
+	return err == nil && fsmode.IsFile(info.Mode())
 }
 
 // listing returns a folder's entries by [locate.Key], with a slash after each folder's.

@@ -8,7 +8,7 @@ import (
 	"slices"
 
 	"github.com/assetlens/assetlens/internal/base/cursor"
-	"github.com/assetlens/assetlens/internal/files/input"
+	"github.com/assetlens/assetlens/internal/files/filekind"
 	"github.com/assetlens/assetlens/internal/unity/classid"
 	"github.com/assetlens/assetlens/internal/unity/enginetype"
 	"github.com/assetlens/assetlens/internal/unity/scriptlayout"
@@ -111,7 +111,7 @@ func (f *File) code() typesource.Code {
 
 func (f *File) playerCode() typesource.Code {
 	members := f.member.source.members()
-	if i := slices.IndexFunc(members, func(m *member) bool { return typesource.IsMetadata(m.name) }); i >= 0 && f.member.source.kind == input.WebData {
+	if i := slices.IndexFunc(members, func(m *member) bool { return typesource.IsMetadata(m.name) }); i >= 0 && f.member.source.kind == filekind.WebData {
 		return f.typeSources().CodeOfWebData(f.Input, members[i].name, io.NewSectionReader(members[i].data, 0, members[i].size))
 	}
 	if slices.ContainsFunc(members, func(m *member) bool { return typesource.IsCode(m.name) }) {

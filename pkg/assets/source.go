@@ -9,6 +9,7 @@ import (
 
 	"github.com/assetlens/assetlens/internal/base/cursor"
 	"github.com/assetlens/assetlens/internal/base/profile"
+	"github.com/assetlens/assetlens/internal/files/filekind"
 	"github.com/assetlens/assetlens/internal/files/input"
 	"github.com/assetlens/assetlens/internal/unity/locate"
 	"github.com/assetlens/assetlens/pkg/serialized"
@@ -19,7 +20,7 @@ type source struct {
 	build *Build
 	path  string
 	in    *input.File
-	kind  input.Kind
+	kind  filekind.Kind
 
 	list    sync.Once
 	all     []*member
@@ -61,7 +62,7 @@ func openSource(b *Build, path string) (*source, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &source{build: b, path: path, in: in, kind: input.Identify(in, in.Size())}, nil
+	return &source{build: b, path: path, in: in, kind: filekind.Identify(in, in.Size())}, nil
 }
 
 func (s *source) close() error {
@@ -73,7 +74,7 @@ func (s *source) close() error {
 
 // refusal says why the source holds nothing for us.
 func (s *source) refusal() error {
-	if s.kind != input.Serialized && s.kind != input.Blob && !s.kind.IsContainer() {
+	if s.kind != filekind.Serialized && s.kind != filekind.Blob && !s.kind.IsContainer() {
 		return cursor.InFile(s.path, s.kind.Refusal("a Unity serialized file or bundle"))
 	}
 	if all := s.members(); len(all) == 1 && all[0].err != nil {
@@ -88,10 +89,10 @@ func (s *source) members() []*member {
 		switch {
 		case s.kind.IsContainer():
 			s.all = s.containerMembers()
-		case s.kind == input.Blob:
+		case s.kind == filekind.Blob:
 			s.all = s.blobMembers()
 		default:
-			isFile := func() (bool, error) { return s.kind == input.Serialized, nil }
+			isFile := func() (bool, error) { return s.kind == filekind.Serialized, nil }
 			s.all = []*member{{source: s, name: input.BaseName(s.path), data: s.in, size: s.in.Size(), isFile: isFile}}
 		}
 		listed := slices.DeleteFunc(slices.Clone(s.all), func(m *member) bool { return m.err != nil })

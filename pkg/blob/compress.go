@@ -44,8 +44,8 @@ func decompress(data []byte) ([]byte, error) {
 	return expanded, nil
 }
 
-// readBlob believes no size: memory grows as bytes arrive, and it stops one byte
-// past the size in the header, which leaves the verdict to the parser.
+// readBlob does not allocate the size that the header states: memory grows as bytes
+// arrive. It reads one byte more than that size, so that the parser can report a mismatch.
 func readBlob(r io.Reader) ([]byte, error) {
 	header, err := io.ReadAll(io.LimitReader(r, blobfmt.HeaderSize))
 	if err != nil {

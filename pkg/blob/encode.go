@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/assetlens/assetlens/internal/base/gotype"
+	"github.com/assetlens/assetlens/internal/base/limits"
 	"github.com/assetlens/assetlens/internal/blobfmt"
 	"github.com/assetlens/assetlens/pkg/typetree"
 )
@@ -98,7 +99,7 @@ func (e *encoder) again(r run) blobfmt.Ref {
 		e.read.restored = 0
 	}
 	e.read.restored++
-	if e.read.restored > maxRestored {
+	if e.read.restored > limits.BlobRestored {
 		e.err = cmp.Or(e.err, errChangedWide)
 		return 0
 	}

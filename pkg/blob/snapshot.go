@@ -6,21 +6,14 @@ import (
 	"hash/maphash"
 	"reflect"
 	"slices"
+
+	"github.com/assetlens/assetlens/internal/base/limits"
 )
 
-// The encoder knows data that it has stored by its address. A Transfer method can
+// The encoder recognises data that it has stored by its address. A Transfer method can
 // break that by passing one buffer many times with other contents. So where the
 // source has such a method, the encoder remembers what it read for each shared
 // run, and stores the run again if that memory has changed.
-
-const (
-	// maxChecked bounds the runs that one check looks at. A buffer that a method
-	// refills has few parts, while a graph may lead everywhere from each node.
-	maxChecked = 256
-	// maxRestored bounds the changed runs inside one changed run. A graph whose
-	// nodes all own the same buffer would be stored once for every path through it.
-	maxRestored = 1 << 20
-)
 
 var (
 	errChangedLate = errors.New("a Transfer method reuses a buffer at the end of a very long chain of pointers; give it a new one each time")
@@ -111,7 +104,7 @@ func (s *snapshots) isStale(index int) bool {
 		if slices.ContainsFunc(next.unchanged, func(unchanged func() bool) bool { return !unchanged() }) {
 			return true
 		}
-		for _, child := range next.children[:min(len(next.children), maxChecked-len(queue))] {
+		for _, child := range next.children[:min(len(next.children), limits.BlobChecked-len(queue))] {
 			if !slices.Contains(queue, child) {
 				queue = append(queue, child)
 			}

@@ -215,7 +215,7 @@ func describeView(goType reflect.Type) (*gotype.Type, error) {
 	return described, checkAllValidated(goType)
 }
 
-// checkAllValidated refuses a field that lies over a blob's bytes unchecked.
+// checkAllValidated refuses a field that would expose bytes which validation skips.
 func checkAllValidated(goType reflect.Type) error {
 	for field := range goType.Fields() {
 		var err error

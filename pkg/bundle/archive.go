@@ -49,7 +49,7 @@ func findArchive(source Content, budget *budget) (*archive, error) {
 	if err == nil && best.exact {
 		return best, nil
 	}
-	// What follows the header of a cut file is its content, not the real bundle.
+	// In a cut or encrypted file, a later header is probably that of a nested bundle.
 	onlyExact := errors.As(err, new(cutShortError)) || errors.Is(err, ErrEncrypted)
 	for _, offset := range filekind.BundleOffsets(source, source.Size()) {
 		if offset == 0 {

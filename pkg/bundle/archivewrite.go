@@ -41,7 +41,7 @@ func (a *archive) rebuildFS(s *splice, blocks *blockWriter) (Content, error) {
 			continue
 		}
 		if start+b.size < s.data.Size() {
-			if err := a.checkPassable(b); err != nil {
+			if err := a.checkDecodes(b); err != nil {
 				return nil, err
 			}
 		}
@@ -56,9 +56,9 @@ func (a *archive) rebuildFS(s *splice, blocks *blockWriter) (Content, error) {
 	return encodeFS(a.Header, *a.fs, blocks, s.records), nil
 }
 
-// checkPassable decodes a block of an archive that is read as one stream, where
-// damage, even in bytes that no entry uses, would hide whatever follows.
-func (a *archive) checkPassable(b block) error {
+// checkDecodes decodes a kept block of an archive that is read as one stream. Damage
+// in it, even in bytes that no entry uses, would make the data after it unreadable.
+func (a *archive) checkDecodes(b block) error {
 	if _, sequential := a.data.(*spool.Spool); !sequential {
 		return nil
 	}
@@ -77,7 +77,7 @@ func (a *archive) newPlace(b block, s *splice, from int64) (start int64, found b
 	if b.flags&blockStreamed != 0 {
 		return 0, false
 	}
-	// Going further would push out the untouched blocks that follow.
+	// The block must end before the next untouched one starts.
 	limit := min(s.move(max(b.end(), s.edits[i].end())), s.data.Size())
 	for _, start := range []int64{s.move(b.start), b.start + s.edits[i].shift} {
 		if start < from || start+b.size > limit {

@@ -142,7 +142,7 @@ func (b *Bundle) read() error {
 	wrapper, start := filekind.Wrapping(b.source, b.source.Size())
 	kind := filekind.ContainerKind(start)
 	content := b.source
-	// Junk ahead of a bundle may look like anything, a wrapper included.
+	// Junk ahead of a bundle may look like gzip or zstd, so unwrap only if a container is inside.
 	if wrapper != codec.None && kind != filekind.Unknown {
 		var err error
 		if content, err = b.unwrap(wrapper, kind); err != nil {
@@ -163,7 +163,7 @@ func (b *Bundle) unwrap(wrapper codec.Method, kind filekind.Kind) (Content, erro
 	stream := input.Unwrap(wrapper, b.source)
 	b.wrapper, b.caches = wrapper, append(b.caches, stream)
 	if kind == filekind.WebData {
-		// Its table says all that is needed, so the end need not be found.
+		// The table has every size, so the stream need not be decoded to find its length.
 		return io.NewSectionReader(stream, 0, webDataLimit), nil
 	}
 	limit := b.budget.remaining()

@@ -131,7 +131,7 @@ func (r *rewriter) rewriteNested(e *Entry, path string) (Content, error) {
 	if len(replaced) == 0 {
 		return nil, err
 	}
-	// The new entry gets a new checksum, which must not vouch for old damage.
+	// The new entry gets a new checksum, which would hide any damage in the old one.
 	if err := e.verify(); err != nil {
 		return nil, cursor.InFile(path, err)
 	}

@@ -21,7 +21,7 @@ type splice struct {
 	edits   []edit // in order, and apart from each other
 }
 
-// edit is a range of the old data that has given way to new content.
+// edit is a range of the old data that is replaced.
 type edit struct {
 	span
 	shift int64 // of what follows, by this edit and those before it

@@ -11,6 +11,9 @@ import (
 	"github.com/assetlens/assetlens/internal/unity/unityver"
 )
 
+// The UnityFS layout follows the engine's ArchiveStorageHeader (Header, BlocksInfo and
+// DirectoryInfo), which Unity does not publish. UnityDataTools reads what we write.
+
 // The flags of a UnityFS header. The low bits are the codec of the table.
 const (
 	fsOneTable   = 0x40
@@ -89,7 +92,7 @@ func (a *archive) align(offset int64) int64 {
 	return offset + int64(cursor.Padding(offset-a.Offset, fsAlignment))
 }
 
-// readTable returns a copy of a that is completed under one reading of its header.
+// readTable returns a copy of a with its table, assuming that the header is padded or not as given.
 func (a archive) readTable(header fsHeader, headerEnd int64, sizes fsSizes) (*archive, error) {
 	a.fs = &header
 	if header.aligned {

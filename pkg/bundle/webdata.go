@@ -12,7 +12,8 @@ import (
 // webDataLimit is as far as a 32-bit offset and size can reach.
 const webDataLimit = 2 * math.MaxUint32
 
-// webData is the data file of a WebGL build: a signature, the size of the
+// webData is the data file of a WebGL build, as the build's own loader.js reads it:
+// a signature, the size of the
 // header, and an offset, size and name for each entry, all little-endian.
 type webData struct {
 	signature string

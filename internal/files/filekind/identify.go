@@ -21,7 +21,7 @@ const (
 
 // OnDisk is a reader of a file on disk, as opposed to an entry of a container.
 type OnDisk interface {
-	// Identified hears the result of [Identify].
+	// Identified receives the result of [Identify].
 	Identified(Kind)
 }
 
@@ -153,7 +153,7 @@ func isSerialized(b []byte, size int64) bool {
 		return false
 	}
 	if format >= firstLarge {
-		// The old fields are left zero, which is telling even when the new ones are cut off.
+		// The old fields are left zero, which identifies the format even if the new ones are cut off.
 		cleared := metadata == 0 && stated == 0 && data == 0 && byteOrder&^(1<<24) == 0
 		metadata, stated = int64(c.U32()), c.I64()
 		return metadata > 0 && (stated == size || cleared && (!c.OK() || stated > metadata))
@@ -209,7 +209,7 @@ func indexBundle(b []byte, from int) int {
 	}
 }
 
-// looksLikeBundle wants a version after the signature, which a program's string table lacks.
+// looksLikeBundle requires a version after the signature, so that the word UnityFS in a program does not match.
 func looksLikeBundle(b []byte) bool {
 	if ContainerKind(b) != Bundle {
 		return false

@@ -67,7 +67,7 @@ func (e *expansion) addFolder(folder, prefix string) {
 		switch {
 		case entry.IsDir() && entry.Name() != ".git" && entry.Name() != ".svn":
 			e.addFolder(path, rel+"/")
-		case index == 0 && (entry.Type().IsRegular() || isFile(path)):
+		case index == 0 && (fsmode.IsFile(entry.Type()) || isFile(path)):
 			e.add(Path{Path: path, Rel: rel})
 		case index > 0 && !splitFiles[whole] && !exists(PartName(whole, 0)):
 			splitFiles[whole] = true

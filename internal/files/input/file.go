@@ -144,7 +144,7 @@ type part interface {
 	io.Closer
 }
 
-// standardInputError matches [fs.ErrNotExist], as it comes of naming a file that is not there.
+// standardInputError matches [fs.ErrNotExist], since the user named a file that is not there.
 type standardInputError struct{}
 
 func (standardInputError) Error() string {

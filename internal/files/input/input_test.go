@@ -16,6 +16,7 @@ import (
 
 	"github.com/klauspost/compress/zstd"
 
+	"github.com/assetlens/assetlens/internal/files/filekind"
 	"github.com/assetlens/assetlens/internal/testkit/bundletest"
 )
 
@@ -138,19 +139,19 @@ func FuzzStatedZstdSize(f *testing.F) {
 func TestTriage(t *testing.T) {
 	for _, c := range []struct {
 		path     Path
-		kind     Kind
+		kind     filekind.Kind
 		reported bool
 	}{
-		{Path{Path: "notes.txt"}, Unknown, false},
-		{Path{Path: "notes.txt", Named: true}, Unknown, true},
-		{Path{Path: "empty"}, Empty, false},
-		{Path{Path: "a.BUNDLE"}, Empty, true},
-		{Path{Path: "a.assets.split0"}, Unknown, true},
-		{Path{Path: "a.assets"}, Serialized, false},
-		{Path{Path: "level0"}, LFSPointer, true},
+		{Path{Path: "notes.txt"}, filekind.Unknown, false},
+		{Path{Path: "notes.txt", Named: true}, filekind.Unknown, true},
+		{Path{Path: "empty"}, filekind.Empty, false},
+		{Path{Path: "a.BUNDLE"}, filekind.Empty, true},
+		{Path{Path: "a.assets.split0"}, filekind.Unknown, true},
+		{Path{Path: "a.assets"}, filekind.Serialized, false},
+		{Path{Path: "level0"}, filekind.LFSPointer, true},
 	} {
 		err := c.path.Triage(c.kind.Refusal("a bundle"), UnityNames)
-		if (err != nil) != c.reported || errors.Is(err, ErrWrongKind) != c.path.Named {
+		if (err != nil) != c.reported || errors.Is(err, filekind.ErrWrongKind) != c.path.Named {
 			t.Errorf("%+v, %s: got %v", c.path, c.kind, err)
 		}
 	}

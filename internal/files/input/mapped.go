@@ -29,7 +29,7 @@ func (m *mapped) ReadAt(p []byte, off int64) (n int, err error) {
 	if off >= m.size {
 		return 0, io.EOF
 	}
-	// The setting belongs to the goroutine, so it is made for each read.
+	// SetPanicOnFault applies to one goroutine, so each read must set it.
 	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
 	defer func() {
 		switch cause := recover(); cause.(type) {
@@ -41,7 +41,8 @@ func (m *mapped) ReadAt(p []byte, off int64) (n int, err error) {
 		}
 	}()
 	n, err = m.ReaderAt.ReadAt(p, off)
-	// The rest of the page where a file was cut reads as zeros, but its last page faults.
+	// After a file is cut, the rest of that page reads as zeros without a fault. Touch the
+	// old last byte, which does fault.
 	runtime.KeepAlive(m.At(int(m.size - 1)))
 	runtime.KeepAlive(m) // its finalizer would unmap the bytes being copied
 	return n, err

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/assetlens/assetlens/internal/files/filekind"
 )
 
 func TestBrokenPlayerFilesAreReported(t *testing.T) {
@@ -22,7 +24,7 @@ func TestBrokenPlayerFilesAreReported(t *testing.T) {
 	}
 	var reported []string
 	for _, p := range Expand([]string{folder}) {
-		if p.Err != nil || p.Triage(Empty.Refusal("a bundle"), UnityNames) != nil {
+		if p.Err != nil || p.Triage(filekind.Empty.Refusal("a bundle"), UnityNames) != nil {
 			reported = append(reported, p.Rel)
 		}
 	}

@@ -10,7 +10,7 @@ import (
 	"github.com/assetlens/assetlens/internal/files/filekind"
 )
 
-// Extensions are those by which a file claims to be one engine's.
+// Extensions is a list of the file extensions of one engine.
 type Extensions []string
 
 // The extensions that no other common kind of file has.
@@ -26,7 +26,8 @@ func (e Extensions) claimedBy(path string) bool {
 // Triage returns what to report of err, which came from opening p. A file of
 // another kind that was only found in a folder gives nil, unless it stands where
 // an asset should be: an LFS pointer, or an empty or unknown file that is named
-// like an asset. That is damage to the folder, and so no [filekind.ErrWrongKind].
+// like an asset. That counts as damage, so the error
+// does not match [filekind.ErrWrongKind].
 func (p Path) Triage(err error, names Extensions) error {
 	kind, wrongKind := filekind.Refused(err)
 	if !wrongKind || p.Named {
@@ -38,8 +39,8 @@ func (p Path) Triage(err error, names Extensions) error {
 	return nil
 }
 
-// IsMisnamed reports whether an error that [Path.Triage] has passed blames the
-// command line, for naming a file that is missing or of another kind.
+// IsMisnamed reports whether an error from [Path.Triage] means that the user named
+// a file that is missing or of another kind.
 func IsMisnamed(err error) bool {
 	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, filekind.ErrWrongKind)
 }

@@ -34,7 +34,7 @@ var (
 type File struct {
 	path   string   // as the user named it
 	target string   // path with links followed
-	aside  string   // empty when bytes go straight to their destination
+	temp   string   // empty when bytes go straight to their destination
 	handle *os.File // nil for a stream that others own
 
 	mu         sync.Mutex
@@ -91,10 +91,10 @@ func WriteByName(path string, fill func(name string) error) error {
 		return failure(path, err)
 	}
 	defer f.Discard()
-	if f.aside == "" {
+	if f.temp == "" {
 		return failure(path, errors.New("this output must be an ordinary file"))
 	}
-	if err := fill(f.aside); err != nil {
+	if err := fill(f.temp); err != nil {
 		return err
 	}
 	f.buffer = new(bufio.Writer)
@@ -108,7 +108,7 @@ func open(path string) (*File, io.Writer, error) {
 	case path == "-" || err == nil && isStdout(old):
 		return f, os.Stdout, nil
 	case errors.Is(err, fs.ErrNotExist) && path != "":
-		err = f.openAside(nil)
+		err = f.openTemp(nil)
 	case err != nil:
 	case old.IsDir():
 		err = errFolder
@@ -117,7 +117,7 @@ func open(path string) (*File, io.Writer, error) {
 	case old.Mode().Perm()&0o222 == 0:
 		err = errReadOnly
 	default:
-		err = f.openAside(old)
+		err = f.openTemp(old)
 	}
 	return f, f.handle, err
 }
@@ -129,14 +129,14 @@ func isStdout(info fs.FileInfo) bool {
 	return err == nil && os.SameFile(info, stdout)
 }
 
-func (f *File) openAside(old fs.FileInfo) (err error) {
+func (f *File) openTemp(old fs.FileInfo) (err error) {
 	if f.target, err = followLinks(f.path); err != nil {
 		return err
 	}
 	changing.RLock()
 	defer changing.RUnlock()
-	f.aside = beside(f.target, asideName())
-	f.handle, err = os.OpenFile(f.aside, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	f.temp = beside(f.target, tempName())
+	f.handle, err = os.OpenFile(f.temp, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 	if errors.Is(err, fs.ErrNotExist) {
 		return errNoFolder
 	} else if err != nil {
@@ -164,7 +164,8 @@ func followLinks(path string) (string, error) {
 	return "", errLinks
 }
 
-// beside does not clean the path, which would be wrong for ".." after a link.
+// beside returns name in the folder of path. It does not clean the result, which would
+// be wrong for ".." after a link.
 func beside(path, name string) string {
 	folder, _ := filepath.Split(path)
 	return folder + name
@@ -202,7 +203,7 @@ func (f *File) Commit() error { return Commit(f) }
 
 // Discard removes the file unless it was committed, so it is safe to defer.
 func (f *File) Discard() {
-	if f.aside == "" && f.handle != nil {
+	if f.temp == "" && f.handle != nil {
 		_ = f.handle.Close()
 	}
 	discard(f)
@@ -210,7 +211,7 @@ func (f *File) Discard() {
 
 func (f *File) remove() {
 	_ = f.handle.Close() // Windows does not remove an open file.
-	_ = os.Remove(f.aside)
+	_ = os.Remove(f.temp)
 }
 
 func (f *File) finish() error {
@@ -242,10 +243,10 @@ func Commit(files ...*File) error {
 	defer changing.RUnlock()
 	moves := journal{disk: host{}}
 	for i, f := range files {
-		if f.aside == "" {
+		if f.temp == "" {
 			continue
 		}
-		if err := moves.replace(f.aside, f.target, i == len(files)-1); err != nil {
+		if err := moves.replace(f.temp, f.target, i == len(files)-1); err != nil {
 			moves.undo()
 			return failure(f.path, err)
 		}
@@ -264,7 +265,7 @@ func releaseInputs(files []*File) error {
 		return err
 	}
 	for _, f := range files {
-		if f.aside != "" {
+		if f.temp != "" {
 			input.CloseWatched(f.target)
 		}
 	}

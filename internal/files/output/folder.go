@@ -29,7 +29,7 @@ type Folder struct {
 	base   string   // the nearest folder of path that exists, which may be path itself
 	rest   string   // the way from base to path
 	root   *os.Root // of base
-	aside  string   // in root
+	temp   string   // in root
 	staged *os.Root // of aside
 	inputs []string
 
@@ -42,7 +42,7 @@ type Folder struct {
 // replace one of the inputs.
 func CreateFolder(path string, inputs ...string) (*Folder, error) {
 	defer profile.Begin(profile.Write).End()
-	f := &Folder{path: path, aside: asideName(), inputs: inputs}
+	f := &Folder{path: path, temp: tempName(), inputs: inputs}
 	if err := f.open(); err != nil {
 		f.Discard()
 		return nil, failure(path, err)
@@ -63,10 +63,10 @@ func (f *Folder) open() (err error) {
 	changing.RLock()
 	defer changing.RUnlock()
 	drafts.Store(f, nil)
-	if err := f.root.Mkdir(f.aside, 0o777); err != nil {
+	if err := f.root.Mkdir(f.temp, 0o777); err != nil {
 		return err
 	}
-	f.staged, err = f.root.OpenRoot(f.aside)
+	f.staged, err = f.root.OpenRoot(f.temp)
 	return err
 }
 
@@ -184,7 +184,7 @@ func (f *Folder) Commit() error {
 		return failure(f.path, err)
 	}
 	m := merge{journal: journal{disk: f.root}, folder: f}
-	if err := m.place(f.aside, f.rest, true); err != nil {
+	if err := m.place(f.temp, f.rest, true); err != nil {
 		m.undo()
 		return err
 	}
@@ -199,6 +199,6 @@ func (f *Folder) remove() {
 	if f.staged != nil {
 		_ = f.staged.Close()
 	}
-	_ = f.root.RemoveAll(f.aside)
+	_ = f.root.RemoveAll(f.temp)
 	_ = f.root.Close()
 }

@@ -44,7 +44,7 @@ func (j *journal) replace(from, to string, last bool) error {
 	case old.IsDir():
 		return errFolder
 	default:
-		kept := beside(to, asideName())
+		kept := beside(to, tempName())
 		if err := j.move(to, kept); err != nil {
 			return err
 		}
@@ -72,7 +72,7 @@ func retryWhile(mayPass func(error) bool, operation func() error) error {
 	}
 }
 
-// isBrieflyLocked knows the errors that Windows gives while a virus scanner or
+// isBrieflyLocked matches the errors that Windows gives while a virus scanner or
 // the search indexer has a new file open.
 func isBrieflyLocked(err error) bool {
 	const accessDenied, sharingViolation = syscall.Errno(5), syscall.Errno(32)

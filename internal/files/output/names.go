@@ -49,7 +49,7 @@ func (t *tree) claim(name string) string {
 	if t.taken == nil {
 		t.taken = map[string]int{}
 	}
-	name = harmless(name)
+	name = safeName(name)
 	key, free := fold(name), name
 	for t.taken[fold(free)] > 0 {
 		t.taken[key]++
@@ -74,16 +74,16 @@ func splitName(name string) []string {
 	return parts
 }
 
-// harmless returns one part of a path with "_" for whatever a disk or a terminal
-// would take for more than a name.
-func harmless(name string) string {
+// safeName replaces with "_" whatever has a special meaning to a file system or a
+// terminal in one part of a path.
+func safeName(name string) string {
 	name = shorten(strings.Map(func(r rune) rune {
 		if strings.ContainsRune(`<>:"|?*`, r) || r == utf8.RuneError || unicode.In(r, unicode.Cc, unicode.Bidi_Control) {
 			return '_'
 		}
 		return r
 	}, name))
-	// Windows drops dots and spaces at the end. This also disarms "..".
+	// Windows drops dots and spaces at the end. This also turns ".." into "__".
 	kept := strings.TrimRight(name, ". ")
 	name = kept + strings.Repeat("_", len(name)-len(kept))
 	if isDevice(name) || isGitFolder(name) {
@@ -103,7 +103,7 @@ func shorten(name string) string {
 	return strings.ToValidUTF8(name[:maxName-len(ext)], "") + ext
 }
 
-// isGitFolder knows the folder whose hooks and settings git would run, by its short name on Windows too.
+// isGitFolder matches .git, whose hooks git would run, and its short name on Windows.
 func isGitFolder(name string) bool {
 	return strings.EqualFold(name, ".git") || strings.EqualFold(name, "git~1")
 }

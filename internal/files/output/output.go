@@ -1,5 +1,5 @@
 // Package output writes results so that a failed or interrupted run leaves
-// nothing behind: files and folders are written aside and renamed into place.
+// nothing behind: files and folders get a temporary name and are renamed into place.
 //
 //	f, err := output.Create(path)
 //	if err != nil {
@@ -48,7 +48,7 @@ func failure(path string, err error) error {
 	return &Error{path, err}
 }
 
-// draft is output that has been written aside.
+// draft is output that still has its temporary name.
 type draft interface{ remove() }
 
 var (
@@ -59,7 +59,7 @@ var (
 )
 
 // Abandon removes all output that is not committed, for a process that is about
-// to exit. Whoever then tries to create or commit output blocks for good.
+// to exit. Any later attempt to create or commit output blocks forever.
 func Abandon() {
 	changing.Lock()
 	for d := range drafts.Range {
@@ -76,5 +76,5 @@ func discard(d draft) {
 	}
 }
 
-// asideName returns a hidden name that no other run will choose.
-func asideName() string { return ".assetlens-" + strconv.FormatUint(rand.Uint64(), 36) + ".tmp" }
+// tempName returns a hidden name that no other run will choose.
+func tempName() string { return ".assetlens-" + strconv.FormatUint(rand.Uint64(), 36) + ".tmp" }

@@ -33,7 +33,7 @@ const (
 	// cheapRestart is how much may be decoded again without turning to a file.
 	cheapRestart = 1 << 20
 
-	// decoderCost stands for the memory of a live decoder, which cannot be asked.
+	// decoderCost is an estimate of a live decoder's memory, which the libraries do not report.
 	decoderCost = 256 << 10
 )
 
@@ -103,7 +103,7 @@ func (s *Spool) Measure(limit int64) (int64, error) {
 	}
 	size, err := s.end, s.err
 	if s.start > 0 {
-		// Reading has yet to begin, and may well go forward only.
+		// Do not count this pass: the real reads may all go forward, and need no file.
 		s.drop()
 		s.lost, s.passes = 0, 0
 	}
@@ -211,7 +211,7 @@ func (s *Spool) begin() error {
 	if err != nil {
 		return err
 	}
-	// A stream that fits in memory gets a second chance there.
+	// A stream that fits in memory is decoded there a second time before a file is used.
 	fits := s.size != Unknown && s.size <= int64(s.window)*chunkSize
 	s.passes++
 	if s.lost > cheapRestart && (!fits || s.passes > 2) {

@@ -16,6 +16,8 @@ import (
 	"strings"
 
 	"github.com/ncruces/go-sqlite3"
+
+	"github.com/assetlens/assetlens/internal/base/fsmode"
 )
 
 // SchemaVersion is the database's PRAGMA user_version.
@@ -42,7 +44,7 @@ type DB struct {
 // IsDatabase reports whether the file at path is SQLite's.
 func IsDatabase(path string) bool {
 	const magic = "SQLite format 3\x00"
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+	if info, err := os.Stat(path); err != nil || !fsmode.IsFile(info.Mode()) {
 		return false
 	}
 	file, err := os.Open(path)

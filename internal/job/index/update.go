@@ -10,6 +10,7 @@ import (
 
 	"github.com/ncruces/go-sqlite3"
 
+	"github.com/assetlens/assetlens/internal/base/fsmode"
 	"github.com/assetlens/assetlens/internal/base/parallel"
 	"github.com/assetlens/assetlens/internal/base/profile"
 	"github.com/assetlens/assetlens/internal/base/status"
@@ -76,7 +77,7 @@ func freshUpdate(b Build) *update {
 
 func planUpdate(ctx context.Context, path string, b Build) (*update, error) {
 	u := freshUpdate(b)
-	if info, err := os.Stat(path); err != nil || info.Mode().IsRegular() && info.Size() == 0 {
+	if info, err := os.Stat(path); err != nil || fsmode.IsFile(info.Mode()) && info.Size() == 0 {
 		return u, nil //nolint:nilerr // there is no previous database; creating one will say if that fails
 	}
 	if info, err := os.Stat(path + "-wal"); err == nil && info.Size() > 0 {

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/assetlens/assetlens/internal/files/input"
+	"github.com/assetlens/assetlens/internal/files/filekind"
 	"github.com/assetlens/assetlens/internal/testkit/bundletest"
 	"github.com/assetlens/assetlens/internal/testkit/il2cpptest"
 	"github.com/assetlens/assetlens/internal/unity/executable"
@@ -93,7 +93,7 @@ func TestRefusals(t *testing.T) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}
-	if _, err := executable.Open(bytes.NewReader(nil)); !errors.Is(err, input.ErrWrongKind) {
+	if _, err := executable.Open(bytes.NewReader(nil)); !errors.Is(err, filekind.ErrWrongKind) {
 		t.Errorf("an empty file gives %v", err)
 	}
 }

@@ -19,6 +19,7 @@ import (
 	"github.com/assetlens/assetlens/internal/base/cursor"
 	"github.com/assetlens/assetlens/internal/base/limits"
 	"github.com/assetlens/assetlens/internal/codec"
+	"github.com/assetlens/assetlens/internal/files/filekind"
 	"github.com/assetlens/assetlens/internal/files/input"
 )
 
@@ -71,7 +72,7 @@ func Open(file input.Sized) (*Image, error) {
 	if magicOf(content) == wasmMagic {
 		return openWasm(content, limits.Expansion(file.Size()))
 	}
-	return nil, input.Identify(file, file.Size()).Refusal("a WebAssembly, PE, ELF or Mach-O program")
+	return nil, filekind.Identify(file, file.Size()).Refusal("a WebAssembly, PE, ELF or Mach-O program")
 }
 
 // magicOf returns the first four bytes, with zeros for any that cannot be read.

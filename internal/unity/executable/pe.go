@@ -7,6 +7,7 @@ import (
 	"io"
 
 	"github.com/assetlens/assetlens/internal/base/cursor"
+	"github.com/assetlens/assetlens/internal/files/filekind"
 	"github.com/assetlens/assetlens/internal/files/input"
 )
 
@@ -73,7 +74,7 @@ func readOptionalHeader(c *cursor.Cursor) *PE {
 
 // openPE applies no relocations, since pointers are stored as if the file were loaded at its base.
 func openPE(file input.Sized) (*Image, error) {
-	pe, err := ReadPE(file, file.Size(), input.ErrWrongKind)
+	pe, err := ReadPE(file, file.Size(), filekind.ErrWrongKind)
 	if err != nil {
 		return nil, err
 	}

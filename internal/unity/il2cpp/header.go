@@ -8,6 +8,7 @@ import (
 
 	"github.com/assetlens/assetlens/internal/base/cursor"
 	"github.com/assetlens/assetlens/internal/base/limits"
+	"github.com/assetlens/assetlens/internal/files/filekind"
 	"github.com/assetlens/assetlens/internal/files/input"
 )
 
@@ -81,7 +82,7 @@ func readHeader(file input.Sized) (header, error) {
 		return header{}, c.Err()
 	}
 	if found := c.U32(); found != magic {
-		if kind := input.Identify(file, file.Size()); kind == input.Empty || kind == input.LFSPointer {
+		if kind := filekind.Identify(file, file.Size()); kind == filekind.Empty || kind == filekind.LFSPointer {
 			return header{}, kind.Refusal("IL2CPP metadata")
 		}
 		return header{}, protected("it starts with %#08x, not %#08x", found, uint32(magic))

@@ -21,6 +21,7 @@ import (
 
 	"github.com/assetlens/assetlens/internal/base/cursor"
 	"github.com/assetlens/assetlens/internal/base/limits"
+	"github.com/assetlens/assetlens/internal/files/filekind"
 	"github.com/assetlens/assetlens/internal/files/input"
 	"github.com/assetlens/assetlens/internal/unity/dotnet"
 	"github.com/assetlens/assetlens/pkg/typetree"
@@ -129,7 +130,7 @@ func read(path string, data input.Sized) (assembly, error) {
 	if err == nil {
 		return a, nil
 	}
-	if kind := input.Identify(data, data.Size()); kind == input.LFSPointer || kind == input.Empty {
+	if kind := filekind.Identify(data, data.Size()); kind == filekind.LFSPointer || kind == filekind.Empty {
 		err = kind.Refusal("a .NET assembly")
 	}
 	return nil, cursor.InFile(path, err)

@@ -11,6 +11,7 @@ import (
 	"github.com/assetlens/assetlens/internal/base/limits"
 	"github.com/assetlens/assetlens/internal/base/profile"
 	"github.com/assetlens/assetlens/internal/base/status"
+	"github.com/assetlens/assetlens/internal/files/filekind"
 	"github.com/assetlens/assetlens/internal/files/input"
 	"github.com/assetlens/assetlens/internal/unity/tpk"
 	"github.com/assetlens/assetlens/internal/unity/treecodec"
@@ -39,25 +40,25 @@ func readContents(path input.Path) (contents, error) {
 		return c, err
 	}
 	defer in.Close()
-	kind := input.Identify(in, in.Size())
+	kind := filekind.Identify(in, in.Size())
 	switch {
 	case kind.IsContainer():
 		err = c.readContainer(path.Path, in)
-	case kind == input.TPK || kind == input.Serialized:
+	case kind == filekind.TPK || kind == filekind.Serialized:
 		err = c.read(path.Path, in, kind)
-	case kind == input.Assembly:
+	case kind == filekind.Assembly:
 		err = status.Advise(errors.New("is an assembly, which has no type trees"), "give its folder with --managed")
 	default:
 		err = kind.Refusal("a class database or a Unity file with type trees")
 	}
-	if !path.Named && kind != input.TPK {
+	if !path.Named && kind != filekind.TPK {
 		return c, nil
 	}
 	return c, cursor.InFile(path.Path, err)
 }
 
-func (c *contents) read(name string, data input.Sized, kind input.Kind) error {
-	if kind == input.TPK {
+func (c *contents) read(name string, data input.Sized, kind filekind.Kind) error {
+	if kind == filekind.TPK {
 		d, err := tpk.Read(data, data.Size())
 		if err == nil {
 			c.databases = append(c.databases, database{d, name})
@@ -108,10 +109,10 @@ func (c *contents) readContainer(name string, in input.Sized) error {
 }
 
 func (c *contents) readEntry(container string, entry *bundle.Entry) error {
-	if input.IsResource(entry.Name()) {
+	if filekind.IsResource(entry.Name()) {
 		return nil
 	}
-	if kind := input.Identify(entry, entry.Size()); kind == input.TPK || kind == input.Serialized {
+	if kind := filekind.Identify(entry, entry.Size()); kind == filekind.TPK || kind == filekind.Serialized {
 		return c.read(container+"/"+entry.Path(), entry, kind)
 	}
 	name := strings.ToLower(entry.Name())

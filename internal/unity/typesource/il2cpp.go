@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/assetlens/assetlens/internal/base/cursor"
+	"github.com/assetlens/assetlens/internal/files/filekind"
 	"github.com/assetlens/assetlens/internal/files/input"
 	"github.com/assetlens/assetlens/internal/unity/executable"
 	"github.com/assetlens/assetlens/internal/unity/il2cpp"
@@ -110,7 +111,7 @@ func (b binary) link(m *il2cpp.Metadata) (assemblies []*il2cpp.Assembly, err err
 	switch {
 	case err == nil:
 		return m.Link(image)
-	case role == program || input.Identify(b.data, b.data.Size()).IsContainer():
+	case role == program || filekind.Identify(b.data, b.data.Size()).IsContainer():
 		return nil, err
 	}
 	for _, image := range executable.OpenMemory(b.data) {

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/assetlens/assetlens/internal/files/filekind"
 	"github.com/assetlens/assetlens/internal/files/input"
 	"github.com/assetlens/assetlens/internal/unity/locate"
 	"github.com/assetlens/assetlens/internal/unity/scriptlayout"
@@ -149,7 +150,7 @@ func onlyFile(folder string, matches func(file string) bool) string {
 
 // webCodeIn returns the code of the one WebGL player in a folder or in its Build folder.
 func (s *Set) webCodeIn(root string) Code {
-	isData := func(file string) bool { return input.KindAt(file) == input.WebData }
+	isData := func(file string) bool { return input.KindAt(file) == filekind.WebData }
 	data := cmp.Or(onlyFile(filepath.Join(root, "Build"), isData), onlyFile(root, isData))
 	if data == "" {
 		return Code{Err: ErrNoCode}

@@ -11,6 +11,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/assetlens/assetlens/internal/base/fsmode"
 )
 
 // ByPrecedence orders containers as the engine does: patches first, and among
@@ -88,7 +90,7 @@ func GlobalAbove(folder string) string {
 
 func isFile(name string) bool {
 	info, err := os.Stat(name)
-	return err == nil && info.Mode().IsRegular()
+	return err == nil && fsmode.IsFile(info.Mode())
 }
 
 // containersIn passes over a folder that it cannot read, as the engine would.

@@ -6,6 +6,7 @@ import (
 	"io"
 
 	"github.com/assetlens/assetlens/internal/base/cursor"
+	"github.com/assetlens/assetlens/internal/files/filekind"
 	"github.com/assetlens/assetlens/internal/files/input"
 	"github.com/assetlens/assetlens/pkg/pak"
 )
@@ -41,7 +42,7 @@ type Entry struct {
 	Deleted   bool // a patch's record that hides the file in the containers below it
 }
 
-func isContainer(kind input.Kind) bool { return kind == input.Pak || kind == input.Utoc }
+func isContainer(kind filekind.Kind) bool { return kind == filekind.Pak || kind == filekind.Utoc }
 
 func hasContainerExtension(name string) bool {
 	return hasExtension(name, ".pak") || hasExtension(name, ".utoc")
@@ -54,7 +55,7 @@ func (p *Path) OpenContainer(name string) (Container, error) {
 	if err != nil {
 		return nil, err
 	}
-	if kind := input.Identify(file, file.Size()); kind == input.Utoc || kind != input.Pak && hasExtension(name, ".utoc") {
+	if kind := filekind.Identify(file, file.Size()); kind == filekind.Utoc || kind != filekind.Pak && hasExtension(name, ".utoc") {
 		_ = file.Close() // it was only read
 		return p.openIoStore(name)
 	}

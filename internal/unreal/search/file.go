@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"github.com/assetlens/assetlens/internal/base/cursor"
+	"github.com/assetlens/assetlens/internal/files/filekind"
 	"github.com/assetlens/assetlens/internal/files/input"
 	"github.com/assetlens/assetlens/internal/unreal/upk"
 	"github.com/assetlens/assetlens/internal/unreal/wire"
@@ -27,7 +28,7 @@ type File struct {
 	mounted string   // its UE4 name, if a mount was given
 
 	sniff sync.Once
-	kind  input.Kind
+	kind  filekind.Kind
 }
 
 // Container returns the name of the container that holds the file, or "".
@@ -116,10 +117,10 @@ func (f *File) Verify(siblings ...string) (err error) {
 // chose its own extensions, and Name.int or Name.dll lies beside Name.u. The entries
 // of a container go by their names, since looking inside would decompress them all.
 func (f *File) IsPackage() bool {
-	return hasModernExtension(f.Path) || f.ref.in == nil && (f.identify() == input.UnrealPackage || hasExtension(f.Path, ".uzenasset"))
+	return hasModernExtension(f.Path) || f.ref.in == nil && (f.identify() == filekind.UnrealPackage || hasExtension(f.Path, ".uzenasset"))
 }
 
-func (f *File) identify() input.Kind {
+func (f *File) identify() filekind.Kind {
 	f.sniff.Do(func() {
 		if f.FS == nil {
 			f.kind = input.KindAt(f.Path)
@@ -130,15 +131,15 @@ func (f *File) identify() input.Kind {
 	return f.kind
 }
 
-func kindIn(fsys fs.FS, name string) input.Kind {
+func kindIn(fsys fs.FS, name string) filekind.Kind {
 	file, err := fsys.Open(name)
 	if err != nil {
-		return input.Unknown
+		return filekind.Unknown
 	}
 	defer file.Close()
 	const enough = 64
 	head, _ := io.ReadAll(io.LimitReader(file, enough))
-	return input.Identify(strings.NewReader(string(head)), int64(len(head)))
+	return filekind.Identify(strings.NewReader(string(head)), int64(len(head)))
 }
 
 const pluginExtension = ".uplugin"

@@ -16,6 +16,7 @@ import (
 	"sync"
 
 	"github.com/assetlens/assetlens/internal/base/glob"
+	"github.com/assetlens/assetlens/internal/files/filekind"
 	"github.com/assetlens/assetlens/internal/files/input"
 	"github.com/assetlens/assetlens/internal/unreal/mounts"
 	"github.com/assetlens/assetlens/internal/unreal/upk"
@@ -133,8 +134,8 @@ func holdsContainer(name string) (bool, error) {
 		return false, err
 	}
 	defer file.Close()
-	kind := input.Identify(file, file.Size())
-	if kind != input.Unknown && kind != input.Empty || !hasContainerExtension(name) {
+	kind := filekind.Identify(file, file.Size())
+	if kind != filekind.Unknown && kind != filekind.Empty || !hasContainerExtension(name) {
 		return isContainer(kind), nil
 	}
 	var start [8]byte

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/assetlens/assetlens/internal/base/cursor"
+	"github.com/assetlens/assetlens/internal/files/filekind"
 	"github.com/assetlens/assetlens/internal/files/input"
 	"github.com/assetlens/assetlens/internal/unreal/wire"
 )
@@ -47,8 +48,8 @@ func Open(at Place, release wire.Release) (*File, error) {
 
 // Read is [Read] for bytes that may be of another kind. Errors name the place, if it has a path.
 func (p Place) Read(src Source) (*File, error) {
-	kind := input.Identify(src.File, src.File.Size())
-	if kind == input.UnrealPackage {
+	kind := filekind.Identify(src.File, src.File.Size())
+	if kind == filekind.UnrealPackage {
 		f, err := Read(src)
 		return f, cursor.InFile(p.Path, err)
 	}

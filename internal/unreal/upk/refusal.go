@@ -5,14 +5,14 @@ import (
 	"strings"
 
 	"github.com/assetlens/assetlens/internal/base/cursor"
-	"github.com/assetlens/assetlens/internal/files/input"
+	"github.com/assetlens/assetlens/internal/files/filekind"
 )
 
-// Refusal is [input.Kind.Refusal] that also knows Unreal's files without a magic number, and names the file.
-func Refusal(name string, kind input.Kind, wanted string) error {
+// Refusal is [filekind.Kind.Refusal] that also knows Unreal's files without a magic number, and names the file.
+func Refusal(name string, kind filekind.Kind, wanted string) error {
 	err := kind.Refusal(wanted)
 	switch extension := strings.ToLower(path.Ext(name)); {
-	case kind != input.Unknown:
+	case kind != filekind.Unknown:
 	case extension == ".uexp":
 		err = wrongKind("this is the second half of a package; name the .uasset or .umap beside it")
 	case extension == ".ubulk" || extension == ".uptnl":
@@ -26,4 +26,4 @@ func Refusal(name string, kind input.Kind, wanted string) error {
 type wrongKind string
 
 func (w wrongKind) Error() string        { return string(w) }
-func (w wrongKind) Is(target error) bool { return target == input.ErrWrongKind }
+func (w wrongKind) Is(target error) bool { return target == filekind.ErrWrongKind }

@@ -17,6 +17,7 @@ import (
 
 	"github.com/assetlens/assetlens/internal/base/cursor"
 	"github.com/assetlens/assetlens/internal/base/profile"
+	"github.com/assetlens/assetlens/internal/files/filekind"
 	"github.com/assetlens/assetlens/internal/files/input"
 	"github.com/assetlens/assetlens/pkg/pak"
 )
@@ -108,9 +109,9 @@ func openPartition(toc string, n int) (Partition, error) {
 		return nil, err
 	}
 	const longestPointer = 1024
-	if file.Size() < longestPointer && input.Identify(file, file.Size()) == input.LFSPointer {
+	if file.Size() < longestPointer && filekind.Identify(file, file.Size()) == filekind.LFSPointer {
 		_ = file.Close() // it was only read
-		return nil, noDataError(fmt.Sprintf("%s %v", filepath.Base(name), input.LFSPointer.Refusal("its data")))
+		return nil, noDataError(fmt.Sprintf("%s %v", filepath.Base(name), filekind.LFSPointer.Refusal("its data")))
 	}
 	return file, nil
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/assetlens/assetlens/internal/base/limits"
 	"github.com/assetlens/assetlens/internal/base/status"
 	"github.com/assetlens/assetlens/internal/base/textfmt"
+	"github.com/assetlens/assetlens/internal/files/filekind"
 	"github.com/assetlens/assetlens/internal/files/input"
 	"github.com/assetlens/assetlens/internal/files/output"
 	"github.com/assetlens/assetlens/internal/job/unity/inputs"
@@ -26,7 +27,7 @@ type Options struct {
 // Run stores the selected objects of the file or folder at path as a blob, and
 // writes the sizes of each class to w.
 func Run(ctx context.Context, w io.Writer, path string, o Options, r status.Reporter) error {
-	if err := input.RefuseAsset(o.Output, "a blob", input.Blob); err != nil {
+	if err := input.RefuseAsset(o.Output, "a blob", filekind.Blob); err != nil {
 		return err
 	}
 	result, err := Convert(ctx, path, o, r)

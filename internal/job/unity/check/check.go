@@ -14,6 +14,7 @@ import (
 
 	"github.com/assetlens/assetlens/internal/base/parallel"
 	"github.com/assetlens/assetlens/internal/base/status"
+	"github.com/assetlens/assetlens/internal/files/filekind"
 	"github.com/assetlens/assetlens/internal/files/input"
 	"github.com/assetlens/assetlens/internal/unity/locate"
 	"github.com/assetlens/assetlens/internal/unity/typesource"
@@ -71,7 +72,7 @@ type checker struct {
 	// wholeBuild is set if the content is a folder, and so should have all of a player's files.
 	wholeBuild bool
 
-	kinds       sync.Map // the path of an input to its input.Kind
+	kinds       sync.Map // the path of an input to its filekind.Kind
 	codeLayouts sync.Map // codeLayoutKey to func() codeLayout
 
 	// What follows is merged from the findings, in the order of the files.
@@ -184,7 +185,7 @@ func (c *checker) isBlob(path string) bool {
 		kind = input.KindAt(path)
 		c.kinds.Store(path, kind)
 	}
-	return kind == input.Blob
+	return kind == filekind.Blob
 }
 
 func (c *checker) merge(found *findings) {

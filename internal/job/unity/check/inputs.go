@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/assetlens/assetlens/internal/base/fsmode"
+	"github.com/assetlens/assetlens/internal/files/filekind"
 	"github.com/assetlens/assetlens/internal/files/input"
 	"github.com/assetlens/assetlens/internal/unity/classid"
 	"github.com/assetlens/assetlens/internal/unity/scriptlayout"
@@ -46,7 +48,7 @@ func siblings(file string) []string {
 	var paths []string
 	entries, _ := os.ReadDir(filepath.Dir(file)) // without a listing, its dependencies are reported as missing
 	for _, entry := range entries {
-		if entry.Type().IsRegular() {
+		if fsmode.IsFile(entry.Type()) {
 			paths = append(paths, filepath.Join(filepath.Dir(file), entry.Name()))
 		}
 	}
@@ -68,7 +70,7 @@ type code struct {
 // folder that has assemblies at its top and no Unity data.
 func assembliesAt(path string) *code {
 	if !isFolder(path) {
-		if input.KindAt(path) != input.Assembly {
+		if input.KindAt(path) != filekind.Assembly {
 			return nil
 		}
 		library, err := scriptlayout.OpenFolder(filepath.Dir(path))
@@ -85,7 +87,7 @@ func assembliesAt(path string) *code {
 	// A Windows player has native libraries at its top, and its data below them.
 	if slices.ContainsFunc(input.Expand([]string{path}), func(p input.Path) bool {
 		kind := input.KindAt(p.Path)
-		return kind == input.Serialized || kind == input.Bundle
+		return kind == filekind.Serialized || kind == filekind.Bundle
 	}) {
 		return nil
 	}

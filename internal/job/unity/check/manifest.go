@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	"github.com/assetlens/assetlens/internal/base/cursor"
+	"github.com/assetlens/assetlens/internal/files/filekind"
 	"github.com/assetlens/assetlens/internal/files/input"
 	"github.com/assetlens/assetlens/internal/unity/locate"
 	"github.com/assetlens/assetlens/pkg/assets"
@@ -34,7 +35,7 @@ func missingContentFiles(pointer string) []Problem {
 	var problems []Problem
 	for _, file := range slices.Sorted(maps.Values(manifest)) {
 		path := filepath.Join(folder, filepath.Base(file))
-		if input.KindAt(path) == input.Serialized {
+		if input.KindAt(path) == filekind.Serialized {
 			continue
 		}
 		if build, err := assets.Open(path); err != nil {

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/assetlens/assetlens/internal/base/parallel"
+	"github.com/assetlens/assetlens/internal/files/filekind"
 	"github.com/assetlens/assetlens/internal/files/input"
 	"github.com/assetlens/assetlens/internal/unity/locate"
 	"github.com/assetlens/assetlens/internal/unity/scriptlayout"
@@ -119,7 +120,7 @@ func playerInputs(root string) (inputs []input.Path, mayBeShipped bool, err erro
 	switch folders = slices.Compact(folders); len(folders) {
 	case 0:
 		return inputs, slices.ContainsFunc(inputs, func(in input.Path) bool {
-			return in.Named || slices.Contains([]input.Kind{input.Zip, input.WebData}, input.KindAt(in.Path))
+			return in.Named || slices.Contains([]filekind.Kind{filekind.Zip, filekind.WebData}, input.KindAt(in.Path))
 		}), nil
 	case 1:
 		own := []string{folders[0], filepath.Join(folders[0], "Resources")}
@@ -136,7 +137,7 @@ func errSeveralPlayers(root string, players []string) error {
 func webBuilds(inputs []input.Path) []string {
 	var builds []string
 	for _, in := range inputs {
-		if input.KindAt(in.Path) == input.WebData {
+		if input.KindAt(in.Path) == filekind.WebData {
 			builds = append(builds, in.Path)
 		}
 	}

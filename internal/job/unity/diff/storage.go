@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/assetlens/assetlens/internal/base/diff"
+	"github.com/assetlens/assetlens/internal/files/filekind"
 	"github.com/assetlens/assetlens/internal/files/input"
 	"github.com/assetlens/assetlens/internal/job/unity/scan"
 	"github.com/assetlens/assetlens/internal/unity/classid"
@@ -155,7 +156,7 @@ func (c *comparison) listBundle(p *packing, path string, files []*assets.File, w
 			continue
 		}
 		p.order = append(p.order, entry.Path())
-		if !isFile[entry.Path()] && (withStreams || !input.IsResource(entry.Path())) {
+		if !isFile[entry.Path()] && (withStreams || !filekind.IsResource(entry.Path())) {
 			content, err := hashContent(path+"/"+entry.Path(), entry)
 			c.addExtra(p, entry.Path(), content, err)
 		}
@@ -167,7 +168,7 @@ func (c *comparison) compareExtras(olds, news []*extra) {
 	pairByName(p, olds, news, func(e *extra) string { return e.name })
 	for _, pair := range couples(p, olds, news) {
 		e, kind := cmp.Or(pair.new, pair.old), "entry"
-		if input.IsResource(e.name) {
+		if filekind.IsResource(e.name) {
 			kind = "stream"
 		}
 		subject := c.subject(kind, e.name, member("file", diff.Text(e.name)))

@@ -72,7 +72,7 @@ func WriteJSON(out *parallel.Buffer, value typetree.Value) error {
 	return v.value(value)
 }
 
-// A scene has many tiny objects, for which allocating a visitor would show.
+// A scene has many tiny objects, so allocating a visitor for each would be a measurable cost.
 var jsonVisitors = sync.Pool{New: func() any { return new(jsonVisitor) }}
 
 // jsonVisitor borrows the bytes of out for its encoder, until it spills or finishes.

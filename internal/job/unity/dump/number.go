@@ -10,7 +10,7 @@ import (
 	"github.com/assetlens/assetlens/pkg/typetree"
 )
 
-// appendInteger appends a scalar that is no float.
+// appendInteger appends an integer or a boolean.
 func appendInteger(dst []byte, kind typetree.Kind, bits uint64) []byte {
 	switch {
 	case kind == typetree.Bool && bits > 1:

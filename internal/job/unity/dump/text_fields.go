@@ -127,7 +127,7 @@ func (v *textVisitor) heading(f *typetree.Field, name string) {
 	v.depth++
 }
 
-// isBare holds for TypelessData, which has no line of its own.
+// isBare is true for TypelessData, which has no line of its own.
 func isBare(array *typetree.Field) bool { return array.Node.TypeFlags&typetree.IsArray != 0 }
 
 func (v *textVisitor) beginArray(f *typetree.Field, count int) {

@@ -20,7 +20,7 @@ type managedText struct {
 
 func (m *managedText) terminated() bool { return m.list.Role == typetree.TerminatedList }
 
-// isManagedData holds for the root of a referenced type's own tree.
+// isManagedData is true for the root of a referenced type's own tree.
 func (m *managedText) isManagedData(f *typetree.Field) bool {
 	return m.list != nil && !m.terminated() && f.Index == 0
 }

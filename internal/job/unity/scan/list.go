@@ -13,6 +13,7 @@ import (
 
 	"github.com/zeebo/xxh3"
 
+	"github.com/assetlens/assetlens/internal/files/filekind"
 	"github.com/assetlens/assetlens/internal/files/input"
 	"github.com/assetlens/assetlens/internal/unity/locate"
 )
@@ -39,7 +40,7 @@ func List(root string) ([]Input, error) {
 	entries, _ := os.ReadDir(folder) // without a listing, the file stands alone
 	for _, entry := range entries {
 		_, part, _ := input.SplitPart(entry.Name())
-		if input.IsResource(locate.Key(entry.Name())) && part == 0 && entry.Name() != filepath.Base(root) {
+		if filekind.IsResource(locate.Key(entry.Name())) && part == 0 && entry.Name() != filepath.Base(root) {
 			files = append(files, input.Path{Path: filepath.Join(folder, entry.Name()), Rel: entry.Name()})
 		}
 	}
@@ -56,7 +57,7 @@ func group(files []input.Path) []Input {
 	}
 	owned := map[string]bool{}
 	for _, file := range files {
-		if !input.IsResource(locate.Key(file.Rel)) || file.Named || file.Err != nil {
+		if !filekind.IsResource(locate.Key(file.Rel)) || file.Named || file.Err != nil {
 			continue
 		}
 		stem := strings.TrimSuffix(locate.Key(file.Rel), path.Ext(locate.Key(file.Rel)))

@@ -6,6 +6,7 @@ import (
 
 	"github.com/assetlens/assetlens/internal/base/parallel"
 	"github.com/assetlens/assetlens/internal/base/textfmt"
+	"github.com/assetlens/assetlens/internal/files/filekind"
 	"github.com/assetlens/assetlens/internal/files/input"
 	"github.com/assetlens/assetlens/pkg/assets"
 	"github.com/assetlens/assetlens/pkg/serialized"
@@ -100,12 +101,12 @@ func (in Input) Identify() (Kind, error) {
 		return Other, err
 	}
 	defer file.Close()
-	switch kind := input.Identify(file, file.Size()); {
+	switch kind := filekind.Identify(file, file.Size()); {
 	case kind.IsContainer():
 		return Bundle, nil
-	case kind == input.Serialized:
+	case kind == filekind.Serialized:
 		return Serialized, nil
-	case kind == input.Blob:
+	case kind == filekind.Blob:
 		return Blob, nil
 	default:
 		return Other, in.Triage(fmt.Errorf("%s: %w", in.Path.Path, kind.Refusal("a Unity serialized file or bundle")), input.UnityNames)

@@ -20,7 +20,7 @@ import (
 	"github.com/assetlens/assetlens/internal/base/limits"
 	"github.com/assetlens/assetlens/internal/base/status"
 	"github.com/assetlens/assetlens/internal/base/textfmt"
-	"github.com/assetlens/assetlens/internal/files/input"
+	"github.com/assetlens/assetlens/internal/files/filekind"
 	"github.com/assetlens/assetlens/internal/files/output"
 	"github.com/assetlens/assetlens/internal/unity/tpk"
 	"github.com/assetlens/assetlens/pkg/bundle"
@@ -96,13 +96,13 @@ func (s Source) verify(data []byte) error {
 
 // readDatabase returns the bytes of the database in a download, which may be a zip.
 func readDatabase(data []byte) ([]byte, *tpk.Database, error) {
-	kind := input.Identify(bytes.NewReader(data), int64(len(data)))
-	if kind == input.Zip {
+	kind := filekind.Identify(bytes.NewReader(data), int64(len(data)))
+	if kind == filekind.Zip {
 		var err error
 		if data, err = unzip(data); err != nil {
 			return nil, nil, err
 		}
-	} else if kind != input.TPK {
+	} else if kind != filekind.TPK {
 		return nil, nil, fmt.Errorf("the download is %s, not a class database", kind)
 	}
 	database, err := tpk.Read(bytes.NewReader(data), int64(len(data)))

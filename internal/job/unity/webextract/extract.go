@@ -46,7 +46,7 @@ type extraction struct {
 	progress *status.Progress
 }
 
-// run reports whether it wrote the folder. It fails only for want of a place to write.
+// run reports whether it wrote the folder. It fails only if the output cannot be written.
 func (x *extraction) run(ctx context.Context, inputs []string) (written bool, err error) {
 	if x.folder, err = extract.Create(x.target.path, inputs...); err != nil {
 		return false, err

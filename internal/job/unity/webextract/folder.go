@@ -22,7 +22,7 @@ import (
 )
 
 // rank orders the files as Unity does. It loads a bundle's index from the first
-// one, and with LZMA the resources must not lie in the way of the objects.
+// one, and with LZMA the resources must come last, or reading an object would decompress them.
 type rank int
 
 const (
@@ -46,7 +46,7 @@ func (p *contents) readFolder(r status.Reporter, folder, to string) error {
 	var members []member
 	isSerialized := map[string]bool{}
 	for _, name := range names {
-		// A dump's name sorts after that of its file.
+		// A dump sorts after its file, so isSerialized already has that file.
 		if isDump(name, isSerialized) {
 			r.Notef("leaving out %s, which looks like a dump", filepath.Join(folder, name))
 			continue
@@ -114,11 +114,11 @@ func (p *contents) openMember(folder, name string) (member, error) {
 	p.closers = append(p.closers, file)
 	size := file.Size()
 	m := member{File: bundle.File{Name: name, Content: file}, rank: rankResource}
-	if input.IsResource(name) || input.Identify(file, size) != input.Serialized {
+	if filekind.IsResource(name) || filekind.Identify(file, size) != filekind.Serialized {
 		return m, nil
 	}
 	m.rank = rankSerialized
-	// Any bytes can be packed. Tables that we cannot read only leave us without hints.
+	// A file whose tables cannot be read is still packed, without its rank and version.
 	if f, err := serialized.NewFile(file, size); err == nil {
 		if slices.ContainsFunc(f.Objects, func(o serialized.Object) bool { return o.Class == classid.AssetBundle }) {
 			m.rank = rankIndex

@@ -17,7 +17,7 @@ import (
 
 	"github.com/assetlens/assetlens/internal/base/jsonedit"
 	"github.com/assetlens/assetlens/internal/base/textfmt"
-	"github.com/assetlens/assetlens/internal/files/input"
+	"github.com/assetlens/assetlens/internal/files/filekind"
 	"github.com/assetlens/assetlens/internal/unreal/media"
 	"github.com/assetlens/assetlens/internal/unreal/wire"
 )
@@ -73,7 +73,7 @@ func readFile(name string) ([]byte, error) {
 		return nil, fmt.Errorf("%s: a package cannot hold more than 2 GiB", name)
 	}
 	data, err := os.ReadFile(name)
-	if kind := input.Identify(bytes.NewReader(data), int64(len(data))); kind == input.LFSPointer {
+	if kind := filekind.Identify(bytes.NewReader(data), int64(len(data))); kind == filekind.LFSPointer {
 		return nil, fmt.Errorf("%s: %w", name, kind.Refusal("the file itself"))
 	}
 	return data, err

@@ -16,6 +16,7 @@ import (
 	"github.com/assetlens/assetlens/internal/base/glob"
 	"github.com/assetlens/assetlens/internal/base/status"
 	"github.com/assetlens/assetlens/internal/base/textfmt"
+	"github.com/assetlens/assetlens/internal/files/filekind"
 	"github.com/assetlens/assetlens/internal/files/input"
 	"github.com/assetlens/assetlens/internal/job/extract"
 	"github.com/assetlens/assetlens/internal/job/tally"
@@ -84,10 +85,10 @@ func (o *Options) openAny(name string) (*source, error) {
 		return nil, err
 	}
 	defer file.Close()
-	switch kind := input.Identify(file, file.Size()); {
-	case kind == input.Pak || kind == input.Utoc:
+	switch kind := filekind.Identify(file, file.Size()); {
+	case kind == filekind.Pak || kind == filekind.Utoc:
 		return o.openContainer(name)
-	case kind == input.UnrealPackage || zen.Recognise(file, file.Size()):
+	case kind == filekind.UnrealPackage || zen.Recognise(file, file.Size()):
 		return o.openPackage(name)
 	default:
 		return nil, upk.Refusal(name, kind, "a pak or an Unreal package")

@@ -12,6 +12,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/assetlens/assetlens/internal/base/fsmode"
 	"github.com/assetlens/assetlens/internal/base/status"
 	"github.com/assetlens/assetlens/internal/base/textfmt"
 	"github.com/assetlens/assetlens/internal/files/input"
@@ -99,7 +100,7 @@ func add(files []file, f file, output fs.FileInfo) ([]file, error) {
 	switch {
 	case err != nil:
 		return nil, err
-	case !info.Mode().IsRegular():
+	case !fsmode.IsFile(info.Mode()):
 		return nil, fmt.Errorf("%s: is a link to a folder, a pipe or a device, which a pak cannot hold", f.path)
 	case !os.SameFile(info, output):
 		f.size = info.Size()

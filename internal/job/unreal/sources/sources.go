@@ -8,6 +8,7 @@ import (
 
 	"github.com/assetlens/assetlens/internal/base/cursor"
 	"github.com/assetlens/assetlens/internal/base/glob"
+	"github.com/assetlens/assetlens/internal/files/filekind"
 	"github.com/assetlens/assetlens/internal/files/input"
 	"github.com/assetlens/assetlens/internal/unreal/search"
 	"github.com/assetlens/assetlens/internal/unreal/upk"
@@ -94,7 +95,7 @@ func ReadMappings(name string) (*usmap.Mappings, error) {
 		return nil, err
 	}
 	defer file.Close()
-	if kind := input.Identify(file, file.Size()); kind != input.Usmap {
+	if kind := filekind.Identify(file, file.Size()); kind != filekind.Usmap {
 		return nil, cursor.InFile(name, kind.Refusal("a .usmap file"))
 	}
 	mappings, err := usmap.Read(file, file.Size())

@@ -18,10 +18,10 @@ import (
 // androidData is where every part of an Android player keeps its data.
 const androidData = "assets/bin/Data/"
 
-// IsCode reports whether an entry of a container shows it to be part of a
-// player, so that [Set.CodeInside] may find code for it.
+// IsCode reports whether a file, by its path in a folder or container, may hold a
+// player's code or lead [Set.CodeInside] to it.
 func IsCode(name string) bool {
-	return scriptlayout.IsDLL(name) || IsMetadata(name) || strings.HasPrefix(name, androidData)
+	return scriptlayout.IsDLL(name) || IsMetadata(name) || roleOf(name) != notBinary || strings.HasPrefix(name, androidData)
 }
 
 // IsMetadata reports whether an entry of a container is an IL2CPP player's metadata.

@@ -153,10 +153,10 @@ func within(namespace, root string) bool {
 	return namespace == root || strings.HasPrefix(namespace, root+".")
 }
 
-// isSystem reports whether a class is part of .NET, whose classes Unity skips. A
-// game may put its own classes in that namespace too. Primitives name no assembly.
+// isSystem reports whether a class is part of .NET or of UnityScript's runtime, which
+// Unity skips. A game may use the namespace System too. Primitives name no assembly.
 func isSystem(name dotnet.Name) bool {
-	return within(name.Namespace, "System") && (name.Assembly == "" || IsRuntime(name.Assembly))
+	return name.Assembly == "UnityScript.Lang" || within(name.Namespace, "System") && (name.Assembly == "" || IsRuntime(name.Assembly))
 }
 
 // isCommonDelegate knows the delegates of .NET and of the engine by name, so that

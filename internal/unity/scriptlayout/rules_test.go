@@ -22,7 +22,7 @@ func TestFieldTypesWithRulesOfTheirOwn(t *testing.T) {
 	if got := table.Children[0].Child("data").Type; got != "SerializedKeyValue`2" {
 		t.Errorf("the element of a dictionary is a %s", got)
 	}
-	for assembly, want := range map[string]bool{"mscorlib": true, "System.Core": true, "Assembly-CSharp": false} {
+	for assembly, want := range map[string]bool{"mscorlib": true, "System.Core": true, "UnityScript.Lang": true, "Assembly-CSharp": false} {
 		if isSystem(dotnet.Name{Assembly: assembly, Namespace: "System.Weapons", Name: "Shell"}) != want {
 			t.Errorf("a class of %s is part of .NET: %v", assembly, !want)
 		}

@@ -87,9 +87,8 @@ type checker struct {
 type findings struct {
 	problems
 	opened
-	hasStreams bool // the file should come with its streams
-	compared   map[Subject]Depth
-	seen       []storedLayout
+	compared map[Subject]Depth
+	seen     []storedLayout
 }
 
 // Run compares content with a player. It fails only if a side cannot be read at all.
@@ -166,8 +165,6 @@ func (c *checker) examine(o opened) (*findings, error) {
 }
 
 func (c *checker) checkFile(found *findings) {
-	// A blob leaves streamed bytes behind, and the editor keeps them in its library.
-	found.hasStreams = !isEditorFile(found.file) && !c.isBlob(found.file.Input)
 	c.checkLoading(found)
 	for _, g := range groupsOf(found.file) {
 		if g.first().Class == monoBehaviour {

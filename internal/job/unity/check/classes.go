@@ -16,9 +16,7 @@ func (c *checker) checkClass(found *findings, g group) {
 	first := g.first()
 	subject := Subject{Class: first.Class}
 	g.checkIntact(found)
-	if found.hasStreams {
-		g.checkStreams(found)
-	}
+	g.checkStreams(found)
 	if len(c.player.classes) == 0 {
 		return // the player is only assemblies, which have no engine classes
 	}

@@ -6,6 +6,7 @@ import (
 	"path"
 	"strings"
 
+	"github.com/assetlens/assetlens/internal/files/input"
 	"github.com/assetlens/assetlens/internal/job/unity/scan"
 	"github.com/assetlens/assetlens/internal/unity/classid"
 	"github.com/assetlens/assetlens/internal/unity/locate"
@@ -74,11 +75,17 @@ func (g group) checkStreams(found *findings) {
 		for _, stream := range streams {
 			_, err := stream.Open()
 			// A guessed tree that does not fit may take any bytes for a stream.
-			if err != nil && o.Value().Walk(nil) == nil {
+			if err != nil && shipsStreams(o.File) && o.Value().Walk(nil) == nil {
 				found.add(group{o}.affects(unusableStream(err)))
 			}
 		}
 	}
+}
+
+// shipsStreams is false for a blob, which leaves streamed bytes behind, and for the
+// editor's files, whose streams are in its library.
+func shipsStreams(f *assets.File) bool {
+	return !isEditorFile(f) && input.KindAt(f.Input) != input.Blob
 }
 
 func unusableStream(err error) Problem {

@@ -38,8 +38,8 @@ func read(ctx context.Context, in scan.Input, o scan.Options) *index.Container {
 	switch {
 	case opened.Kind == scan.Blob: // it leaves streamed bytes behind by design
 		r.problems = slices.DeleteFunc(r.problems, scan.IsMissing)
-	case opened.Kind == scan.Bundle && len(r.problems) == 0:
-		r.problems = scan.VerifyChecksums(ctx, in.Path.Path)
+	case opened.Kind == scan.Bundle && len(r.problems) == 0 && scan.HasChecksums(in.Path.Path):
+		r.problems = scan.Verify(ctx, in.Path.Path)
 	}
 	r.container.Retry = r.container.Retry || slices.ContainsFunc(r.problems, lacksUnstampedFile)
 	r.container.Problems = firstProblems(in.Path.Path, r.problems)

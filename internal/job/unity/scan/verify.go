@@ -3,7 +3,7 @@ package scan
 import (
 	"context"
 	"io"
-	"slices"
+	"os"
 
 	"github.com/assetlens/assetlens/internal/base/cursor"
 	"github.com/assetlens/assetlens/pkg/bundle"
@@ -13,18 +13,6 @@ import (
 // checksums. It returns nothing for a file that is no container or does not open,
 // since [Input.Open] reports that.
 func Verify(ctx context.Context, path string) []error {
-	return verify(ctx, path, func(*bundle.Bundle) bool { return true })
-}
-
-// VerifyChecksums is [Verify] for a caller that reads all the data anyway. It leaves
-// out the containers that have no checksum.
-func VerifyChecksums(ctx context.Context, path string) []error {
-	return verify(ctx, path, func(b *bundle.Bundle) bool {
-		return b.Signature == "zip" || slices.Contains([]string{"gzip", "brotli", "zstd"}, b.Compression())
-	})
-}
-
-func verify(ctx context.Context, path string, wanted func(*bundle.Bundle) bool) []error {
 	top, err := bundle.Open(path)
 	if err != nil {
 		return nil
@@ -33,7 +21,7 @@ func verify(ctx context.Context, path string, wanted func(*bundle.Bundle) bool) 
 	var problems []error
 	seen := map[*bundle.Bundle]bool{}
 	visit := func(b *bundle.Bundle) {
-		if !seen[b] && wanted(b) {
+		if !seen[b] {
 			problems = append(problems, readEntries(ctx, path, b)...)
 		}
 		seen[b] = true
@@ -56,4 +44,17 @@ func readEntries(ctx context.Context, path string, b *bundle.Bundle) []error {
 		}
 	}
 	return problems
+}
+
+// HasChecksums reports whether [Verify] can find more in a file than a reader of all
+// its objects and streams would. A plain UnityFS bundle has no checksum.
+func HasChecksums(path string) bool {
+	file, err := os.Open(path)
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	const plain = "UnityFS"
+	signature, _ := io.ReadAll(io.LimitReader(file, int64(len(plain))))
+	return string(signature) != plain
 }

@@ -52,7 +52,7 @@ func ContainerHeader(release int, packages []Package) []byte {
 	before, after := 8, 8 // the rest of an entry
 	switch {
 	case version == 0:
-		writeWords(&out, 0, 0) // no names
+		writeWords(&out, 0, 0)                     // no names
 		before, after = 8+16*bit(release > 426), 0 // the earliest games have shorter entries
 	case version >= 3:
 		before = 0

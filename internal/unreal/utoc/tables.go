@@ -139,6 +139,9 @@ func (t *tables) read(toc input.Sized) error {
 	}
 	c := cursor.Load(toc, size, 0, headerSize, "the header")
 	t.header.read(c)
+	if !c.OK() {
+		return c.Err()
+	}
 	at := t.size
 	// Each table has memory of its own, so that the directory index can be let go.
 	take := func(n int64, what string) []byte {

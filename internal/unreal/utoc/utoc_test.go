@@ -136,6 +136,7 @@ func TestBadTables(t *testing.T) {
 		"version 11 is not":          {16, 11},
 		"chunk ids of":               {27, 1},
 		"described in 16 bytes":      {32, 16},
+		"more than a block can name": {39, 0x7F},
 		"is not a block size":        {47, 2},
 		"leaves its table":           {root + 4, 99},
 		"goes round in a circle":     {root + 3*16 + 8, 3},

@@ -123,7 +123,7 @@ func (g *guesser) try(in scope, name string, c class) *node {
 // explore tries words in a scope, and the package's own words in each object that it finds.
 func (g *guesser) explore(in scope, words []string) {
 	for _, word := range words {
-		if len(g.wanted) == 0 || g.budget <= 0 {
+		if len(g.wanted) == 0 || g.budget <= 0 || len(in.prefix) > limits.UnrealName {
 			return
 		}
 		found := g.try(in, word, in.likelyClass(word))
@@ -181,7 +181,11 @@ func (g *guesser) guessScripts(folders []string, classes *ClassNames) {
 		if module == nil || seen[module] || !strings.HasPrefix(module.name, "/Script/") {
 			continue
 		}
-		seen[module] = true
+		if g.budget <= 0 {
+			return
+		}
+		const perModule = limits.ZenGuesses / 256 // for searching the mappings
+		seen[module], g.budget = true, g.budget-perModule-len(g.wanted)
 		in := scope{kind: scriptRef}.inside(module)
 		g.explore(in, g.knownClasses(module.name, classes))
 		g.explore(in, g.words)

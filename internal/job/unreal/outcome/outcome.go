@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/assetlens/assetlens/internal/base/cursor"
 	"github.com/assetlens/assetlens/internal/base/status"
 	"github.com/assetlens/assetlens/internal/base/textfmt"
 	"github.com/assetlens/assetlens/internal/job/tally"
@@ -61,7 +62,9 @@ func (r *Run) hint() {
 	if r.needsMappings {
 		hints = append(hints, "unversioned properties cannot be decoded without the game's mappings: name a .usmap file with --usmap")
 	}
-	if r.unnamed != nil {
+	if _, damaged := errors.AsType[*cursor.Error](r.unnamed); damaged && !isLocked(r.unnamed) {
+		r.Damaged("", fmt.Errorf("some imports are shown as %shashes: %w", upk.HashPrefix, r.unnamed))
+	} else if r.unnamed != nil {
 		hints = append(hints, status.WithAdvice(fmt.Sprintf("some imports are shown as %shashes: %v", upk.HashPrefix, r.unnamed), WithKeyHint(r.unnamed)))
 	}
 	if len(hints) > 0 {
@@ -87,9 +90,13 @@ type lockedGroup struct {
 	count     int
 }
 
+func isLocked(err error) bool {
+	return errors.Is(err, pak.ErrNoCodec) || errors.Is(err, pak.ErrEncrypted) || errors.Is(err, utoc.ErrNoData)
+}
+
 // Add counts err and returns true, if it is of that kind.
 func (l *Locked) Add(container string, err error) bool {
-	if !errors.Is(err, pak.ErrNoCodec) && !errors.Is(err, pak.ErrEncrypted) && !errors.Is(err, utoc.ErrNoData) {
+	if !isLocked(err) {
 		return false
 	}
 	for errors.Unwrap(err) != nil { // past the names of the container and the entry

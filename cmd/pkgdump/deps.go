@@ -19,7 +19,7 @@ func depsCommand() cli.Command {
 		Details: `Packages are looked for beside FILE, or throughout the Content folder that it
 lies in. With --path they are looked for there, each import that does not
 resolve is named and makes the exit code 1, and FILE may also be the name of a
-package, such as /Game/Maps/Entry. A folder or pak means every package in it.`,
+package, such as /Game/Maps/Entry. A folder or container means every package in it.`,
 		Examples: []string{
 			"pkgdump deps Content/Maps/Entry.umap",
 			"pkgdump deps DM-Mine.unr --path UnrealTournament  # will it load there?",
@@ -30,7 +30,7 @@ package, such as /Game/Maps/Entry. A folder or pak means every package in it.`,
 		Setup: func(flags *pflag.FlagSet) cli.Run {
 			var o deps.Options
 			style := deps.Style{WriteTable: tables.Write}
-			flags.StringArrayVar(&o.Path, "path", nil, "look for packages in this `DIR` or pak, or /MOUNT=DIR; may be repeated")
+			flags.StringArrayVar(&o.Path, "path", nil, "look for packages in this `DIR` or container, or /MOUNT=DIR; may be repeated")
 			flags.BoolVar(&o.Reverse, "reverse", false, "show who uses the package")
 			flags.BoolVar(&o.HardOnly, "hard", false, "leave out soft references")
 			flags.IntVar(&o.Depth, "depth", 0, "follow only `N` levels")

@@ -13,7 +13,7 @@ func diffCommand() cli.Command {
 	return cli.Command{
 		Name:    "diff",
 		Args:    "OLD NEW",
-		Summary: "Show what changed between two packages, folders or paks",
+		Summary: "Show what changed between two packages, folders or containers",
 		Details: `Objects are matched by class and path, and references are resolved, so a save
 that only renumbers the tables shows nothing. A change in bytes that are not
 decoded is shown as @undecoded, and one in bulk data as @bulk. The other files

@@ -7,3 +7,5 @@ import (
 )
 
 func TestManual(t *testing.T) { clitest.Transcripts(t, "docs/pkgdump.md", "pkgdump") }
+
+func TestIoStoreManual(t *testing.T) { clitest.Transcripts(t, "docs/iostore.md", "pkgdump") }

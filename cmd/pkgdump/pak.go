@@ -19,7 +19,7 @@ func pakCommand() cli.Command {
 A pak whose name ends in _P.pak replaces the game's files of the same path.
 
 Versions: 3 up to Unreal 4.15, 4 from 4.16, 5 for 4.20, 7 for 4.21, 8a for 4.22,
-8 from 4.23, 9 for 4.25, and 11 from 4.26.2. An engine also reads older ones.`,
+8 from 4.23, 9 for 4.25, and 11 from 4.26. An engine also reads older ones.`,
 		Examples: []string{
 			"pkgdump pak mod -o Mod_P.pak  # mod holds MyGame/Content/...",
 			"pkgdump pak mod -o Mod_P.pak --pak-version 9 --mount ../../../MyGame/Content/",

@@ -26,7 +26,8 @@ type Decoder struct {
 	declared     map[wire.Index][]wire.Index // property exports by outer
 	nativeRows   map[string][]nativeClass    // by class
 	pinNames     map[kismet.PinRef]string
-	namedNodes   map[wire.Index]bool // the nodes whose pins are in pinNames
+	nodes        map[wire.Index]nativeData // the graph nodes that have been read, whose pins are in pinNames
+	notNodes     map[wire.Index]bool       // what links lead to, and is no readable node
 }
 
 // NewDecoder returns a decoder. The mappings may be nil.
@@ -38,7 +39,7 @@ func NewDecoder(f *upk.File, mappings *usmap.Mappings) *Decoder {
 }
 
 func newDecoder(f *upk.File, s *schema) *Decoder {
-	d := &Decoder{File: f, Env: prop.Env{Schema: s, ObjectName: f.ObjectName}, nativeRows: map[string][]nativeClass{}}
+	d := &Decoder{File: f, Env: prop.Env{Schema: s, ObjectName: f.ObjectName}, nativeRows: map[string][]nativeClass{}, notNodes: map[wire.Index]bool{}}
 	if paths := f.Summary.SoftPaths; paths.Count > 0 {
 		var list []prop.Value
 		d.SoftPathsEnd, d.softPathsErr = f.Parse(int64(paths.Offset), 64*int64(paths.Count), limits.UnrealTable, func(a *wire.Archive) {

@@ -35,18 +35,23 @@ func (o *Object) exportedPins() (pins []kismet.Pin) {
 	return pins
 }
 
+func (d *Decoder) keepNode(i wire.Index, loaded nativeData) {
+	if d.nodes == nil {
+		d.nodes, d.pinNames = map[wire.Index]nativeData{}, map[kismet.PinRef]string{}
+	}
+	d.nodes[i] = loaded
+	if node, ok := loaded.data.(*kismet.Node); ok {
+		for j := range slices.Backward(node.Pins) {
+			d.pinNames[kismet.PinRef{Node: i, ID: node.Pins[j].ID}] = node.Pins[j].Name
+		}
+	}
+}
+
 // PinName returns the name of a pin of any node, or its GUID if there is no such pin.
 func (d *Decoder) PinName(ref kismet.PinRef) string {
-	if d.pinNames == nil {
-		d.pinNames, d.namedNodes = map[kismet.PinRef]string{}, map[wire.Index]bool{}
-	}
-	if ref.Node > 0 && !d.namedNodes[ref.Node] {
-		d.namedNodes[ref.Node] = true
-		if node, ok := d.Decode(int(ref.Node - 1)).Node(); ok {
-			for _, pin := range slices.Backward(node.Pins) {
-				d.pinNames[kismet.PinRef{Node: ref.Node, ID: pin.ID}] = pin.Name
-			}
-		}
+	if _, known := d.nodes[ref.Node]; ref.Node > 0 && !known && !d.notNodes[ref.Node] {
+		_, isNode := d.Decode(int(ref.Node - 1)).Node()
+		d.notNodes[ref.Node] = !isNode
 	}
 	if name, found := d.pinNames[ref]; found {
 		return name

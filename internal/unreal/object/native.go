@@ -127,12 +127,19 @@ func (o *Object) loadData() nativeData {
 	if row == nil || row.data == nil {
 		return nativeData{}
 	}
+	if known, ok := d.nodes[o.index]; ok {
+		return known
+	}
 	c := prop.NewCoder(d.Native(int(o.index-1), o), &d.Env)
 	data := row.data(c, o)
 	if !c.OK() {
 		return nativeData{err: o.locate(c.Err())}
 	}
-	return nativeData{data: data, size: len(o.Tail) - c.Len()}
+	loaded := nativeData{data: data, size: len(o.Tail) - c.Len()}
+	if row.node { // links lead to it from others, so it is read once and kept
+		d.keepNode(o.index, loaded)
+	}
+	return loaded
 }
 
 // DataOf returns an object's [Object.Data], if it has some of that type.

@@ -30,6 +30,7 @@ type Terminal struct {
 	Category    string // such as exec, bool, real, object or struct
 	SubCategory string
 	Object      wire.Index // the class, struct or enum
+	ObjectName  string     // in place of Object, for a type that only has its path
 }
 
 // Container is how many values a pin holds.
@@ -51,10 +52,9 @@ func readPinType(c *prop.Coder) PinType {
 
 // PinTypeOf converts the value of an EdGraphPinType of any version.
 func PinTypeOf(v *prop.Value) PinType {
-	value := v.Get("PinValueType")
 	t := PinType{
-		Terminal:  Terminal{v.Get("PinCategory").Words(), v.Get("PinSubCategory").Words(), v.Get("PinSubCategoryObject").Ref()},
-		Value:     Terminal{value.Get("TerminalCategory").Words(), value.Get("TerminalSubCategory").Words(), value.Get("TerminalSubCategoryObject").Ref()},
+		Terminal:  terminalOf(v, "Pin"),
+		Value:     terminalOf(v.Get("PinValueType"), "Terminal"),
 		Container: Container(v.Get("ContainerType").Bits), Signature: v.Get("PinSubCategoryMemberReference", "MemberName").Words(),
 		Reference: v.Get("bIsReference").Bits != 0, Const: v.Get("bIsConst").Bits != 0, Weak: v.Get("bIsWeakPointer").Bits != 0,
 	}
@@ -64,6 +64,12 @@ func PinTypeOf(v *prop.Value) PinType {
 		}
 	}
 	return t
+}
+
+func terminalOf(v *prop.Value, prefix string) Terminal {
+	return Terminal{
+		Category: v.Get(prefix + "Category").Words(), SubCategory: v.Get(prefix + "SubCategory").Words(), Object: v.Get(prefix + "SubCategoryObject").Ref(),
+	}
 }
 
 // IsExec reports whether the pin carries execution, not a value.
@@ -84,7 +90,7 @@ func (t *PinType) Spell(names Names) string {
 }
 
 func (t *Terminal) spell(names Names) string {
-	object := ""
+	object := ClassLabel(t.ObjectName)
 	if t.Object != 0 {
 		object = ClassLabel(names.ObjectName(t.Object))
 	}

@@ -5,8 +5,9 @@ import (
 	"github.com/assetlens/assetlens/internal/unreal/wire"
 )
 
-// UE1 and UE2 store the size that bytecode has in memory, where a reference takes
-// four bytes. On disk a reference is compact, so only decoding finds the end.
+// This follows UStruct::SerializeExpr of UE1 and UE2, which store the size that
+// bytecode has in memory, where a reference takes four bytes. On disk a reference is
+// compact, so only decoding finds the end.
 
 // operands spells what follows each token: a digit is that many bytes, e an
 // expression, o an object, n a name, p parameters up to the end token, s and w a

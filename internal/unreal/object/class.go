@@ -5,7 +5,7 @@ import "github.com/assetlens/assetlens/internal/unreal/wire"
 // loadScriptStructDefaults finds the defaults at the end of a UE3 struct.
 func (r *reading) loadScriptStructDefaults() {
 	// Super, next, children, script size and flags; then four that consoles leave out.
-	words := choose(r.c.Has(wire.StoredScriptSize), 6, 5)
+	words := ifNewer(r.c.Has(wire.StoredScriptSize), 6, 5)
 	_ = r.loadDefaults(func() { r.c.Take(4 * (words + 4)) }) || r.loadDefaults(func() { r.c.Take(4 * words) })
 }
 

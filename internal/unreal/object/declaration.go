@@ -69,7 +69,7 @@ func (r *reading) exportedMembers() []prop.Member {
 		next wire.Index
 	}
 	links, followed := map[wire.Index]link{}, map[wire.Index]bool{}
-	inside := r.inside(r.index)
+	inside := r.propertiesIn(r.index)
 	for _, i := range inside {
 		m, next := r.read(int(i - 1)).exportedProperty(0)
 		links[i], followed[next] = link{m, next}, true
@@ -88,8 +88,8 @@ func (r *reading) exportedMembers() []prop.Member {
 	return members
 }
 
-// inside returns the property exports whose outer is i.
-func (d *Decoder) inside(outer wire.Index) []wire.Index {
+// propertiesIn returns the property exports whose outer is i.
+func (d *Decoder) propertiesIn(outer wire.Index) []wire.Index {
 	if d.declared == nil {
 		d.declared = map[wire.Index][]wire.Index{}
 		for n := range d.File.Exports {
@@ -108,9 +108,9 @@ func (r *reading) exportedProperty(depth int) (m prop.Member, next wire.Index) {
 		return m, 0
 	}
 	// A property has no properties of its own, and looking for some could lead back here.
-	r.skipPlain()
+	r.skipStateAndNetIndex()
 	r.skipNames(1)
-	next = r.skipObjects(choose(r.c.Has(wire.SuperInStruct), 1, 2))
+	next = r.skipObjects(ifNewer(r.c.Has(wire.SuperInStruct), 1, 2))
 	var count uint32
 	r.c.U32(&count)
 	switch r.class {

@@ -69,7 +69,7 @@ func (d *Decoder) Decode(i int) *Object {
 	return r.Object
 }
 
-// reading is an export on its way to being an Object.
+// reading is the state of decoding one export.
 type reading struct {
 	*Object
 	*Decoder
@@ -100,14 +100,14 @@ func (o *Object) locate(err error) error {
 	return &located
 }
 
-// advance accounts for what was loaded since the last call, and returns those bytes.
+// advance marks the bytes that were loaded since the last call as done, and returns them.
 func (r *reading) advance() []byte {
 	from := r.done
 	r.done = int(r.c.Offset() - r.export.Offset)
 	return r.data[from:r.done]
 }
 
-// loadProperties tries each thing that can precede them. Nothing in the file says which does.
+// loadProperties tries each prefix that can precede the properties, since the file does not say which it has.
 func (r *reading) loadProperties() {
 	if r.export.Class == 0 && !r.c.Has(wire.Engine4) || r.isRigLink() && r.loadRigLink() || r.lacksTags() {
 		return

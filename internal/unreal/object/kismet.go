@@ -82,7 +82,7 @@ func readFieldExport(c *prop.Coder, o *Object) Data {
 // addExportedFields adds the property exports inside the object, in declared order.
 func (o *Object) addExportedFields(s *kismet.Struct) {
 	d := o.decoder
-	inside := d.inside(o.index)
+	inside := d.propertiesIn(o.index)
 	fields := make(map[wire.Index]*kismet.Field, len(inside))
 	for _, i := range inside {
 		fields[i] = d.exportedField(i, 0)
@@ -101,7 +101,7 @@ func (d *Decoder) exportedField(i wire.Index, depth int) *kismet.Field {
 		return nil
 	}
 	for _, inner := range f.ParamExports {
-		if depth >= limits.KismetTypeDepth || d.File.Outer(inner) != i || !slices.Contains(d.inside(i), inner) {
+		if depth >= limits.KismetTypeDepth || d.File.Outer(inner) != i || !slices.Contains(d.propertiesIn(i), inner) {
 			continue
 		}
 		if param := d.exportedField(inner, depth+1); param != nil {

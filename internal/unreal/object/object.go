@@ -1,5 +1,5 @@
-// Package object takes the bytes of an export apart: what comes before its
-// properties, the properties, and class defaults, table rows or strings after them.
+// Package object decodes an export, as UObject::Serialize and its overrides write it: a prefix,
+// the properties, and then native data, which native.go dispatches by class.
 package object
 
 import (
@@ -67,7 +67,7 @@ func (o *Object) Walk(visit func(*prop.Value) bool) {
 	}
 }
 
-// Undecoded returns the number of bytes outside the values that nothing was made of.
+// Undecoded returns the number of bytes outside the values that are not decoded.
 func (o *Object) Undecoded() int { return len(o.Middle) + len(o.Rest()) }
 
 // Rest returns the part of the Tail that [Object.DataParts] does not describe.

@@ -22,7 +22,7 @@ func (r *reading) prefixes() []prefix {
 		}
 		return []prefix{(*reading).skipControl, (*reading).skipImportData}
 	}
-	all := []prefix{(*reading).skipPlain}
+	all := []prefix{(*reading).skipStateAndNetIndex}
 	if r.c.Has(wire.ComponentTemplates) {
 		all = r.componentPrefixes()
 	}
@@ -33,7 +33,7 @@ func (r *reading) prefixes() []prefix {
 	for words := 1; words <= 4; words++ {
 		all = append(all, func(r *reading) {
 			r.c.Take(4 * words)
-			r.skipPlain()
+			r.skipStateAndNetIndex()
 		})
 	}
 	return all
@@ -56,7 +56,7 @@ func (r *reading) skipImportData() {
 	r.skipControl()
 }
 
-func (r *reading) skipPlain() {
+func (r *reading) skipStateAndNetIndex() {
 	r.skipState()
 	r.skipNetIndex()
 }
@@ -74,8 +74,8 @@ func (r *reading) skipState() {
 	}
 	node := r.skipObjects(1)
 	r.skipObjects(1)
-	c.Take(choose(c.Has(wire.ShortProbeMask), 4, 8))
-	c.Take(choose(c.Has(wire.ShortLatentAction), 2, 4))
+	c.Take(ifNewer(c.Has(wire.ShortProbeMask), 4, 8))
+	c.Take(ifNewer(c.Has(wire.ShortLatentAction), 2, 4))
 	if c.Has(wire.StateStack) {
 		const pushedState = 12
 		c.Take(pushedState * c.Count(0, pushedState))
@@ -85,7 +85,7 @@ func (r *reading) skipState() {
 	}
 }
 
-func choose(newer bool, now, before int) int {
+func ifNewer(newer bool, now, before int) int {
 	if newer {
 		return now
 	}
@@ -127,9 +127,9 @@ func (r *reading) componentPrefixes() []prefix {
 	}
 	likely := strings.HasSuffix(r.class, "Component") || strings.HasPrefix(r.class, "Distribution")
 	if likely && !r.export.IsDefaultObject(&r.c.Version) {
-		return append(all, (*reading).skipPlain)
+		return append(all, (*reading).skipStateAndNetIndex)
 	}
-	return slices.Insert(all, 0, (*reading).skipPlain)
+	return slices.Insert(all, 0, (*reading).skipStateAndNetIndex)
 }
 
 func (r *reading) inDefaultObject() bool {

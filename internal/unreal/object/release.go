@@ -15,7 +15,7 @@ func bestRelease(f *upk.File, mappings *usmap.Mappings) *upk.File {
 	best, least := f, int64(math.MaxInt64)
 	for i := 0; i < len(f.Fits) && least > 0; i++ {
 		candidate := f.As(f.Fits[i])
-		if lost := newDecoder(candidate, newSchema(mappings)).loss(sample); lost < least {
+		if lost := newDecoder(candidate, newSchema(mappings)).undecodedBytes(sample); lost < least {
 			best, least = candidate, lost
 			best.Fits = f.Fits[i:]
 		}
@@ -38,7 +38,7 @@ func sampleExports(f *upk.File) (sample []int) {
 	return sample
 }
 
-func (d *Decoder) loss(sample []int) (lost int64) {
+func (d *Decoder) undecodedBytes(sample []int) (lost int64) {
 	for _, i := range sample {
 		o := d.Decode(i)
 		lost += int64(o.RawBytes())

@@ -33,7 +33,7 @@ func (a *arena[T]) reset() {
 	a.filled = 0
 }
 
-// memory is where an Env's values live once it recycles.
+// memory holds the arenas of an Env, from its first Recycle on.
 type memory struct {
 	fields arena[Property]
 	items  arena[Value]
@@ -41,7 +41,7 @@ type memory struct {
 }
 
 // Recycle says that the values loaded so far are no longer in use, so that
-// later ones can take their memory. An Env that never recycles keeps none alive.
+// later ones can take their memory. Without it, values are ordinary garbage.
 func (e *Env) Recycle() {
 	if e.memory == nil {
 		e.memory = &memory{}

@@ -30,11 +30,11 @@ type Env struct {
 	softPathSlots map[string]uint32 // of SoftPaths, once one is looked up
 	natives       map[string]codec
 	slots         map[string]*slotTable
-	spare         [][]Property
+	spareLists    [][]Property // reused while loading tags
 	memory        *memory
 }
 
-// Source is a value as someone wrote it. Its errors say where.
+// Source is a scalar of an edit, such as a JSON value. Its errors give its position.
 type Source interface {
 	Kind() jsonedit.Kind
 	Literal() string
@@ -47,17 +47,18 @@ type Source interface {
 	Errorf(format string, args ...any) error
 }
 
-// Coder loads or saves the values of one export.
+// Coder loads or saves the values of one export. To "move" a value is to load or
+// save it, by the direction of the archive.
 type Coder struct {
 	*wire.Archive
 	env *Env
 
-	current wire.Name // the innermost property
-	depth   int
-	budget  int   // values left; tries that are rewound spend it too
-	rereads int64 // bytes that failed tries may still take
-	zeroing bool  // loading the value that a zero mask stands for
-	scratch wire.String
+	current      wire.Name // the innermost property
+	depth        int
+	budget       int   // values that may still be loaded; failed guesses count too
+	retryBytes   int64 // bytes that failed guesses may still read
+	loadingZeros bool  // loading the value that a zero mask stands for
+	scratch      wire.String
 }
 
 // codec loads or saves a value of one type.
@@ -70,11 +71,11 @@ func NewCoder(a *wire.Archive, env *Env) *Coder {
 	}
 	size := int64(a.Len())
 	budget := min(int64(limits.UnrealFreeValues(a.ExportCount))+limits.ValuesPerByte*size, limits.UnrealValues)
-	return &Coder{Archive: a, env: env, budget: int(budget), rereads: limits.UnrealRereads * size}
+	return &Coder{Archive: a, env: env, budget: int(budget), retryBytes: limits.UnrealRereads * size}
 }
 
 // Properties moves the properties of an object or struct, as the Fields of v.
-// The owner is its class or struct, which only unversioned properties cannot do without.
+// The owner is its class or struct, which unversioned properties need.
 // After a failure to load, v holds what came before it.
 func (c *Coder) Properties(owner string, v *Value) {
 	if !c.Loading() && (v.Kind != List || len(v.Items) > 0) && !c.expect(v, Struct, "a list of properties") {
@@ -89,7 +90,7 @@ func (c *Coder) Properties(owner string, v *Value) {
 	}
 	outer := c.current
 	switch {
-	case c.zeroing || !c.OK():
+	case c.loadingZeros || !c.OK():
 	case c.Unversioned():
 		c.unversioned(owner, v)
 	case c.Loading():
@@ -231,7 +232,7 @@ func (c *Coder) spend(n int) bool {
 	return true
 }
 
-// refuse fails, naming where the value was written if it was.
+// refuse fails. If the value came from an edit, the error gives its position there.
 func (c *Coder) refuse(v *Value, format string, args ...any) {
 	switch {
 	case v.Source != 0:

@@ -105,7 +105,7 @@ func (c *Coder) sized(t *Type, v *Value) {
 	if !c.Loading() {
 		var body []byte
 		if v.Kind != None {
-			body = c.detach(func() { c.Value(t, v) })
+			body = c.savedBytes(func() { c.Value(t, v) })
 		}
 		c.Count(len(body), 1)
 		c.Bytes(body)
@@ -118,8 +118,8 @@ func (c *Coder) sized(t *Type, v *Value) {
 	c.Rewind(after)
 }
 
-// detach returns what save writes, and takes it back out of the archive.
-func (c *Coder) detach(save func()) []byte {
+// savedBytes returns what save writes, and takes it back out of the archive.
+func (c *Coder) savedBytes(save func()) []byte {
 	start, length := c.Offset(), len(c.Data())
 	save()
 	body := append([]byte(nil), c.Data()[length:]...)
@@ -135,7 +135,7 @@ func (c *Coder) try(v *Value, load func()) bool {
 	if c.OK() && c.Len() == 0 && c.Irregular == irregular {
 		return true
 	}
-	c.rereads -= c.Offset() - offset
+	c.retryBytes -= c.Offset() - offset
 	c.Rewind(start)
 	*v = Value{Label: v.Label}
 	return false

@@ -6,7 +6,7 @@ import (
 	"github.com/assetlens/assetlens/internal/unreal/wire"
 )
 
-// The header of unversioned properties is 16-bit fragments, each some slots to
+// The header of unversioned properties (FUnversionedHeader) is 16-bit fragments, each some slots to
 // skip and some that have values, then one mask bit for each value of the
 // fragments that have zeros.
 const (
@@ -58,7 +58,7 @@ func (c *Coder) zeroMask(present []tag, maskable []int) {
 	}
 }
 
-// saveHeader keeps the loaded header if it still says the same, since there are several ways to.
+// saveHeader reuses the loaded header if it lists the same slots, since one list has several encodings.
 func (c *Coder) saveHeader(present []tag, loaded string, slotCount int) {
 	if loaded != "" {
 		old := &Coder{Archive: wire.Load(c.Context, []byte(loaded), 0), budget: 2 * maxSlots}

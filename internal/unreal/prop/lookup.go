@@ -8,8 +8,11 @@ import (
 	"github.com/assetlens/assetlens/internal/unreal/wire"
 )
 
+// absent is what Get returns for anything missing. Nothing may change it.
+var absent Value
+
 // Get follows names through Records and Structs alike. What is missing has the
-// kind None, so that calls can be chained.
+// kind None, so that calls can be chained, and must not be changed.
 func (v *Value) Get(names ...string) *Value {
 	for _, name := range names {
 		var next *Value
@@ -19,7 +22,7 @@ func (v *Value) Get(names ...string) *Value {
 			next = &p.Value
 		}
 		if next == nil {
-			return &Value{}
+			return &absent
 		}
 		v = next
 	}

@@ -52,11 +52,11 @@ func (c *Coder) scriptStruct(structName string) codec {
 	case c.Has(wire.TaggedStructs):
 		return nil
 	}
-	return firstStruct(structName, vector)
+	return ue1Struct(structName, vector)
 }
 
-// firstStruct covers the structs of UE1's own packages.
-func firstStruct(structName string, vector codec) codec {
+// ue1Struct covers the structs of UE1's own packages.
+func ue1Struct(structName string, vector codec) codec {
 	switch strings.ToLower(structName) {
 	case "guid":
 		return guid

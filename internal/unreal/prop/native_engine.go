@@ -63,7 +63,7 @@ func only(applies bool, move codec) codec {
 // ErrNativeStruct is the cause when a struct is stored in its own way, which no mappings describe.
 var ErrNativeStruct = errors.New("its struct has a native layout that is not supported yet")
 
-// undecoded stands for a layout that must not be mistaken for a list of properties.
+// undecoded fails for a struct that is known to be native, so that it is not misread as properties.
 func undecoded(c *Coder, v *Value) {
 	c.refuse(v, "%w", ErrNativeStruct)
 }

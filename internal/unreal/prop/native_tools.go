@@ -16,7 +16,7 @@ func (c *Coder) toolStruct(structName string) codec {
 		return fixed(of(u8, "CurrentVersion"))
 	case "InstancedStructContainer":
 		return structContainer
-	case "InstancedPropertyBag":
+	case "InstancedPropertyBag", "RigVMPropertyBag":
 		return propertyBag
 	case "InstancedOverridablePropertyBag":
 		return fixed(of(propertyBag, "Bag"), of(listOf(guid), "OverriddenPropertyIDs"))

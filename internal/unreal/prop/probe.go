@@ -25,7 +25,7 @@ func (c *Coder) loadValue(owner string, p *Property) {
 		if !loaded {
 			p.Type = stored
 		}
-		return !loaded && c.rereads >= 0
+		return !loaded && c.retryBytes >= 0
 	})
 	if !loaded {
 		c.keepRaw(&p.Value)
@@ -56,7 +56,7 @@ func (c *Coder) candidates(owner string, p *Property, yield func(Type) bool) {
 	}
 }
 
-// byteOrName settles how an enum's byte is stored, which only its size tells for sure.
+// byteOrName settles how an enum's byte is stored, by its size: one byte is a number, and more is a name.
 func (c *Coder) byteOrName(t Type) Type {
 	t.Binary, t.Tagged = c.Len() == 1, c.Len() != 1
 	return t
@@ -134,7 +134,7 @@ func (c *Coder) elementTypes(p *Property, param int, declared *Type) []Type {
 	}
 	switch {
 	case stored.Text == "":
-		// An empty array fits any type, which is no reason to name one.
+		// Try no type first, so that an empty array is not given a guessed one.
 		return append(append(types, stored), c.untypedElements(p.Name.Text)...)
 	case stored.Text == StructType && (c.Has(wire.TypeTrees) || p.Type.Text == ArrayType && c.Has(wire.InnerArrayTags)):
 		tagged := stored
@@ -150,8 +150,8 @@ func (c *Coder) elementTypes(p *Property, param int, declared *Type) []Type {
 	return []Type{stored}
 }
 
-// commonStructs returns the native structs that containers most often hold. Of
-// two with one size, plausibility picks.
+// commonStructs returns the native structs that containers most often hold. Between
+// two of the same size, [plausible] decides.
 func (c *Coder) commonStructs(property string) []string {
 	if strings.Contains(property, "Guid") {
 		return []string{"Guid"}
@@ -206,7 +206,7 @@ func hasSuffix(s string, suffixes ...string) bool {
 	return slices.ContainsFunc(suffixes, func(suffix string) bool { return strings.HasSuffix(s, suffix) })
 }
 
-// plausible turns down a guess that makes floats which nobody would store.
+// plausible rejects a guess that gives extremely large or small floats.
 func plausible(guess *Type, v *Value) bool {
 	if guess.Param(0).Text == tagContainer {
 		return plausibleTags(v)

@@ -6,8 +6,8 @@ import (
 	"github.com/assetlens/assetlens/internal/unreal/wire"
 )
 
-// record moves the members of a Record one by one. A member that a value to be
-// saved lacks is zero, unless someone wrote the value and so may have forgotten it.
+// record moves the members of a Record one by one. When saving, a missing member
+// is written as zero, but is an error in a value that came from an edit.
 type record struct {
 	*Coder
 	v    *Value
@@ -67,7 +67,7 @@ func (r *record) maybe(label string, move codec) {
 	}
 }
 
-// end refuses members that someone wrote and the layout has no place for.
+// end refuses an edit's members that the layout does not have.
 func (r *record) end() {
 	for i := range r.v.Items {
 		if m := &r.v.Items[i]; m.Source != 0 && !slices.Contains(r.seen, m.Label) {
@@ -124,7 +124,7 @@ func (c *Coder) elements(v *Value, n int, move codec) {
 	if c.Loading() {
 		v.Kind = List
 	}
-	if !c.expect(v, List, "a list") || n > 0 && c.Loading() && !c.affords(n) {
+	if !c.expect(v, List, "a list") || n > 0 && c.Loading() && !c.withinBudget(n) {
 		return
 	}
 	if c.Loading() { // a long list grows only as its elements really load
@@ -138,8 +138,8 @@ func (c *Coder) elements(v *Value, n int, move codec) {
 	}
 }
 
-// affords fails for a list that would use up the budget, without using it up.
-func (c *Coder) affords(n int) bool { return n <= c.budget || c.spend(n) }
+// withinBudget fails if a list of n elements is over the budget, and leaves the budget as it is.
+func (c *Coder) withinBudget(n int) bool { return n <= c.budget || c.spend(n) }
 
 func delegate(c *Coder, v *Value) {
 	r := c.record(v, 2)

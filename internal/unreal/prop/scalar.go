@@ -83,15 +83,15 @@ func (c *Coder) float(v *Value, kind Kind, size int) {
 }
 
 func (c *Coder) boolean(v *Value, size int) {
-	b := c.truth(v)
+	b := c.boolToSave(v)
 	c.Bool(&b, size)
 	if c.Loading() {
 		v.Kind, v.Bits = Bool, BoolValue(b).Bits
 	}
 }
 
-// truth returns the boolean that is to be saved.
-func (c *Coder) truth(v *Value) bool {
+// boolToSave returns the boolean that is to be saved.
+func (c *Coder) boolToSave(v *Value) bool {
 	if v.Kind == Literal {
 		b, err := c.source(v).Bool()
 		c.check(err)
@@ -100,8 +100,8 @@ func (c *Coder) truth(v *Value) bool {
 	return c.expect(v, Bool, "true or false") && v.Bits != 0
 }
 
-// textOf returns the text that is to be saved.
-func (c *Coder) textOf(v *Value) string {
+// textToSave returns the text that is to be saved.
+func (c *Coder) textToSave(v *Value) string {
 	if v.Kind == Literal {
 		var err error
 		v.Text, err = c.source(v).Text()
@@ -123,7 +123,7 @@ func bareStr(c *Coder, v *Value) {
 
 func (c *Coder) counted(v *Value, move func(*wire.Archive, *wire.String)) {
 	s := &c.scratch
-	*s = wire.String{Text: c.textOf(v), Form: v.Form}
+	*s = wire.String{Text: c.textToSave(v), Form: v.Form}
 	move(c.Archive, s)
 	if c.Loading() {
 		v.Kind, v.Text, v.Form = String, s.Text, s.Form
@@ -131,7 +131,7 @@ func (c *Coder) counted(v *Value, move func(*wire.Archive, *wire.String)) {
 }
 
 func name(c *Coder, v *Value) {
-	n := wire.Name{Text: c.textOf(v), Origin: v.Bits}
+	n := wire.Name{Text: c.textToSave(v), Origin: v.Bits}
 	c.Name(&n)
 	if c.Loading() {
 		v.Kind, v.Text, v.Bits = Name, n.Text, n.Origin
@@ -177,7 +177,7 @@ func (c *Coder) objectIn(j Source) (wire.Index, error) {
 
 func guid(c *Coder, v *Value) {
 	var g wire.GUID
-	if text := c.textOf(v); text != "" {
+	if text := c.textToSave(v); text != "" {
 		var ok bool
 		if g, ok = wire.ParseGUID(text); !ok {
 			c.refuse(v, "want a GUID of 32 hexadecimal digits")

@@ -10,12 +10,12 @@ import (
 // softPath moves a path such as /Game/Maps/Hall.Hall:PersistentLevel.Door, as a String.
 func softPath(c *Coder, v *Value) {
 	paths := &c.env.SoftPaths
-	if len(*paths) == 0 || c.zeroing {
+	if len(*paths) == 0 || c.loadingZeros {
 		c.SoftPath(v)
 		return
 	}
 	slot := uint32(v.Bits)
-	if text := c.textOf(v); !c.Loading() && (uint64(slot) >= uint64(len(*paths)) || (*paths)[slot].Text != text) {
+	if text := c.textToSave(v); !c.Loading() && (uint64(slot) >= uint64(len(*paths)) || (*paths)[slot].Text != text) {
 		slot = c.env.softPathSlot(text)
 	}
 	c.U32(&slot)
@@ -57,7 +57,7 @@ func (c *Coder) SoftPath(v *Value) {
 	parts := v.Items
 	if c.Loading() {
 		parts = c.newItems(len(moves))
-	} else if text := c.textOf(v); len(parts) != len(moves) || joinPath(parts) != text {
+	} else if text := c.textToSave(v); len(parts) != len(moves) || joinPath(parts) != text {
 		parts = splitPath(text, len(moves))
 		c.env.NewSoftPaths = append(c.env.NewSoftPaths, text)
 	}

@@ -8,19 +8,19 @@ import (
 	"github.com/assetlens/assetlens/internal/unreal/wire"
 )
 
-// tag is what precedes a value, beyond its name, type and index.
+// tag is the rest of an FPropertyTag, beyond its name, type and index.
 type tag struct {
-	loaded   bool
-	truth    bool  // a boolean's value, which has no bytes of its own
-	masked   bool  // unversioned: the zero mask stands for the value
-	flags    uint8 // the info byte before UE3, the flag byte from UE5.4
-	size     int32
-	slot     int32 // unversioned: the property's number; in a boolean's tag: what stood for true
-	trimming *trimming
+	loaded    bool
+	boolValue bool  // a boolean's value, which has no bytes of its own
+	masked    bool  // unversioned: the zero mask stands for the value
+	flags     uint8 // the info byte before UE3, the flag byte from UE5.4
+	size      int32
+	slot      int32 // unversioned: the property's number; in a boolean's tag: what stood for true
+	extras    *tagExtras
 }
 
-// trimming holds the parts of a tag that few have.
-type trimming struct {
+// tagExtras holds the parts that most tags lack.
+type tagExtras struct {
 	structGUID, guid wire.GUID
 	hasGUID          bool
 	extensions       uint8
@@ -38,31 +38,31 @@ const (
 	isTrue
 )
 
-// serializeTag moves the property's tag, after its name. The value is apart, since its size comes first.
+// serializeTag moves the property's tag, after its name. The caller moves the value, whose size the tag holds.
 func (p *Property) serializeTag(c *Coder) {
 	if !c.Has(wire.NamedTagTypes) {
 		p.serializePackedTag(c)
 		return
 	}
-	var extra trimming
-	if p.tag.trimming != nil {
-		extra = *p.tag.trimming
+	var extra tagExtras
+	if p.tag.extras != nil {
+		extra = *p.tag.extras
 	}
 	if c.Has(wire.TypeTrees) {
 		p.serializeTreeTag(c, &extra)
 	} else {
 		p.serializeNamedTag(c, &extra)
 	}
-	if c.Loading() && extra != (trimming{}) {
+	if c.Loading() && extra != (tagExtras{}) {
 		kept := extra
-		p.tag.trimming = &kept
+		p.tag.extras = &kept
 	}
 	if p.Index < 0 {
 		c.Failf("%s has the array index %d", p.Name.Text, p.Index)
 	}
 }
 
-func (p *Property) serializeNamedTag(c *Coder, extra *trimming) {
+func (p *Property) serializeNamedTag(c *Coder, extra *tagExtras) {
 	c.Name(&p.Type.Name)
 	c.I32(&p.tag.size)
 	c.I32(&p.Index)
@@ -73,9 +73,9 @@ func (p *Property) serializeNamedTag(c *Coder, extra *trimming) {
 			c.GUID(&extra.structGUID)
 		}
 	case class == BoolType && c.Has(wire.ByteBools):
-		p.serializeTruth(c, 1)
+		p.serializeBool(c, 1)
 	case class == BoolType:
-		p.serializeTruth(c, 4)
+		p.serializeBool(c, 4)
 	case class == EnumType, class == OptionalType,
 		class == ByteType && c.Has(wire.ByteTagEnums),
 		class == ArrayType && c.Has(wire.ArrayTagTypes),
@@ -95,14 +95,14 @@ func (p *Property) serializeNamedTag(c *Coder, extra *trimming) {
 	}
 }
 
-// serializeTruth keeps the stored number, since old engines wrote a bit field's whole mask.
-func (p *Property) serializeTruth(c *Coder, size int) {
+// serializeBool keeps the stored number, since old engines wrote a bit field's whole mask.
+func (p *Property) serializeBool(c *Coder, size int) {
 	stored := uint64(uint32(p.tag.slot))
-	if p.tag.truth != (stored != 0) {
-		stored = BoolValue(p.tag.truth).Bits
+	if p.tag.boolValue != (stored != 0) {
+		stored = BoolValue(p.tag.boolValue).Bits
 	}
 	c.Uint(&stored, size)
-	p.tag.truth, p.tag.slot = stored != 0, int32(stored)
+	p.tag.boolValue, p.tag.slot = stored != 0, int32(stored)
 }
 
 // typeParams moves the names of a type's first n parameters.
@@ -115,21 +115,21 @@ func (c *Coder) typeParams(t *Type, n int) {
 	}
 }
 
-func (p *Property) serializeTreeTag(c *Coder, extra *trimming) {
+func (p *Property) serializeTreeTag(c *Coder, extra *tagExtras) {
 	c.typeTree(&p.Type, 0)
 	c.I32(&p.tag.size)
 	flags := p.tag.flags &^ isTrue
 	if p.Index != 0 {
 		flags |= hasIndex
 	}
-	if p.tag.truth {
+	if p.tag.boolValue {
 		flags |= isTrue
 	}
 	if !p.tag.loaded && p.Type.Text == StructType && c.native(p.Type.Param(0).Text) != nil {
 		flags |= isNative
 	}
 	c.U8(&flags)
-	p.tag.flags, p.tag.truth = flags, flags&isTrue != 0
+	p.tag.flags, p.tag.boolValue = flags, flags&isTrue != 0
 	if flags&hasIndex != 0 {
 		c.I32(&p.Index)
 	}
@@ -158,7 +158,7 @@ func (c *Coder) typeTree(t *Type, depth int) {
 
 const maxTypeParams = 16
 
-func (t *trimming) serializeExtensions(c *Coder) {
+func (t *tagExtras) serializeExtensions(c *Coder) {
 	const overridable, hasExternalObjects = 2, 4
 	c.U8(&t.extensions)
 	if t.extensions&overridable != 0 {
@@ -205,7 +205,7 @@ func (p *Property) serializePackedTag(c *Coder) {
 		p.tag.size = int32(size)
 	}
 	if p.Type.Text == BoolType {
-		p.tag.truth = info&packedLastBit != 0
+		p.tag.boolValue = info&packedLastBit != 0
 	} else if info&packedLastBit != 0 {
 		c.packedIndex(&p.Index)
 	}
@@ -234,7 +234,7 @@ func (p *Property) packedInfo(c *Coder) uint8 {
 	if p.Type.Text == BoolType && p.Index != 0 {
 		c.refuse(&p.Value, "this engine version has no arrays of booleans")
 	}
-	if p.tag.truth || p.Index != 0 {
+	if p.tag.boolValue || p.Index != 0 {
 		info |= packedLastBit
 	}
 	if code := p.tag.flags >> 4 & 7; p.tag.loaded && holdsSize(code, p.tag.size) {

@@ -10,8 +10,8 @@ import (
 // loadTagged gathers a list in a spare slice, and copies it out once its length is known.
 func (c *Coder) loadTagged(owner string, v *Value) {
 	var list []Property
-	if spare := c.env.spare; len(spare) > 0 {
-		list, c.env.spare = spare[len(spare)-1], spare[:len(spare)-1]
+	if spare := c.env.spareLists; len(spare) > 0 {
+		list, c.env.spareLists = spare[len(spare)-1], spare[:len(spare)-1]
 	}
 	for c.OK() {
 		var next wire.Name
@@ -28,7 +28,7 @@ func (c *Coder) loadTagged(owner string, v *Value) {
 	}
 	v.Fields = c.newFields(len(list))
 	copy(v.Fields, list)
-	c.env.spare = append(c.env.spare, list[:0])
+	c.env.spareLists = append(c.env.spareLists, list[:0])
 }
 
 func (c *Coder) loadProperty(owner string, p *Property) {
@@ -46,7 +46,7 @@ func (c *Coder) loadProperty(owner string, p *Property) {
 		c.Failf("%s has the type %s, which is no property class", p.Name.Text, p.Type.Text)
 	}
 	if p.Type.Text == BoolType {
-		p.Value = BoolValue(p.tag.truth)
+		p.Value = BoolValue(p.tag.boolValue)
 		if c.Has(wire.NamedTagTypes) && p.tag.size != 0 {
 			c.Failf("the boolean %s has a size", p.Name.Text)
 		}
@@ -67,10 +67,10 @@ func (c *Coder) saveTagged(v *Value) {
 		c.current = p.Name
 		var body []byte
 		if p.Type.Text == BoolType {
-			p.tag.truth = c.truth(&p.Value)
+			p.tag.boolValue = c.boolToSave(&p.Value)
 		} else {
 			c.requireParams(&p)
-			body = c.detach(func() { c.taggedValue(&p.Type, &p.Value) })
+			body = c.savedBytes(func() { c.taggedValue(&p.Type, &p.Value) })
 			p.tag.size = int32(len(body))
 		}
 		c.Name(&p.Name)
@@ -126,7 +126,7 @@ func (c *Coder) structArray(element *Type, v *Value) {
 	}
 	var body []byte
 	if !c.Loading() {
-		body = c.detach(func() { c.elements(v, n, c.typed(element)) })
+		body = c.savedBytes(func() { c.elements(v, n, c.typed(element)) })
 		if v.Form != staleSize {
 			inner.tag.size = int32(len(body))
 		}

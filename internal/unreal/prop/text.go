@@ -26,7 +26,7 @@ const (
 	generated
 )
 
-// text moves a localizable text. A bare string is saved as one that is never translated.
+// text moves a localizable text, an FText. A bare string is saved as one that is never translated.
 func text(c *Coder, v *Value) {
 	if v.Kind == Literal || v.Kind == String {
 		*v = c.plainText(*v)

@@ -126,7 +126,7 @@ var zeroBytes [512]byte
 func (c *Coder) zero(t *Type) (v Value) {
 	ctx := *c.Context
 	ctx.Names = &wire.Names{Entries: []wire.NameEntry{{String: wire.String{Text: wire.None}}}}
-	z := &Coder{Archive: wire.Load(&ctx, zeroBytes[:], c.Offset()), env: c.env, zeroing: true, budget: len(zeroBytes)}
+	z := &Coder{Archive: wire.Load(&ctx, zeroBytes[:], c.Offset()), env: c.env, loadingZeros: true, budget: len(zeroBytes)}
 	z.slotValue(t, &v)
 	if !z.OK() {
 		return Value{}
@@ -171,7 +171,7 @@ func (c *Coder) numberOf(members []Enumerator, v *Value) *Value {
 	} else if v.Kind != Name && v.Kind != String {
 		return v
 	}
-	text := c.textOf(v)
+	text := c.textToSave(v)
 	var names []string
 	n := IntValue(0)
 	found := false

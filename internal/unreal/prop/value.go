@@ -1,6 +1,9 @@
 // Package prop loads and saves the properties of Unreal objects, tagged or
 // unversioned, as a tree of values.
 //
+// Tags follow FPropertyTag, unversioned properties FUnversionedHeader, and a native
+// struct X the engine's FX::Serialize.
+//
 // Whatever loads saves back to the same bytes. A tagged value that does not fit
 // its type exactly is kept as [Raw].
 package prop

@@ -38,6 +38,10 @@ func (p *textPrinter) tree(spaced bool) {
 }
 
 func (p *textPrinter) object(o *object.Object) {
+	// From UE4 on, more than the control bytes is the record of an import. Earlier prefixes change with every save.
+	if p.File.Has(wire.Engine4) && len(o.Prefix) > 2 {
+		p.put("  " + p.colour.Dim(Checksum(" before the properties", o.Prefix)) + "\n")
+	}
 	for _, part := range o.Parts() {
 		switch {
 		case part.Value.Kind == prop.None:

@@ -267,16 +267,16 @@ func (c *comparison) summarize() {
 		}
 	}
 	if c.upgraded {
-		c.hidden = append(c.hidden, "what the move from engine "+release(c.before.File)+" to "+release(c.after.File)+" rewrote")
+		c.hidden = append(c.hidden, "what the move from "+release(c.before.File)+" to "+release(c.after.File)+" rewrote")
 	}
 }
 
 // release names the engine that saved a package, in numbers only.
 func release(f *upk.File) string {
 	if by := &f.Summary.SavedBy; by.Major != 0 {
-		return fmt.Sprintf("%d.%d", by.Major, by.Minor)
+		return fmt.Sprintf("engine %d.%d", by.Major, by.Minor)
 	}
-	return fmt.Sprintf("%d (package version %d)", f.Generation(), max(f.Number(), f.UE5))
+	return fmt.Sprintf("package version %d", max(f.Number(), f.UE5))
 }
 
 func hex(n uint64) string { return "0x" + strconv.FormatUint(n, 16) }

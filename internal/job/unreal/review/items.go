@@ -64,6 +64,8 @@ func (d *describer) attachment() (members []diff.Member) {
 		for _, m := range holder.properties(it.holder.Properties.Fields, true) {
 			if it.topic == widgets {
 				m.Name = "Slot." + m.Name
+			} else if m.Name == "ParentComponentOrVariableName" { // one that is inherited
+				m.Name = "Parent"
 			}
 			members = append(members, m)
 		}
@@ -114,14 +116,14 @@ func (d *describer) variable(v *prop.Value) part {
 	p := part{topic: variables, key: v.Get("VarGuid").Text, name: blueprint.MemberName(v.Get("VarName").Text), kind: t.Spell(d.File)}
 	told := []string{"VarName", "VarType", "FriendlyName", "PropertyFlags", "MetaDataArray", "DefaultValue", "Category"}
 	if v.Get("VarType").Kind == prop.None {
-		t.Category, t.Container = v.Get("Category").Words(), kismet.Container(slices.Index([]string{"Array", "Set", "Map"}, unqualified(v.Get("ContainerType").Text))+1)
-		p.name, p.kind = cmp.Or(v.Get("FriendlyName").Words(), p.name), t.Spell(d.File)
-		told = append(told, "ContainerType", "SubCategory", "CurrentDefaultValue")
+		t.Category = v.Get("Category").Words()
+		p.name, p.kind = cmp.Or(v.Get("FriendlyName").Words(), p.name), d.memberType(v)
+		told = append(told, "ContainerType", "SubCategory", "SubCategoryObject", "PinValueType", "CurrentDefaultValue")
 	} else if category := v.Get("Category").Words(); category != "" && category != "Default" {
 		p.fields = append(p.fields, member("Category", diff.Text(category)))
 	}
-	if text := v.Get("DefaultValue").Text; text != "" {
-		p.fields = append(p.fields, member("Default", parseLiteral(&t, text)))
+	if literal := parseLiteral(&t, v.Get("DefaultValue").Text); !isEmptyLiteral(literal) {
+		p.fields = append(p.fields, member("Default", literal))
 	}
 	if traits := variableTraits(v.Get("PropertyFlags").Bits); traits != "" {
 		p.fields = append(p.fields, member("Flags", word(traits)))
@@ -133,11 +135,21 @@ func (d *describer) variable(v *prop.Value) part {
 		}
 	}
 	for _, m := range d.properties(v.Fields, false) {
-		if text := m.Value.Show(); !slices.Contains(told, m.Name) && !isEmptyText(text) && text != "COND_None" {
+		if !slices.Contains(told, m.Name) && !isEmptyLiteral(m.Value) && m.Value.Show() != "COND_None" {
 			p.fields = append(p.fields, m)
 		}
 	}
 	return p
+}
+
+// memberType spells the type of a member of a user-defined struct, which names its class by a path.
+func (d *describer) memberType(v *prop.Value) string {
+	t := kismet.PinTypeOf(v) // for the value of a map
+	t.Category, t.Object = v.Get("Category").Words(), v.Get("SubCategoryObject").Ref()
+	t.Container = kismet.Container(slices.Index([]string{"Array", "Set", "Map"}, unqualified(v.Get("ContainerType").Text)) + 1)
+	path := v.Get("SubCategoryObject").Words()
+	t.ObjectName = path[strings.LastIndexByte(path, '.')+1:]
+	return t.Spell(d.File)
 }
 
 // variableTraits names the flags of a variable as the editor's check boxes do, and gives the rest as a number.
@@ -179,7 +191,12 @@ func (d *describer) declaration() (members []diff.Member) {
 		case object.LocalsPart: // the code shows them
 		case object.SignaturePart:
 			members = slices.Insert(members, 0, member("Signature", word(signature(p.Value.Items))))
-		case object.FieldsPart, object.EnumeratorsPart:
+		case object.EnumeratorsPart:
+			for _, e := range p.Value.Items[:max(len(p.Value.Items)-1, 0)] { // without the _MAX
+				name := unqualified(e.Get("name").Text)
+				members = append(members, member("Values["+name+"]", d.value(e.Get("value"))))
+			}
+		case object.FieldsPart:
 			for i := range p.Value.Items {
 				field := &p.Value.Items[i]
 				rest := prop.Value{Kind: prop.Record, Items: field.Items[1:]}

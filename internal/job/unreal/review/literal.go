@@ -1,6 +1,7 @@
 package review
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -35,7 +36,7 @@ func parseLiteral(t *kismet.PinType, text string) diff.Value {
 		return exportedScalar(text, word)
 	case category == "bool":
 		return word("false")
-	case strings.Contains(" byte int int64 float double real ", " "+category+" ") && t.Object == 0:
+	case slices.Contains([]string{"byte", "int", "int64", "float", "double", "real"}, category) && t.Object == 0:
 		return word("0")
 	}
 	return word("None")
@@ -53,7 +54,7 @@ func exported(text string, depth int) diff.Value {
 	}
 	parts := splitOutside(inner, ',')
 	switch {
-	case inner == "" && (bracketed || depth == 0):
+	case inner == "":
 		return diff.Struct()
 	case !bracketed && len(parts) == 1 || depth > limits.UnrealOuters:
 		return exportedScalar(text, word)

@@ -104,7 +104,7 @@ func isEngineGUID(name string) bool {
 	return slices.Contains([]string{
 		"BlueprintGuid", "VarGuid", "VariableGuid", "MemberGuid", "GraphGuid", "AssociatedGuid", "PropertyGuid", "StateId", "LightingGuid",
 		"ExpressionGUID", "MaterialExpressionGuid", "ActorGuid", "ActorInstanceGuid", "LightGuid", "Signature", "LevelBuildDataId",
-		"MapBuildDataId", "ChangeId", "CompileId", "BodySetupGuid", "ParameterStateId", "SourceGuid", "RawDataGuid",
+		"MapBuildDataId", "ChangeId", "CompileId", "BodySetupGuid", "ParameterStateId", "SourceGuid", "RawDataGuid", "SearchGuid",
 	}, name)
 }
 
@@ -149,7 +149,8 @@ func classNoise(it *item, name string) noise {
 			"DelegateSignatureGraphs", "NewVariables", "WidgetTree", "InheritableComponentHandler", "Extensions", "ComponentTemplates", "Timelines",
 			"Animations", "TickPrediction", "TickPredictionReason", "PropertyBindings", "GeneratedVariables", "EstimatedTemplateSize")
 	case it.class == "SCS_Node":
-		return among(derived, name, "ComponentClass", "ComponentTemplate", "ChildNodes", "InternalVariableName", "VariableName", "CategoryName")
+		return among(derived, name, "ComponentClass", "ComponentTemplate", "ChildNodes", "InternalVariableName", "VariableName", "CategoryName",
+			"bIsParentComponentNative", "ParentComponentOwnerClassName")
 	case strings.HasSuffix(it.class, "EditorOnlyData"):
 		return among(derived, name, "ExpressionCollection")
 	case it.topic == widgets && name == "DisplayLabel" && it.get(name).Text == it.name:
@@ -161,6 +162,8 @@ func classNoise(it *item, name string) noise {
 	case it.topic == materialGraph:
 		return among(derived, name, "Material", "Function", "Expressions", "FunctionExpressions", "EditorComments",
 			"Outputs", "bCollapsed", "FunctionOutputs")
+	case it.class == "UserDefinedEnum":
+		return among(derived, name, "UniqueNameIndex")
 	case it.class == "UserDefinedStructEditorData":
 		return among(derived, name, "VariablesDescriptions", "UniqueNameId")
 	}

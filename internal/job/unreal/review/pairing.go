@@ -17,6 +17,21 @@ func pairItems(before, after *revision) {
 		pairSiblings(before, olds[:i], after, news[:j])
 		olds, news = olds[i:], news[j:]
 	}
+	pairComponents(before.items, after.items)
+}
+
+// pairComponents pairs the components that are left by their variables' names, since
+// engines have moved and renamed the exports that are their templates.
+func pairComponents(olds, news []*item) {
+	p := diff.NewPairing(len(olds), len(news))
+	diff.PairBy(p, olds, news, func(it *item) (string, bool) {
+		return it.title, it.partner == nil && it.role == plain && it.topic == components && it.holder != nil
+	})
+	for j, i := range p.Old {
+		if i >= 0 {
+			olds[i].partner, news[j].partner = news[j], olds[i]
+		}
+	}
 }
 
 func countAtDepth(sorted []*item, depth int) int {

@@ -54,7 +54,7 @@ func TestEveryReleaseReadsAlike(t *testing.T) {
 		if got, _ := run(t, door(release, false), door(release, true), review.Options{}); got != want {
 			t.Errorf("%v:\n%s\nwant:\n%s", release, got, want)
 		}
-		if got, matters := run(t, door(release, true), door(505, true), review.Options{}); matters || !strings.Contains(got, "the move from engine") {
+		if got, matters := run(t, door(release, true), door(505, true), review.Options{}); matters || !strings.Contains(got, "the move from") {
 			t.Errorf("from %v to 5.5:\n%s", release, got)
 		}
 		if got := outline(t, door(release, true)); got != outline(t, door(503, true)) {

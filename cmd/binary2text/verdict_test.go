@@ -143,3 +143,12 @@ func TestReportSaysWhenItLacksTrees(t *testing.T) {
 		}
 	}
 }
+
+func TestEditMayStreamFromBesideTheOutput(t *testing.T) {
+	files := changed(playerWithTrees(t), "out/cc.resS", []byte("other pixels"))
+	files["e.json"] = []byte(`{"id":1,"data":{"m_StreamData":{"path":"cah:/cc"}}}`)
+	t.Chdir(playertest.Write(t, t.TempDir(), files))
+	if said := complaint("pack", "e.json", "--base", "sharedassets0.assets", "-o", "out/aa.cf"); said != "" {
+		t.Error(said)
+	}
+}

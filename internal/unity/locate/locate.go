@@ -3,6 +3,7 @@
 //
 // Only the last element of a stored path counts, without regard to case. If several
 // files have that name, as in a build for two platforms, the nearest is meant.
+// A file of one player never names a file of another.
 package locate
 
 import (
@@ -72,7 +73,8 @@ func Location(onDisk, name string) string {
 // Directory finds the nearest file of a name. The zero value is empty.
 type Directory[T any] struct {
 	byKey    map[string][]located[T] // sorted by location
-	inFolder map[place]T
+	inFolder map[place]located[T]
+	players  map[string]bool // the folders that hold a player's main file
 }
 
 type located[T any] struct {
@@ -84,11 +86,14 @@ type place struct{ folder, key string } // the folder is empty or ends in a slas
 
 // NewDirectory returns a Directory of files, each of which has a [Location].
 func NewDirectory[T any](files []T, location func(T) string) Directory[T] {
-	d := Directory[T]{make(map[string][]located[T], len(files)), map[place]T{}}
+	d := Directory[T]{make(map[string][]located[T], len(files)), map[place]located[T]{}, map[string]bool{}}
 	for _, file := range files {
 		at := location(file)
 		key := Key(at)
 		d.byKey[key] = append(d.byKey[key], located[T]{at, file})
+		if IsMainFile(key) {
+			d.players[playerFolder(at)] = true
+		}
 	}
 	for key, named := range d.byKey {
 		if len(named) == 1 {
@@ -97,32 +102,69 @@ func NewDirectory[T any](files []T, location func(T) string) Directory[T] {
 		slices.SortStableFunc(named, func(a, b located[T]) int { return cmp.Compare(a.location, b.location) })
 		for _, l := range slices.Backward(named) {
 			folder, _ := path.Split(l.location)
-			d.inFolder[place{folder, key}] = l.file
+			d.inFolder[place{folder, key}] = l
 		}
 	}
 	return d
 }
 
+// playerFolder returns the data folder of the main file at a location.
+func playerFolder(main string) string {
+	folder, _ := path.Split(main)
+	if inBundle := strings.TrimSuffix(folder, "/"); IsPlayerBundle(inBundle) {
+		folder, _ = path.Split(inBundle)
+	}
+	return folder
+}
+
+// playerOf returns the innermost data folder above a location.
+func (d Directory[T]) playerOf(location string) (folder string, found bool) {
+	for location != "" {
+		location, _ = path.Split(strings.TrimSuffix(location, "/"))
+		if d.players[location] {
+			return location, true
+		}
+	}
+	return "", false
+}
+
 // Find returns the file with a [Key] that is nearest to the location from. It looks in
 // the deepest folder above from that has one: in that folder itself, then in its
 // Resources, where a player keeps the built-in files, and then in the subfolder
-// whose path starts most like from.
+// whose path starts most like from. If from is in a player, other players do not count.
 func (d Directory[T]) Find(key, from string) (file T, found bool) {
 	named := d.byKey[key]
 	if len(named) == 0 {
 		return file, false
 	}
+	own, inPlayer := d.playerOf(from)
+	isForeign := func(l located[T]) bool {
+		other, found := d.playerOf(l.location)
+		return inPlayer && found && other != own
+	}
+	if nearest := d.nearest(named, key, from); !isForeign(nearest) {
+		return nearest.file, true
+	}
+	named = slices.DeleteFunc(slices.Clone(named), isForeign)
+	if len(named) == 0 {
+		return file, false
+	}
+	return d.nearest(named, key, from).file, true
+}
+
+func (d Directory[T]) nearest(named []located[T], key, from string) located[T] {
 	// In sorted order, the longest shared prefix is next to where from would go.
 	i := search(named, from)
 	before, after := named[max(i-1, 0)], named[min(i, len(named)-1)]
 	prefix := max(input.SharedPrefix(before.location, from), input.SharedPrefix(after.location, from))
 	folder, _ := path.Split(from[:prefix])
 	for _, folder := range []string{folder, folder + "Resources/"} {
-		if file, found := d.inFolder[place{folder, key}]; found {
-			return file, true
+		l, found := d.inFolder[place{folder, key}]
+		if i := search(named, l.location); found && i < len(named) && named[i].location == l.location {
+			return l
 		}
 	}
-	return named[search(named, from[:prefix])].file, true
+	return named[search(named, from[:prefix])]
 }
 
 func search[T any](named []located[T], location string) int {

@@ -31,6 +31,20 @@ func TestNearestFile(t *testing.T) {
 	}
 }
 
+func TestPlayersDoNotShareFiles(t *testing.T) {
+	files := []string{"a/Data/globalgamemanagers", "b/Data/data.unity3d/globalgamemanagers", "b/Data/x.resS", "b/Data/CAB-1", "z/CAB-1"}
+	for _, c := range []struct{ from, name, want string }{
+		{"a/Data/level0", "x.resS", ""},
+		{"b/Data/data.unity3d/level0", "x.resS", "b/Data/x.resS"},
+		{"a/Data/StreamingAssets/CAB-2", "CAB-1", "z/CAB-1"},
+		{"patch/level1", "x.resS", "b/Data/x.resS"},
+	} {
+		if got := find(files, c.name, c.from); got != c.want {
+			t.Errorf("%s from %s: got %q, want %q", c.name, c.from, got, c.want)
+		}
+	}
+}
+
 func TestNoFileSharesMoreFolders(t *testing.T) {
 	r := rand.New(rand.NewPCG(8, 9))
 	location := func(name string) string {

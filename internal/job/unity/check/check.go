@@ -14,8 +14,6 @@ import (
 
 	"github.com/assetlens/assetlens/internal/base/parallel"
 	"github.com/assetlens/assetlens/internal/base/status"
-	"github.com/assetlens/assetlens/internal/files/filekind"
-	"github.com/assetlens/assetlens/internal/files/input"
 	"github.com/assetlens/assetlens/internal/unity/locate"
 	"github.com/assetlens/assetlens/internal/unity/typesource"
 	"github.com/assetlens/assetlens/pkg/assets"
@@ -72,7 +70,6 @@ type checker struct {
 	// wholeBuild is set if the content is a folder, and so should have all of a player's files.
 	wholeBuild bool
 
-	kinds       sync.Map // the path of an input to its filekind.Kind
 	codeLayouts sync.Map // codeLayoutKey to func() codeLayout
 
 	// What follows is merged from the findings, in the order of the files.
@@ -174,15 +171,6 @@ func (c *checker) checkFile(found *findings) {
 		}
 	}
 	c.checkListedReferences(found)
-}
-
-func (c *checker) isBlob(path string) bool {
-	kind, known := c.kinds.Load(path)
-	if !known {
-		kind = input.KindAt(path)
-		c.kinds.Store(path, kind)
-	}
-	return kind == filekind.Blob
 }
 
 func (c *checker) merge(found *findings) {

@@ -114,6 +114,20 @@ func TestStreamsBelongToTheirObjects(t *testing.T) {
 	}
 }
 
+func TestBytesAfterAFileAreCompared(t *testing.T) {
+	for tail, want := range map[string][]string{"\x00\x00\x00": {"changed storage a padding", "changed storage level0 padding"}, "more": {"added entry a", "added entry level0"}} {
+		got, _ := compare(t, func(folder string, isNew bool) {
+			check(t, gen.WriteBundle(filepath.Join(folder, "a"), bundle.LZ4, textures("CAB-a", "red")))
+			check(t, textures("level0", "red").WriteLoose(folder))
+			for _, name := range []string{"a", "level0"} {
+				data, err := os.ReadFile(filepath.Join(folder, name))
+				check(t, errors.Join(err, os.WriteFile(filepath.Join(folder, name), append(data, pick(isNew, "", tail)...), 0o600)))
+			}
+		})
+		expect(t, got, want...)
+	}
+}
+
 func TestMissingStream(t *testing.T) {
 	for _, onBothSides := range []bool{false, true} {
 		_, result := compare(t, func(folder string, isNew bool) {

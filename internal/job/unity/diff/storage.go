@@ -1,8 +1,10 @@
 package diff
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
+	"io"
 	"path/filepath"
 	"slices"
 
@@ -122,6 +124,13 @@ func (c *comparison) packing(in *scan.Input, opened *scan.Opened, withStreams bo
 	if opened.Kind == scan.Bundle {
 		c.listBundle(&p, in.Path.Path, opened.Files, withStreams)
 	}
+	for _, file := range opened.Files {
+		name := trailingName
+		if opened.Kind == scan.Bundle {
+			name = file.Name + "/" + name
+		}
+		c.addTrailing(&p, name, file.String(), file.Tables.Trailing())
+	}
 	for i := 0; i < len(in.Streams) && withStreams; i++ {
 		name := input.BaseName(in.Streams[i])
 		if opened.Kind == scan.Serialized {
@@ -138,6 +147,20 @@ func (c *comparison) addExtra(p *packing, name string, content digest, err error
 	p.extras = append(p.extras, &extra{name, content})
 }
 
+// trailingName is the entry that stands for the bytes after the end of a file or bundle.
+const trailingName = "@trailing"
+
+// addTrailing adds the bytes that follow a file, unless they are only padding.
+func (c *comparison) addTrailing(p *packing, name, file string, data *io.SectionReader) {
+	const longestPadding = 4096
+	head, _ := io.ReadAll(io.LimitReader(data, longestPadding)) // hashing meets the same error
+	if int64(len(head)) == data.Size() && len(bytes.Trim(head, "\x00")) == 0 {
+		return
+	}
+	content, err := hashContent(file, data)
+	c.addExtra(p, name, content, err)
+}
+
 func (c *comparison) listBundle(p *packing, path string, files []*assets.File, withStreams bool) {
 	b, err := bundle.Open(path)
 	if err != nil {
@@ -150,6 +173,7 @@ func (c *comparison) listBundle(p *packing, path string, files []*assets.File, w
 		isFile[file.Name] = true
 	}
 	p.compression = b.Compression()
+	c.addTrailing(p, trailingName, path, b.Trailing())
 	for entry, err := range b.Leaves() {
 		if err != nil {
 			c.addProblem(err)

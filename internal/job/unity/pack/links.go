@@ -199,7 +199,7 @@ func (e *editor) checkStream(l fileLink) error {
 	case !missing:
 		return fmt.Errorf("the stream would lead nowhere: %w", cursor.Cause(err))
 	case !l.hadStream:
-		return fmt.Errorf("the stream would lead nowhere: %s is neither in the base nor beside it", s.path)
+		return fmt.Errorf("the stream would lead nowhere: %s is neither in the base nor beside it or the output", s.path)
 	default:
 		e.warnUnchecked(err, "a changed stream in it is")
 	}

@@ -6,6 +6,9 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"os"
+	"path/filepath"
+	"slices"
 
 	"github.com/assetlens/assetlens/internal/base/jsonedit"
 	"github.com/assetlens/assetlens/internal/base/status"
@@ -31,8 +34,9 @@ func Run(ctx context.Context, o Options, r status.Reporter) error {
 		return err
 	}
 	var done Summary
+	options := append(slices.Clip(o.Assets), assets.WithSearchPath(streamsBeside(o.Output)...))
 	fill := func(w io.Writer) (err error) {
-		done, err = Apply(ctx, w, o.Base, jsonedit.File(o.Edits), r, o.Assets...)
+		done, err = Apply(ctx, w, o.Base, jsonedit.File(o.Edits), r, options...)
 		if err == nil && done.Records == 0 {
 			return fmt.Errorf("%s: holds no records", o.Edits)
 		}
@@ -47,6 +51,18 @@ func Run(ctx context.Context, o Options, r status.Reporter) error {
 	}
 	r.Notef("wrote %s with %s changed", o.Output, changes)
 	return nil
+}
+
+// streamsBeside returns the stream files in the output's folder, which an edit may point at.
+func streamsBeside(output string) []string {
+	entries, _ := os.ReadDir(filepath.Dir(output)) // writing the output reports a bad folder
+	var paths []string
+	for _, entry := range entries {
+		if !entry.IsDir() && input.IsResource(entry.Name()) {
+			paths = append(paths, filepath.Join(filepath.Dir(output), entry.Name()))
+		}
+	}
+	return paths
 }
 
 func (o Options) checkOutput() error {

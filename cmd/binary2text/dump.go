@@ -25,6 +25,7 @@ func dumpCommand() cli.Command {
 		Examples: []string{
 			"binary2text level0  # writes level0.txt, as Unity's tool does",
 			"binary2text props.bundle --stdout --type Material --name 'Crate*'",
+			"binary2text Game_Data --stdout --annotate --script 'Player*'",
 			"binary2text Build/ --json --stdout | jq 'select(.type == \"Texture2D\") | .name'",
 			"binary2text Game_Data/level0 --types classdata.tpk  # a player without type trees",
 		},
@@ -39,6 +40,7 @@ func setupDump(flags *pflag.FlagSet) cli.Run {
 	flags.BoolVar(&options.HexFloat, "hexfloat", false, "show the bits of each float as well")
 	flags.BoolVar(&options.TypeInfo, "typeinfo", false, "show the type trees ahead of the objects")
 	cli.OneDash(flags, "detailed", "largebinaryhashonly", "hexfloat", "typeinfo")
+	flags.BoolVar(&options.Annotate, "annotate", false, "end lines with each object's name, GameObject and script, and with what each pointer points at")
 	flags.BoolVar(&options.JSON, "json", false, "write one JSON record a line")
 	addQuoteFlag(flags, &options.QuoteLargeInts)
 	toStdout := flags.Bool("stdout", false, "write to standard output")
@@ -47,10 +49,10 @@ func setupDump(flags *pflag.FlagSet) cli.Run {
 
 	return func(c *cli.Context) (err error) {
 		if options.JSON && options.TextOptions != (dump.TextOptions{}) {
-			return cli.Usagef("-detailed, -largebinaryhashonly, -hexfloat and -typeinfo shape the text, so they do not go with --json")
+			return cli.Usagef("-detailed, -largebinaryhashonly, -hexfloat, -typeinfo and --annotate shape the text, so they do not go with --json")
 		}
-		if options.QuoteLargeInts && !options.JSON {
-			return cli.Usagef("--quote-large-ints needs --json")
+		if err := checkQuoteFlag(options.QuoteLargeInts, options.JSON); err != nil {
+			return err
 		}
 		if options.Options, err = in.options(c); err != nil {
 			return err

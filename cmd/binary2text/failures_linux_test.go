@@ -19,6 +19,8 @@ func TestFailures(t *testing.T) {
 		"binary2text build out.txt.zst",
 		"binary2text build --json --stdout",
 		"binary2text list build",
+		"binary2text tree build",
+		"binary2text grep Lamp build --json",
 		"binary2text export build -o out --json",
 		"binary2text diff a.bundle b.bundle",
 		"binary2text check a.bundle",

@@ -14,7 +14,7 @@ func listCommand() cli.Command {
 		Args:    "INPUT...",
 		Summary: "List the objects of files, bundles and folders",
 		Examples: []string{
-			"binary2text list props.bundle  # id, class, size and name of each object",
+			"binary2text list props.bundle  # id, class, size, name and script of each object",
 			"binary2text list Build/ --type Texture2D --json",
 		},
 		Setup: setupList,
@@ -27,8 +27,8 @@ func setupList(flags *pflag.FlagSet) cli.Run {
 	addQuoteFlag(flags, &records.QuoteLargeInts)
 	in := addInputFlags(flags)
 	return func(c *cli.Context) error {
-		if records.QuoteLargeInts && !*asJSON {
-			return cli.Usagef("--quote-large-ints needs --json")
+		if err := checkQuoteFlag(records.QuoteLargeInts, *asJSON); err != nil {
+			return err
 		}
 		options, err := in.options(c)
 		if err != nil {

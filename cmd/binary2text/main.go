@@ -12,6 +12,8 @@ func app() cli.App {
 		Default: dumpCommand(),
 		Commands: []cli.Command{
 			listCommand(),
+			treeCommand(),
+			grepCommand(),
 			exportCommand(),
 			diffCommand(),
 			indexCommand(),

@@ -8,10 +8,10 @@ import (
 	"github.com/assetlens/assetlens/internal/job/unity/inputs"
 )
 
-// selectionFlags are --id, --type and --name.
+// selectionFlags are --id, --type, --name and --script.
 type selectionFlags struct {
-	ids          []int64
-	types, names []string
+	ids                   []int64
+	types, names, scripts []string
 }
 
 func addSelectionFlags(flags *pflag.FlagSet) *selectionFlags {
@@ -19,17 +19,17 @@ func addSelectionFlags(flags *pflag.FlagSet) *selectionFlags {
 	flags.Int64SliceVar(&s.ids, "id", nil, "only the object with path ID `N`; repeatable")
 	flags.StringSliceVar(&s.types, "type", nil, "only objects of class `T`, a name or a number; repeatable")
 	flags.StringArrayVar(&s.names, "name", nil, "only objects whose name matches `GLOB`, in any letter case; repeatable")
+	flags.StringArrayVar(&s.scripts, "script", nil, "only objects of a script whose class matches `GLOB`, with or without its namespace; repeatable")
 	return &s
 }
 
-func (s *selectionFlags) parse() (inputs.Selection, error) {
-	selection := inputs.Selection{IDs: s.ids, Types: s.types}
-	for _, name := range s.names {
-		pattern, err := glob.Compile(name)
-		if err != nil {
-			return selection, cli.Usagef("--name: %v", err)
-		}
-		selection.Names = append(selection.Names, pattern)
+func (s *selectionFlags) parse() (selection inputs.Selection, err error) {
+	selection.IDs, selection.Types = s.ids, s.types
+	if selection.Names, err = glob.CompileAll(s.names); err != nil {
+		return selection, cli.Usagef("--name: %v", err)
+	}
+	if selection.Scripts, err = glob.CompileAll(s.scripts); err != nil {
+		return selection, cli.Usagef("--script: %v", err)
 	}
 	return selection, nil
 }
@@ -56,4 +56,11 @@ func (f inputFlags) options(c *cli.Context) (o inputs.Options, err error) {
 // addQuoteFlag adds the flag that keeps 64-bit integers whole in tools whose numbers are doubles.
 func addQuoteFlag(flags *pflag.FlagSet, quote *bool) {
 	flags.BoolVar(quote, "quote-large-ints", false, "with --json, write integers beyond 2^53 as strings, which jq and JavaScript cannot round")
+}
+
+func checkQuoteFlag(quote, asJSON bool) error {
+	if quote && !asJSON {
+		return cli.Usagef("--quote-large-ints needs --json")
+	}
+	return nil
 }

@@ -25,7 +25,7 @@ from one asset, resource, scene or player setting.`,
 }
 
 func setupWhy(flags *pflag.FlagSet) cli.Run {
-	var question index.Question
+	question := index.Question{Remedy: treesRemedy + ", then index again"}
 	flags.StringVar(&question.Type, "type", "", "only objects of class `T`, such as Texture2D")
 	flags.BoolVar(&question.All, "all", false, "show every matching object and every chain, not the first ten")
 	flags.BoolVar(&question.JSON, "json", false, "write one JSON record for each chain; implies --all")

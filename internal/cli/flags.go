@@ -172,7 +172,7 @@ func normalise(flags *pflag.FlagSet, args []string) ([]string, error) {
 
 // isFlag is false for "-" and for a negative number, as half of all object IDs are.
 func isFlag(arg string) bool {
-	return strings.HasPrefix(arg, "-") && strings.Trim(arg[1:], "0123456789") != ""
+	return strings.HasPrefix(arg, "-") && strings.Trim(arg[1:], "0123456789.") != ""
 }
 
 func set(flags *pflag.FlagSet, flag *pflag.Flag, value string) error {

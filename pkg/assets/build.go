@@ -34,6 +34,7 @@ type Build struct {
 	inputs []input.Path
 	only   *source // the input, when that is one file
 	search []string
+	others []*Build
 	types  *Types
 
 	mu      sync.Mutex
@@ -54,6 +55,13 @@ type Option func(*Build)
 // as the bundles that this one depends on. [Build.Files] does not yield them.
 func WithSearchPath(paths ...string) Option {
 	return func(b *Build) { b.search = append(b.search, paths...) }
+}
+
+// WithSearchBuild lets pointers lead into another build too, such as the player that
+// bundles were made for. That build lists its files once, however many use it, and
+// must stay open as long as they do.
+func WithSearchBuild(other *Build) Option {
+	return func(b *Build) { b.others = append(b.others, other) }
 }
 
 // Open opens a file of any kind that holds Unity objects, or a folder of them.

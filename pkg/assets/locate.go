@@ -162,7 +162,15 @@ func (h holder) location() string {
 }
 
 func (m *member) findInBuild(stored string) (*member, error) {
-	b := m.source.build
+	for _, b := range append([]*Build{m.source.build}, m.source.build.others...) {
+		if found, err := m.findAmong(b, stored); found != nil || err != nil {
+			return found, err
+		}
+	}
+	return nil, nil //nolint:nilnil // the caller goes on to look elsewhere
+}
+
+func (m *member) findAmong(b *Build, stored string) (*member, error) {
 	b.indexOnce.Do(b.indexNames)
 	var paths []string
 	nearest, found := b.index.Find(locate.Key(stored), holder{m.source.path, m.name}.location())

@@ -21,6 +21,7 @@ type Question struct {
 	All, JSON  bool
 	Colour     textfmt.Colour
 	Rules      Rules
+	Remedy     string // what to do about objects that had no type tree
 }
 
 // Why writes the chains of references to each object that a question names in the index at path.
@@ -28,7 +29,7 @@ func Why(ctx context.Context, w io.Writer, path string, q Question, r status.Rep
 	return with(ctx, path, func(db *DB) error {
 		err := db.explain(w, q)
 		if n := db.withoutTrees(); n > 0 {
-			r.Notef("names and chains may be missing: %s had no type tree when indexed", textfmt.Count(n, "object"))
+			r.Notef("names and chains may be missing: %s had no type tree when indexed; %s", textfmt.Count(n, "object"), q.Remedy)
 		}
 		return err
 	})

@@ -54,7 +54,7 @@ func misfits(v typetree.Value) bool {
 
 func objectOf(o *assets.Object) Object {
 	v := Object{Input: filepath.ToSlash(o.File.Input), File: o.File.Name, Place: placeOf(o.File), ID: o.ID, Expected: o.Size, Owner: o.Name()}
-	if owner, err := o.Follow("m_GameObject"); err == nil {
+	if owner, _ := o.GameObject(); owner != nil {
 		v.Owner = owner.Name()
 	}
 	return v

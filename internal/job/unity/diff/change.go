@@ -22,6 +22,7 @@ type Change struct {
 	Input, File            string
 	ID, OldID              int64 // OldID is set only if the ID changed
 	Type, Name, GameObject string
+	Script                 string
 	Size, OldSize          int64
 
 	// Field is empty if the subject was added, removed or renumbered as a whole.
@@ -108,6 +109,6 @@ func changeTo(subject diff.Subject, op diff.Op) Change {
 		Kind: subject.Kind, Op: op, Input: attr("input").Label(), File: attr("file").Label(),
 		ID: attr("id").Int64(), OldID: attr("oldId").Int64(), Size: attr("size").Int64(), OldSize: attr("oldSize").Int64(),
 		Type: attr("type").Label(), Name: attr("name").Label(), GameObject: attr("gameObject").Label(), Field: attr("field").Label(),
-		Old: attr("old").JSON(), New: attr("new").JSON(), OldText: attr("old").Label(), NewText: attr("new").Label(),
+		Script: attr("script").Label(), Old: attr("old").JSON(), New: attr("new").JSON(), OldText: attr("old").Label(), NewText: attr("new").Label(),
 	}
 }

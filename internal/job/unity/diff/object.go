@@ -9,6 +9,7 @@ import (
 
 	"github.com/assetlens/assetlens/internal/base/diff"
 	"github.com/assetlens/assetlens/internal/base/textfmt"
+	"github.com/assetlens/assetlens/internal/job/unity/label"
 	"github.com/assetlens/assetlens/internal/job/unity/scan"
 	"github.com/assetlens/assetlens/pkg/assets"
 	"github.com/assetlens/assetlens/pkg/serialized"
@@ -222,19 +223,14 @@ func totalSize(o *assets.Object) int64 {
 	if o == nil {
 		return 0
 	}
-	size := o.Size
-	streams, _ := o.Streams()
-	for _, stream := range streams {
-		size += stream.Size
-	}
-	return size
+	return o.Size + label.Streamed(o)
 }
 
 // describe names an object for output, and notes its type and growth in f.
 func (c *objectComparer) describe(o both[*assets.Object], f *finding) diff.Subject {
 	shown, size := cmp.Or(o.new, o.old), both[int64]{totalSize(o.old), totalSize(o.new)}
 	f.typeName, f.growth = shown.TypeName(), size.new-size.old
-	s := diff.Subject{Kind: "object", Title: title(shown), Attrs: []diff.Member{
+	s := diff.Subject{Kind: "object", Title: label.Long(shown), Attrs: []diff.Member{
 		member("input", diff.Text(c.input)), member("file", diff.Text(shown.File.Name)), member("id", diff.Int(shown.ID)),
 	}}
 	if o.old != nil && o.old.ID != shown.ID {
@@ -242,7 +238,10 @@ func (c *objectComparer) describe(o both[*assets.Object], f *finding) diff.Subje
 		s.Title += ", was #" + strconv.FormatInt(o.old.ID, 10)
 	}
 	s.Attrs = append(s.Attrs, member("type", diff.Text(f.typeName)), member("name", diff.Text(shown.Name())))
-	if owner := ownerName(shown); owner != "" {
+	if script := label.Script(shown); script.Class != "" {
+		s.Attrs = append(s.Attrs, member("script", diff.Text(script.String())))
+	}
+	if owner := label.GameObject(shown); owner != "" {
 		s.Attrs = append(s.Attrs, member("gameObject", diff.Text(owner)))
 	}
 	return withSizes(s, size, o.old != nil && o.new != nil)

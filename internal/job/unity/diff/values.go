@@ -1,7 +1,6 @@
 package diff
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"path"
@@ -9,8 +8,8 @@ import (
 	"strconv"
 
 	"github.com/assetlens/assetlens/internal/base/diff"
-	"github.com/assetlens/assetlens/internal/base/textfmt"
 	"github.com/assetlens/assetlens/internal/job/unity/dump"
+	"github.com/assetlens/assetlens/internal/job/unity/label"
 	"github.com/assetlens/assetlens/internal/unity/locate"
 	"github.com/assetlens/assetlens/internal/unity/typesource"
 	"github.com/assetlens/assetlens/pkg/assets"
@@ -89,41 +88,29 @@ func (s *side) pointer(p typetree.Pointer) diff.Value {
 	}
 	to := s.destination(p)
 	return diff.LazyRef(fmt.Sprint(to), func() diff.Value {
-		label := s.label(p, to)
-		return diff.Ref("", label,
-			member("m_FileID", diff.Int(int64(p.FileID))), member("m_PathID", diff.Int(p.PathID)), member("@target", diff.Text(label)))
+		name := s.label(p, to)
+		return diff.Ref("", name,
+			member("m_FileID", diff.Int(int64(p.FileID))), member("m_PathID", diff.Int(p.PathID)), member("@target", diff.Text(name)))
 	})
 }
 
 // label names a pointer's target, which may open the file beside this one.
 func (s *side) label(p typetree.Pointer, to destination) string {
-	label := "#" + strconv.FormatInt(p.PathID, 10)
+	name := "#" + strconv.FormatInt(p.PathID, 10)
 	o, err := s.Resolve(p)
 	if err == nil {
-		label = title(o)
+		name = label.Short(o)
 	}
 	if p.FileID != 0 {
-		label += " in " + s.target(p.FileID).name
+		name += " in " + s.target(p.FileID).name
 	}
 	if err != nil && to.id != p.PathID {
-		label += fmt.Sprintf(", which is now #%d", to.id)
+		name += fmt.Sprintf(", which is now #%d", to.id)
 	}
-	return label
+	return name
 }
 
 func member(name string, value diff.Value) diff.Member { return diff.Member{Name: name, Value: value} }
-
-// title names an object. A component goes by its GameObject's name.
-func title(o *assets.Object) string {
-	return textfmt.Label(o.TypeName(), cmp.Or(o.Name(), ownerName(o)), o.ID)
-}
-
-func ownerName(o *assets.Object) string {
-	if id := ownerID(o); id != 0 && o.File.Object(id) != nil {
-		return o.File.Object(id).Name()
-	}
-	return ""
-}
 
 // object describes a whole object, with streams in place of the fields that point at them.
 func (s *side) object(o *assets.Object, data []byte, streams map[string]diff.Value) (diff.Value, error) {

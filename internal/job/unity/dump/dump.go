@@ -24,6 +24,7 @@ func Run(ctx context.Context, w io.Writer, paths []string, o Options, r status.R
 	if o.JSON {
 		printer = JSON(o.JSONOptions)
 	}
+	o.Linked = o.JSON || o.Annotate
 	run := inputs.Open(ctx, paths, o.Options, r)
 	if err := run.Stream(w, printer); err != nil {
 		return err

@@ -179,7 +179,7 @@ func FuzzDump(f *testing.F) {
 				t.Errorf("not JSON: %s", line)
 			}
 		}
-		if text, _ := dumped(t, path, Options{TextOptions: TextOptions{true, true, true, true}, Options: inputs.Options{Jobs: 1}}); strings.ContainsAny(text, "\x00\x1b") {
+		if text, _ := dumped(t, path, Options{TextOptions: TextOptions{true, true, true, true, true}, Options: inputs.Options{Jobs: 1}}); strings.ContainsAny(text, "\x00\x1b") {
 			t.Errorf("control codes in %q", text)
 		}
 	})

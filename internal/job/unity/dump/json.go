@@ -10,6 +10,7 @@ import (
 	"github.com/assetlens/assetlens/internal/base/cursor"
 	"github.com/assetlens/assetlens/internal/base/parallel"
 	"github.com/assetlens/assetlens/internal/base/textfmt"
+	"github.com/assetlens/assetlens/internal/job/unity/label"
 	"github.com/assetlens/assetlens/pkg/assets"
 	"github.com/assetlens/assetlens/pkg/typetree"
 )
@@ -40,9 +41,11 @@ func (j jsonFormat) Object(out *parallel.Buffer, o *assets.Object) (err error) {
 	v := newJSONVisitor(out, j.QuoteLargeInts)
 	defer v.finish()
 	e := &v.json
-	e.Object().PlainKey("kind").Raw(`"object"`).PlainKey("input").String(o.File.Input).PlainKey("file").String(o.File.Name)
-	e.PlainKey("id").Int(o.ID).PlainKey("class").Int(int64(o.Class))
-	e.PlainKey("type").String(o.TypeName()).PlainKey("name").String(o.Name()).PlainKey("size").Int(o.Size)
+	label.WriteJSON(e.Object().PlainKey("kind").Raw(`"object"`), o)
+	e.PlainKey("size").Int(o.Size)
+	if streamed := label.Streamed(o); streamed > 0 {
+		e.PlainKey("streamed").Int(streamed)
+	}
 	if !j.WithoutData {
 		if origin := o.TreeOrigin(); origin.Guessed {
 			e.Key("guessedFrom").String(origin.Source)

@@ -11,6 +11,7 @@ import (
 	"github.com/assetlens/assetlens/internal/base/parallel"
 	"github.com/assetlens/assetlens/internal/base/textfmt"
 	"github.com/assetlens/assetlens/internal/job/unity/inputs"
+	"github.com/assetlens/assetlens/internal/job/unity/label"
 	"github.com/assetlens/assetlens/pkg/assets"
 	"github.com/assetlens/assetlens/pkg/serialized"
 	"github.com/assetlens/assetlens/pkg/typetree"
@@ -22,12 +23,13 @@ type textFormat struct {
 	folder string // the input, if it is a folder
 }
 
-// TextOptions are the flags of Unity's binary2text.
+// TextOptions shape the text. All but Annotate are flags of Unity's binary2text.
 type TextOptions struct {
 	Detailed            bool
 	HexFloat            bool
 	LargeBinaryHashOnly bool
 	TypeInfo            bool
+	Annotate            bool // end lines with what an object is, and what a pointer points at
 }
 
 func (t textFormat) File(out *parallel.Buffer, f *assets.File, first bool) {
@@ -62,6 +64,7 @@ func (t textFormat) Object(out *parallel.Buffer, o *assets.Object) error {
 	value := o.Value()
 	if inputs.IsUndecodable(value.Err()) {
 		appendUndecoded(out, o, value.Err())
+		t.annotate(out, o)
 		return value.Err()
 	}
 	out.B = strconv.AppendInt(append(out.B, "\n\nID: "...), o.ID, 10)
@@ -73,7 +76,8 @@ func (t textFormat) Object(out *parallel.Buffer, o *assets.Object) error {
 	} else {
 		out.B = append(append(out.B, textfmt.Safe(o.TypeName())...), '\n')
 	}
-	err := value.Walk(&textVisitor{TextOptions: t.TextOptions, out: out, root: value.Layout(), depth: 1})
+	t.annotate(out, o)
+	err := value.Walk(t.visitor(out, o.File, value.Layout()))
 	if err != nil {
 		out.B = fmt.Appendf(out.B, "\t<error: %s>\n", textfmt.Safe(cursor.Cause(err).Error()))
 		appendUnreadText(out, o, err)
@@ -81,6 +85,21 @@ func (t textFormat) Object(out *parallel.Buffer, o *assets.Object) error {
 		out.B = fmt.Appendf(out.B, "\t<layout guessed from %s>\n", textfmt.Safe(origin.Source))
 	}
 	return err
+}
+
+// annotate ends an object's first line with what the object is.
+func (t textFormat) annotate(out *parallel.Buffer, o *assets.Object) {
+	if t.Annotate {
+		out.B = appendNote(out.B, label.Long(o))
+	}
+}
+
+func (t textFormat) visitor(out *parallel.Buffer, f *assets.File, root *typetree.Field) typetree.Visitor {
+	v := &textVisitor{TextOptions: t.TextOptions, out: out, root: root, depth: 1}
+	if t.Annotate {
+		return &annotator{textVisitor: v, file: f}
+	}
+	return v
 }
 
 func appendUndecoded(out *parallel.Buffer, o *assets.Object, why error) {

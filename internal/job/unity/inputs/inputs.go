@@ -32,6 +32,9 @@ type Options struct {
 	Selection
 	Assets []assets.Option // for each call of [assets.Open]
 	Jobs   int
+	// Linked lets pointers lead from any input into any other, as to the bundle that
+	// has a build's MonoScripts. It costs a second listing of the inputs.
+	Linked bool
 }
 
 // Run is one pass over the inputs. Call [Run.Each] or [Run.Stream] once, and then
@@ -64,6 +67,9 @@ func Open(ctx context.Context, paths []string, o Options, r status.Reporter) *Ru
 		fileProgress = r.Progress("files", int64(len(found)))
 	} else {
 		run.progress = r.Progress("objects", 0)
+	}
+	if len(found) > 1 && (o.Linked || len(o.Scripts) > 0) {
+		o.Assets = linked(paths, o.Assets)
 	}
 	run.files = openAll(found, o, fileProgress)
 	return run

@@ -32,6 +32,18 @@ func openAll(found []input.Path, o Options, progress *status.Progress) iter.Seq2
 	}
 }
 
+// linked adds an option that lets pointers lead into all of paths. The collector closes their build.
+func linked(paths []string, options []assets.Option) []assets.Option {
+	options = slices.Clip(options)
+	for _, path := range paths {
+		// A path that does not open is reported in its turn.
+		if all, err := assets.Open(path, append(options, assets.WithSearchPath(paths...))...); err == nil {
+			return append(options, assets.WithSearchBuild(all))
+		}
+	}
+	return options
+}
+
 func (in opened) eachFile(yield func(*assets.File, error) bool) bool {
 	if in.build == nil {
 		return true

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/assetlens/assetlens/internal/base/glob"
+	"github.com/assetlens/assetlens/internal/job/unity/label"
 	"github.com/assetlens/assetlens/internal/unity/classid"
 	"github.com/assetlens/assetlens/pkg/assets"
 )
@@ -15,10 +16,12 @@ type Selection struct {
 	IDs   []int64
 	Types []string // class names in any letter case, or class numbers
 	Names []glob.Pattern
+	// Scripts fit Class, Namespace.Class or Assembly:Namespace.Class.
+	Scripts []glob.Pattern
 }
 
 // IsEmpty reports whether every object is selected.
-func (s Selection) IsEmpty() bool { return len(s.IDs)+len(s.Types)+len(s.Names) == 0 }
+func (s Selection) IsEmpty() bool { return len(s.IDs)+len(s.Types)+len(s.Names)+len(s.Scripts) == 0 }
 
 // Has reports whether the object is selected.
 func (s Selection) Has(o *assets.Object) bool {
@@ -28,11 +31,17 @@ func (s Selection) Has(o *assets.Object) bool {
 	if len(s.Types) > 0 && !slices.ContainsFunc(s.Types, func(name string) bool { return isOfType(o, name) }) {
 		return false
 	}
-	if len(s.Names) == 0 {
-		return true
-	}
-	name := o.Name()
-	return slices.ContainsFunc(s.Names, func(p glob.Pattern) bool { return p.Match(name) })
+	return (len(s.Scripts) == 0 || s.hasScript(o)) && (len(s.Names) == 0 || matchesAny(s.Names, o.Name()))
+}
+
+func (s Selection) hasScript(o *assets.Object) bool {
+	script := label.Script(o)
+	return script.Class != "" &&
+		(matchesAny(s.Scripts, script.Class) || matchesAny(s.Scripts, label.FullName(script)) || matchesAny(s.Scripts, script.String()))
+}
+
+func matchesAny(patterns []glob.Pattern, name string) bool {
+	return slices.ContainsFunc(patterns, func(p glob.Pattern) bool { return p.Match(name) })
 }
 
 // isOfType takes today's name for a class as well as the one in an old tree.

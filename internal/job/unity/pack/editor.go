@@ -43,6 +43,7 @@ type editor struct {
 	externals    []*externalChange
 	links        []fileLink
 	warned       map[string]bool
+	relabellings []relabelling
 
 	// For undoing what a tool rounded, filled on first need.
 	byRoundedID map[*assets.File]map[float64][]*assets.Object
@@ -80,7 +81,7 @@ func Apply(ctx context.Context, w io.Writer, base string, records iter.Seq2[json
 			return Summary{}, err
 		}
 	}
-	if err := e.checkLinks(); err != nil {
+	if err := cmp.Or(e.checkLinks(), e.checkRelabellings()); err != nil {
 		return Summary{}, err
 	}
 	return e.Summary, e.write(w, in)

@@ -16,7 +16,8 @@ import (
 )
 
 func (e *editor) applyObject(record jsonedit.Value) error {
-	err := record.Only("kind", "input", "file", "id", "class", "type", "name", "size", "guessedFrom", "data", "error", "unread")
+	err := record.Only("kind", "input", "file", "id", "class", "type", "name", "script", "gameObject", "size", "streamed",
+		"guessedFrom", "data", "error", "unread")
 	if err != nil {
 		return err
 	}
@@ -24,6 +25,7 @@ func (e *editor) applyObject(record jsonedit.Value) error {
 	if err != nil {
 		return err
 	}
+	e.noteRelabelling(record, object)
 	c, err := e.changeOf(record, object)
 	if c == nil || err != nil {
 		return err

@@ -55,12 +55,30 @@ func (r *rowReader) decodeStrip() {
 			narrow(dst)
 		}
 	default:
-		src := r.surface.blocks(l, r.first, r.stripRow, r.count)
-		for i := range r.count {
-			l.block(r.strip[16*i:], r.stride, src[i*l.size:])
-		}
+		decodeBlocks(r.strip, r.stride, r.surface.blocks(l, r.first, r.stripRow, r.count), l)
 		if l.channels == grey {
 			greyFromRed(dst)
+		}
+	}
+}
+
+// decodeBlocks decodes a row of blocks of 4 by 4 pixels. Textures have large flat
+// areas, where a block equals the one before, and its pixels can be copied.
+func decodeBlocks(dst []byte, stride int, src []byte, l *layout) {
+	size, decode := l.size, l.block
+	for at, x := 0, 0; at < len(src); {
+		block := src[at:][:size]
+		decode(dst[x:], stride, block)
+		first, head, tail := x, le.Uint64(block), le.Uint64(block[size-8:])
+		at, x = at+size, x+16
+		for at < len(src) && le.Uint64(src[at:]) == head && le.Uint64(src[at+size-8:]) == tail {
+			at, x = at+size, x+16
+		}
+		for y := 0; x > first+16 && y < 4; y++ {
+			row := dst[y*stride:][first:x]
+			for pixels := [16]byte(row); len(row) >= 16; row = row[16:] {
+				*(*[16]byte)(row) = pixels
+			}
 		}
 	}
 }

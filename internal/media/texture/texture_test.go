@@ -8,6 +8,7 @@ import (
 	"image/color"
 	"iter"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -171,6 +172,21 @@ func TestPartsOfFlippedPictures(t *testing.T) {
 	}
 }
 
+func TestRepeatedBlocks(t *testing.T) {
+	for f := BC1; f <= EACRGSigned; f++ {
+		a := noise(f, 4, 4).Data
+		b := slices.Concat(a[:len(a)-1], []byte{^a[len(a)-1]})
+		blocks := [][]byte{a, a, a, b, b}
+		row := decode(t, Surface{Format: f, Width: 20, Height: 4, Data: slices.Concat(blocks...)})
+		for i, block := range blocks {
+			got := FromImage(row.SubImage(image.Rect(4*i, 0, 4*i+4, 4)).(*image.NRGBA)).Data
+			if !bytes.Equal(got, decode(t, Surface{Format: f, Width: 4, Height: 4, Data: block}).Pix) {
+				t.Errorf("%v: block %d differs from the same block alone", f, i)
+			}
+		}
+	}
+}
+
 func TestRefusals(t *testing.T) {
 	for want, s := range map[string]Surface{
 		"over the limit":        {Format: BC1, Width: 65535, Height: 65535},
@@ -238,7 +254,7 @@ func TestStack(t *testing.T) {
 			second := s
 			second.Data = noiseBytes(9, len(s.Data))
 			whole, err := Stack([]Surface{s, second})
-			if want := append(decode(t, s).Pix, decode(t, second).Pix...); err != nil || !bytes.Equal(decode(t, whole).Pix, want) {
+			if want := slices.Concat(decode(t, s).Pix, decode(t, second).Pix); err != nil || !bytes.Equal(decode(t, whole).Pix, want) {
 				t.Errorf("%v, %d high, bottom up %v: the layers are not one below the other: %v", s.Format, s.Height, s.BottomUp, err)
 			}
 		}

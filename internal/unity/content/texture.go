@@ -100,6 +100,8 @@ func (t *Texture) check(file *assets.File, v typetree.Value) error {
 		return unsupportedf("%v tiled for the Switch", t.Format)
 	case file.Platform == platformXbox360:
 		return unsupportedf("%v byte-swapped for the Xbox 360", t.Format)
+	case t.crunch != 0 && t.class != classid.Texture2D && t.class != classid.Cubemap:
+		return unsupportedf("a %s in %v", classid.Name(t.class), t.Format)
 	case t.layers < 0 || t.layers > limits.TextureSide:
 		return fmt.Errorf("a texture cannot have %d layers", t.layers)
 	}

@@ -30,7 +30,7 @@ type Folder struct {
 	rest   string   // the way from base to path
 	root   *os.Root // of base
 	temp   string   // in root
-	staged *os.Root // of aside
+	staged *os.Root // of temp
 	inputs []string
 
 	mu    sync.Mutex

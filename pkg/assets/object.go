@@ -3,6 +3,7 @@ package assets
 import (
 	"fmt"
 	"io"
+	"io/fs"
 
 	"github.com/assetlens/assetlens/internal/base/cursor"
 	"github.com/assetlens/assetlens/internal/unity/classid"
@@ -93,6 +94,10 @@ func (o *Object) view(plan *typetree.Plan, data *io.SectionReader) typetree.Valu
 
 // Open returns a reader of the object's stored bytes.
 func (o *Object) Open() (*io.SectionReader, error) {
+	// The objects of a blob are in memory, where reading would not notice.
+	if o.File.member.source.in.IsClosed() {
+		return nil, o.File.named(fs.ErrClosed)
+	}
 	data, err := o.File.Tables.Data(o.Object)
 	return data, o.File.named(err)
 }

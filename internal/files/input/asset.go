@@ -15,7 +15,7 @@ import (
 
 // RefuseAsset fails if writing the output, such as "a report", to path would destroy
 // an asset or another binary file, unless that is of a kind that it may replace.
-func RefuseAsset(path, output string, replaceable ...Kind) error {
+func RefuseAsset(path, output string, replaceable ...filekind.Kind) error {
 	what := assetAt(path)
 	if what == "" || slices.ContainsFunc(replaceable, func(k filekind.Kind) bool { return k.String() == what }) {
 		return nil

@@ -120,6 +120,9 @@ func (f *File) Identified(kind filekind.Kind) {
 	}
 }
 
+// IsClosed reports whether Close has been called.
+func (f *File) IsClosed() bool { return f.closed.Load() }
+
 // Close unmaps the file. No read may be under way, and later ones fail with
 // [fs.ErrClosed]. It fails if the file was written to while it was open.
 func (f *File) Close() error {

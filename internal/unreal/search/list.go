@@ -20,7 +20,7 @@ type Input struct {
 	Err   error
 }
 
-// Open is [File.Open]. Only for a named file does the error say [input.ErrWrongKind].
+// Open is [File.Open]. Only for a named file does the error say [filekind.ErrWrongKind].
 func (in Input) Open(release wire.Release) (*upk.File, error) {
 	if in.Err != nil {
 		return nil, in.Err

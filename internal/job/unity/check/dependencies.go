@@ -6,6 +6,7 @@ import (
 	"path"
 	"strings"
 
+	"github.com/assetlens/assetlens/internal/files/filekind"
 	"github.com/assetlens/assetlens/internal/files/input"
 	"github.com/assetlens/assetlens/internal/job/unity/scan"
 	"github.com/assetlens/assetlens/internal/unity/classid"
@@ -85,7 +86,7 @@ func (g group) checkStreams(found *findings) {
 // shipsStreams is false for a blob, which leaves streamed bytes behind, and for the
 // editor's files, whose streams are in its library.
 func shipsStreams(f *assets.File) bool {
-	return !isEditorFile(f) && input.KindAt(f.Input) != input.Blob
+	return !isEditorFile(f) && input.KindAt(f.Input) != filekind.Blob
 }
 
 func unusableStream(err error) Problem {

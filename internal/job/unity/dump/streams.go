@@ -7,7 +7,7 @@ import (
 
 	"github.com/assetlens/assetlens/internal/base/status"
 	"github.com/assetlens/assetlens/internal/base/textfmt"
-	"github.com/assetlens/assetlens/internal/files/input"
+	"github.com/assetlens/assetlens/internal/files/filekind"
 	"github.com/assetlens/assetlens/pkg/bundle"
 )
 
@@ -20,7 +20,7 @@ func StreamChecksums(w io.Writer, path string, r status.Reporter) error {
 	}
 	defer b.Close()
 	for entry, err := range b.Leaves() {
-		if err == nil && input.Identify(entry, entry.Size()) == input.Serialized {
+		if err == nil && filekind.Identify(entry, entry.Size()) == filekind.Serialized {
 			continue
 		}
 		crc := crc32.NewIEEE()

@@ -43,7 +43,7 @@ func (r *Run) Stream(w io.Writer, p Printer) error {
 		}
 		if b.err != nil {
 			out.After(func() { r.tally.Unreadable(b.err) })
-			return nil
+			return nil //nolint:nilerr // one unreadable input does not stop the run
 		}
 		return r.print(b, p, out)
 	})

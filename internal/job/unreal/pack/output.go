@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 
+	"github.com/assetlens/assetlens/internal/base/fsmode"
 	"github.com/assetlens/assetlens/internal/files/filekind"
 	"github.com/assetlens/assetlens/internal/files/input"
 	"github.com/assetlens/assetlens/internal/files/output"
@@ -17,7 +18,7 @@ func RefuseOutput(path, jsonPath, base string) error {
 		return err
 	}
 	kind := filekind.Unknown
-	if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {
+	if info, err := os.Stat(path); err == nil && fsmode.IsFile(info.Mode()) {
 		kind = input.KindAt(path)
 	}
 	switch kind {

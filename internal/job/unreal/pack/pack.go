@@ -12,6 +12,7 @@ import (
 	"github.com/assetlens/assetlens/internal/base/jsonedit"
 	"github.com/assetlens/assetlens/internal/base/status"
 	"github.com/assetlens/assetlens/internal/base/textfmt"
+	"github.com/assetlens/assetlens/internal/files/filekind"
 	"github.com/assetlens/assetlens/internal/files/input"
 	"github.com/assetlens/assetlens/internal/files/output"
 	"github.com/assetlens/assetlens/internal/job/unreal/sources"
@@ -62,7 +63,7 @@ var errZen = errors.New("a Zen package cannot be edited: a game loads it only fr
 	"whose tables hold its hash and what it imports, and those cannot be written")
 
 func openBase(at upk.Place, release wire.Release) (*upk.File, error) {
-	if input.KindAt(at.Path) == input.Utoc {
+	if input.KindAt(at.Path) == filekind.Utoc {
 		return nil, cursor.InFile(at.Path, errZen)
 	}
 	base, err := search.Open(at, release)

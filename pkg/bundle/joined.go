@@ -44,15 +44,17 @@ func (b *Bundle) readArchives(source Content) error {
 	return nil
 }
 
-// addNext adds a later bundle. One that cannot be read becomes an entry, so that
-// it hides no other, and whoever opens nested containers learns what is wrong with it.
+// addNext adds a later bundle. One that cannot be read becomes an entry whose
+// reads fail with the reason, so that it is reported and hides no other.
 func (s *archives) addNext(b *Bundle, offset int64) error {
 	known := len(b.entries)
 	a, err := parseArchive(s.source, offset, b.budget)
 	if err != nil {
 		s.count++
 		s.end = filekind.NextBundle(s.source, offset+1, s.source.Size())
-		b.addEntries(s.source, []record{{name: fmt.Sprintf("bundle-at-%d", offset), offset: offset, size: s.end - offset}})
+		b.addEntries(unreadable{err}, []record{{name: fmt.Sprintf("bundle-at-%d", offset), size: s.end - offset}})
+		e := b.entries[known]
+		e.probe.Do(func() { e.nestedErr = inContainer(err) })
 	} else if err := s.add(b, a); err != nil {
 		return err
 	}
@@ -61,6 +63,10 @@ func (s *archives) addNext(b *Bundle, offset int64) error {
 	}
 	return nil
 }
+
+type unreadable struct{ err error }
+
+func (u unreadable) ReadAt([]byte, int64) (int, error) { return 0, u.err }
 
 func (s *archives) add(b *Bundle, a *archive) error {
 	s.all, s.end = append(s.all, a), a.end

@@ -156,12 +156,19 @@ func (standardInputError) Error() string {
 
 func (standardInputError) Unwrap() error { return fs.ErrNotExist }
 
+// Stat is [os.Stat] for an input that the user named. It explains why - is none.
+func Stat(path string) (fs.FileInfo, error) {
+	info, err := os.Stat(path)
+	if err != nil && path == "-" {
+		return nil, &fs.PathError{Op: "stat", Path: path, Err: standardInputError{}}
+	}
+	return info, err
+}
+
 // openPart opens one file on disk, which is closed with f.
 func (f *File) openPart(path string) (Sized, error) {
-	info, err := os.Stat(path)
+	info, err := Stat(path)
 	switch {
-	case err != nil && path == "-":
-		return nil, standardInputError{}
 	case err != nil:
 		return nil, err
 	case info.IsDir():

@@ -8,7 +8,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -68,7 +67,7 @@ func (p *Path) Close() (err error) {
 // folder names decide. It returns the reasons for what it had to leave out of a
 // folder, and an error if name itself cannot be read.
 func (p *Path) Add(name, mount string) (skipped []error, err error) {
-	if _, err := os.Stat(name); err != nil {
+	if _, err := input.Stat(name); err != nil {
 		return nil, err
 	}
 	all := p.add(name, mount)

@@ -41,7 +41,7 @@ func (j jsonFormat) Object(out *parallel.Buffer, o *assets.Object) (err error) {
 	v := newJSONVisitor(out, j.QuoteLargeInts)
 	defer v.finish()
 	e := &v.json
-	label.WriteJSON(e.Object().PlainKey("kind").Raw(`"object"`), o)
+	label.WriteJSONAfterFile(e.Raw(v.start.of(o.File)), o)
 	e.PlainKey("size").Int(o.Size)
 	if streamed := label.Streamed(o); streamed > 0 {
 		e.PlainKey("streamed").Int(streamed)
@@ -85,7 +85,21 @@ type jsonVisitor struct {
 	keyed   []bool // for each open compound, whether it is a struct
 	visited bool
 
+	start  recordStart
 	floats floatTexts
+}
+
+// recordStart remembers how the object records of one file begin. Escaping the
+// two paths again for each object would take a tenth of a scene's dump.
+type recordStart struct{ input, file, text string }
+
+func (s *recordStart) of(f *assets.File) string {
+	if s.text == "" || s.input != f.Input || s.file != f.Name {
+		var e textfmt.Encoder
+		e.Record("object").Key("input").String(f.Input).Key("file").String(f.Name)
+		*s = recordStart{f.Input, f.Name, string(e.Buf)}
+	}
+	return s.text
 }
 
 func newJSONVisitor(out *parallel.Buffer, quoteLargeInts bool) *jsonVisitor {

@@ -62,6 +62,11 @@ func Long(o *assets.Object) string {
 // WriteJSON writes the keys that say which object a record is about.
 func WriteJSON(e *textfmt.Encoder, o *assets.Object) {
 	e.PlainKey("input").String(o.File.Input).PlainKey("file").String(o.File.Name)
+	WriteJSONAfterFile(e, o)
+}
+
+// WriteJSONAfterFile is [WriteJSON] for a caller that has written input and file.
+func WriteJSONAfterFile(e *textfmt.Encoder, o *assets.Object) {
 	e.PlainKey("id").Int(o.ID).PlainKey("class").Int(int64(o.Class))
 	e.PlainKey("type").String(o.TypeName()).PlainKey("name").String(o.Name())
 	if script := Script(o); script.Class != "" {

@@ -13,6 +13,7 @@ import (
 	"github.com/assetlens/assetlens/internal/base/jsonedit"
 	"github.com/assetlens/assetlens/internal/base/status"
 	"github.com/assetlens/assetlens/internal/base/textfmt"
+	"github.com/assetlens/assetlens/internal/files/filekind"
 	"github.com/assetlens/assetlens/internal/files/input"
 	"github.com/assetlens/assetlens/internal/files/output"
 	"github.com/assetlens/assetlens/pkg/assets"
@@ -58,7 +59,7 @@ func streamsBeside(output string) []string {
 	entries, _ := os.ReadDir(filepath.Dir(output)) // writing the output reports a bad folder
 	var paths []string
 	for _, entry := range entries {
-		if !entry.IsDir() && input.IsResource(entry.Name()) {
+		if !entry.IsDir() && filekind.IsResource(entry.Name()) {
 			paths = append(paths, filepath.Join(filepath.Dir(output), entry.Name()))
 		}
 	}

@@ -28,7 +28,7 @@ type Input struct {
 
 // List returns the inputs in a folder, or the one that a file is, in a stable order.
 func List(root string) ([]Input, error) {
-	info, err := os.Stat(root)
+	info, err := input.Stat(root)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", root, errors.Unwrap(err))
 	}

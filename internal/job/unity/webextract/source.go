@@ -54,7 +54,7 @@ func (o Options) entriesOf(s *source) iter.Seq2[*bundle.Entry, error] {
 	if !o.Recursive {
 		all = func(yield func(*bundle.Entry, error) bool) {
 			for _, e := range s.Entries() {
-				if !yield(e, nil) {
+				if !yield(e, knownDamage(e)) {
 					return
 				}
 			}
@@ -67,6 +67,16 @@ func (o Options) entriesOf(s *source) iter.Seq2[*bundle.Entry, error] {
 			}
 		}
 	}
+}
+
+// knownDamage returns what is wrong with an entry that stands for an unreadable
+// bundle among several. Reading no bytes decompresses nothing.
+func knownDamage(e *bundle.Entry) error {
+	if e.Bundle().Joined() == 1 || e.Size() == 0 {
+		return nil
+	}
+	_, err := e.ReadAt(nil, 0)
+	return cursor.InFile(e.Path(), err)
 }
 
 func (o Options) matches(e *bundle.Entry) bool {

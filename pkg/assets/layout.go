@@ -54,12 +54,23 @@ func (o *Object) TreeOrigin() TreeOrigin {
 	return l.origin
 }
 
+// foundLayout is the result of looking for a layout, which the objects of one key share.
+type foundLayout struct {
+	layout
+	err error
+}
+
 func (o *Object) layout() (layout, error) {
-	return once(&o.File.layouts, o.layoutKey(), func() (layout, error) {
-		defer profile.Begin(profile.Types).End()
-		l, err := o.findLayout()
-		return l, o.File.named(err)
-	})
+	found := o.knownLayout.Load()
+	if found == nil {
+		found, _ = once(&o.File.layouts, o.layoutKey(), func() (*foundLayout, error) {
+			defer profile.Begin(profile.Types).End()
+			l, err := o.findLayout()
+			return &foundLayout{l, o.File.named(err)}, nil
+		})
+		o.knownLayout.Store(found)
+	}
+	return found.layout, found.err
 }
 
 // layoutKey returns a *serialized.Type, which costs no allocation, or a layoutKey.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"sync/atomic"
 
 	"github.com/assetlens/assetlens/internal/base/cursor"
 	"github.com/assetlens/assetlens/internal/unity/classid"
@@ -16,6 +17,11 @@ import (
 type Object struct {
 	*serialized.Object // ID, Class and Size
 	File               *File
+
+	// A dump asks each object for its layout several times, and a GameObject
+	// for its name once for each of its components.
+	knownLayout atomic.Pointer[foundLayout]
+	knownName   atomic.Pointer[string]
 }
 
 // An object up to this size is read in one piece, and a larger one as needed.
@@ -35,6 +41,18 @@ func (o *Object) TypeName() string {
 // Name returns the object's m_Name. It is empty if there is none, or if it cannot be read.
 // An object that starts with its name needs no type tree for it.
 func (o *Object) Name() string {
+	if o.Class != classid.GameObject {
+		return o.readName()
+	}
+	if known := o.knownName.Load(); known != nil {
+		return *known
+	}
+	name := o.readName()
+	o.knownName.Store(&name)
+	return name
+}
+
+func (o *Object) readName() string {
 	if head, ok := o.scriptHead(); ok {
 		name, _ := head.Field("m_Name").Text()
 		return name

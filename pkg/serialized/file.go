@@ -146,6 +146,10 @@ func (f *File) holds(o *Object) bool { return o.Offset >= 0 && o.Size <= f.size-
 // Find returns the index in Objects of the object with the given ID.
 func (f *File) Find(id int64) (index int, found bool) {
 	if f.byID == nil {
+		// A player's files number their objects from 1.
+		if i := id - 1; i >= 0 && i < int64(len(f.Objects)) && f.Objects[i].ID == id && (i == 0 || f.Objects[i-1].ID < id) {
+			return int(i), true
+		}
 		return slices.BinarySearchFunc(f.Objects, id, func(o Object, id int64) int { return cmp.Compare(o.ID, id) })
 	}
 	i, found := slices.BinarySearchFunc(f.byID, id, func(i int32, id int64) int { return cmp.Compare(f.Objects[i].ID, id) })

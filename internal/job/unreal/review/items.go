@@ -49,6 +49,9 @@ func (r *revision) describe(it *item) description {
 	} else {
 		out.fields = append(out.fields, d.declaration()...)
 	}
+	if it.holder != nil {
+		out.unread = slices.Concat(r.unread(it.holder), out.unread)
+	}
 	out.left = d.left
 	return out
 }

@@ -16,7 +16,7 @@ func (it *item) isInTitle(m diff.Member) bool {
 	case "FunctionReference", "VariableReference", "EventReference", "DelegateReference", "MacroGraphReference", "ProxyFactoryFunctionName",
 		"ProxyFactoryClass", "ProxyClass", "CustomFunctionName", "DelegatePropertyName", "DelegateOwnerClass", "ComponentPropertyName",
 		"ExtraFlags", "FunctionFlags", "bIsPureCast", "SignatureName", "SignatureClass":
-		return strings.HasPrefix(it.class, "K2Node_") // see origin, and nodeData
+		return strings.HasPrefix(it.class, "K2Node_") || strings.Contains(it.class, "LinkedAnim") // see origin, and nodeData
 	case "NodeComment":
 		return strings.HasSuffix(it.class, "Node_Comment")
 	case "TargetType", "StructType", "Enum", "InputAction", "InputActionName", "InputAxisName", "TimelineName", "CacheName", "NameOfCache", "SelectedFunctionName":
@@ -162,7 +162,7 @@ func (r *revision) nodesByGraph() map[*item][]*item {
 	nodes := map[*item][]*item{}
 	for _, it := range r.items {
 		if it.role == node {
-			nodes[it.outer] = append(nodes[it.outer], it)
+			nodes[it.graph()] = append(nodes[it.graph()], it)
 		}
 	}
 	for g, list := range nodes {

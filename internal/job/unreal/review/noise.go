@@ -184,15 +184,22 @@ func isEmptyLiteral(v diff.Value) bool {
 	return true
 }
 
-// isEmptyMember reports whether a field is an empty member of a struct in a list, where every member is stored.
-func isEmptyMember(field, text string) bool {
-	return isEmptyText(text) && strings.Contains(field, "]") && !strings.HasSuffix(field, "]")
+// isAlwaysStored reports whether a field is a member of a struct in an array, where every member is
+// stored. Elsewhere, in a map or an instanced struct too, a member that is absent has a default that may not be zero.
+func isAlwaysStored(field string) bool {
+	open := strings.LastIndexByte(field, '[')
+	index, members, closed := strings.Cut(field[open+1:], "]")
+	return open >= 0 && closed && strings.Trim(index, "0123456789") == "" && members != "" && !strings.Contains(members, ".value")
 }
 
+// isEmptyMember reports whether a field of something that is shown whole can go without saying.
+func isEmptyMember(field, text string) bool { return isEmptyText(text) && isAlwaysStored(field) }
+
 // isNewMember reports whether a field that only one side has is an empty member of a struct that
-// stores all its members, as those in lists do. Only a change to the struct's definition does that.
+// stores all its members. Only a change to the struct's definition does that. Whole says that the outermost one does.
 func isNewMember(field string, v diff.Value, whole bool) bool {
-	return (whole || strings.Contains(field, "]")) && !strings.HasSuffix(field, "]") && isEmptyLiteral(v)
+	isOutermost := !strings.Contains(field, "[") && !strings.Contains(field, ".value")
+	return (whole && isOutermost || isAlwaysStored(field)) && isEmptyLiteral(v)
 }
 
 // isAddedByUpgrade reports whether a property that was not stored has the value that a newer

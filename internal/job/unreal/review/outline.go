@@ -63,7 +63,7 @@ func (r *revision) walk(nodes []*item, out *section) []*item {
 	if len(nodes) == 0 {
 		return nil
 	}
-	w := walker{revision: r, out: out, graph: nodes[0].outer, seen: map[*item]bool{}}
+	w := walker{revision: r, out: out, graph: nodes[0].graph(), seen: map[*item]bool{}}
 	rank := map[*item]int{}
 	for _, it := range nodes {
 		rank[it] = startRank(it.node)
@@ -120,7 +120,7 @@ func (w *walker) write(depth int, text string) {
 
 // canEnter reports whether a node is still to be written, and may be at this depth.
 func (w *walker) canEnter(it *item, depth int) bool {
-	return !w.seen[it] && it.role == node && it.outer == w.graph && depth <= limits.OutlineDepth
+	return !w.seen[it] && it.role == node && it.graph() == w.graph && depth <= limits.OutlineDepth
 }
 
 // run writes a node and everything that runs after it. Via is the pin by which it is entered, if that has a name.

@@ -145,6 +145,15 @@ func TestWhatMatters(t *testing.T) {
 			b.Variable("real", upktest.Float(name, 2))
 			b.Set(b.Get(name, "real").Wire(name, b.Call("Use").In("Value", "real", ""), "Value").Index, upktest.Int("NodePosX", int64(len(name))))
 		},
+		"Ranges[Bow].Far: (default) -> 0": func(b *upktest.Blueprint, changed bool) {
+			value := upktest.Struct("value", "Range", pick(changed, nil, []prop.Property{upktest.Int("Far", 0)})...)
+			b.Set(b.Defaults, prop.New("Ranges", prop.TypeOf(prop.MapType, prop.TypeOf(prop.NameType), prop.StructOf("Range")),
+				upktest.List(upktest.Record(upktest.Str("key", "Bow"), value))))
+		},
+		"~ [Inner]: Value: 1 -> 2": func(b *upktest.Blueprint, changed bool) {
+			outer := b.Call("Outer").Index
+			b.At(b.Pure("Inner").In("Value", "int", pick(changed, "1", "2")).Index).Outer = outer
+		},
 		"~ Lamp (PointLight): Watts: 40 -> 60": func(b *upktest.Blueprint, changed bool) {
 			b.Export("PointLight", 0, "PointLight_UAID_7", upktest.Str("ActorLabel", "Lamp"), upktest.Int("Watts", pick[int64](changed, 40, 60)))
 		},

@@ -75,10 +75,12 @@ type UserPin struct {
 
 // ReadNode reads the pins of a node, and what its class adds after them.
 func ReadNode(c *prop.Coder, class string) *Node {
-	const nullPinSize = 4
+	const nullPinSize, smallestPin = 4, 128
 	n := &Node{}
 	if c.Uses(wire.InlinePins) {
-		for count := c.Count(0, nullPinSize); count > 0 && c.OK(); count-- {
+		count := c.Count(0, nullPinSize)
+		n.Pins = make([]Pin, 0, min(count, c.Len()/smallestPin))
+		for ; count > 0 && c.OK(); count-- {
 			if self := readPinRef(c); self.Node != 0 {
 				n.Pins = append(n.Pins, readPin(c))
 			}
@@ -102,6 +104,16 @@ func readPinRef(c *prop.Coder) (ref PinRef) {
 	return ref
 }
 
+// readPinRefs reads a list, and leaves out its nulls.
+func readPinRefs(c *prop.Coder) (refs []PinRef) {
+	for count := c.Count(0, 4); count > 0 && c.OK(); count-- {
+		if ref := readPinRef(c); ref.Node != 0 {
+			refs = append(refs, ref)
+		}
+	}
+	return refs
+}
+
 func readPin(c *prop.Coder) (p Pin) {
 	c.ReadIndex() // the owner, again
 	c.GUID(&p.ID)
@@ -109,17 +121,13 @@ func readPin(c *prop.Coder) (p Pin) {
 	if c.Uses(wire.PinSourceIndex) {
 		c.Take(4)
 	}
-	c.ReadString() // the tooltip, which the editor makes anew
+	c.SkipString() // the tooltip, which the editor makes anew
 	c.Bool(&p.Output, 1)
 	p.Type = readPinType(c)
 	p.Default, p.AutoDefault = c.ReadString(), c.ReadString()
 	p.DefaultObject, p.DefaultText = c.ReadIndex(), c.ReadText()
-	for _, link := range prop.ReadList(c, 4, readPinRef) {
-		if link.Node != 0 {
-			p.Links = append(p.Links, link)
-		}
-	}
-	prop.ReadList(c, 4, readPinRef) // the pins that have this one as Parent
+	p.Links = readPinRefs(c)
+	readPinRefs(c) // the pins that have this one as Parent
 	p.Parent = readPinRef(c)
 	readPinRef(c) // the output that passes this reference on
 	if c.Editor() {

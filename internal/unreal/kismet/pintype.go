@@ -45,9 +45,7 @@ const (
 )
 
 func readPinType(c *prop.Coder) PinType {
-	var v prop.Value
-	c.PinType(&v)
-	return PinTypeOf(&v)
+	return PinTypeOf(c.ReadPinType())
 }
 
 // PinTypeOf converts the value of an EdGraphPinType of any version.

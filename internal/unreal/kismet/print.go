@@ -11,7 +11,12 @@ import (
 )
 
 // Spell returns the expression as a line of pseudocode, with its objects resolved.
-func (e *Expression) Spell(names Names) string { return string(e.append(nil, names)) }
+func (e *Expression) Spell(names Names) string {
+	if t := &tokens[e.Token]; t.operands == "" {
+		return t.format
+	}
+	return string(e.append(make([]byte, 0, 128), names))
+}
 
 // jumps reports whether the expression's Number is an offset in its function.
 func (e *Expression) jumps() bool {

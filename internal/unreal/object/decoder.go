@@ -28,6 +28,8 @@ type Decoder struct {
 	pinNames     map[kismet.PinRef]string
 	nodes        map[wire.Index]nativeData // the graph nodes that have been read, whose pins are in pinNames
 	notNodes     map[wire.Index]bool       // what links lead to, and is no readable node
+	paths        map[wire.Index]string     // that a describer has spelled
+	members      []prop.Value              // of the Record that a describer is building
 }
 
 // NewDecoder returns a decoder. The mappings may be nil.
@@ -39,7 +41,7 @@ func NewDecoder(f *upk.File, mappings *usmap.Mappings) *Decoder {
 }
 
 func newDecoder(f *upk.File, s *schema) *Decoder {
-	d := &Decoder{File: f, Env: prop.Env{Schema: s, ObjectName: f.ObjectName}, nativeRows: map[string][]nativeClass{}, notNodes: map[wire.Index]bool{}}
+	d := &Decoder{File: f, Env: prop.Env{Schema: s, ObjectName: f.ObjectName}, nativeRows: map[string][]nativeClass{}, notNodes: map[wire.Index]bool{}, paths: map[wire.Index]string{}}
 	if paths := f.Summary.SoftPaths; paths.Count > 0 {
 		var list []prop.Value
 		d.SoftPathsEnd, d.softPathsErr = f.Parse(int64(paths.Offset), 64*int64(paths.Count), limits.UnrealTable, func(a *wire.Archive) {

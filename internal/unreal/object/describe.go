@@ -36,7 +36,7 @@ func (o *Object) DataParts() []Part {
 		return nil
 	}
 	data, _, _ := o.Data() // what cannot be read is left to Rest
-	w := describer{Decoder: o.decoder}
+	w := &describer{Decoder: o.decoder}
 	switch data := data.(type) {
 	case *kismet.Node:
 		w.node(data)
@@ -47,12 +47,13 @@ func (o *Object) DataParts() []Part {
 	case *kismet.Field:
 		w.add(DeclarationPart, w.field(data))
 	case *kismet.Enum:
-		w.add(EnumeratorsPart, listOf(data.Values, func(e *prop.Enumerator) prop.Value {
-			return record(word("name", e.Name), labelled("value", prop.IntValue(e.Value)))
+		w.add(EnumeratorsPart, listOf(w, data.Values, func(e *prop.Enumerator) prop.Value {
+			return w.word("name", e.Name).number("value", e.Value).record()
 		}))
 	case *kismet.Metadata:
-		w.add(MetadataPart, listOf(data.Objects, func(m *kismet.ObjectMetadata) prop.Value {
-			return record(w.path("object", m.Object), entries(m.Entries))
+		w.add(MetadataPart, listOf(w, data.Objects, func(m *kismet.ObjectMetadata) prop.Value {
+			entries := w.entries(m.Entries)
+			return w.path("object", m.Object).list("metadata", entries).record()
 		}))
 	}
 	return w.parts
@@ -67,6 +68,8 @@ func (o *Object) IsDescribed() bool {
 	return row != nil && row.described
 }
 
+// describer builds one Record at a time: calls add its members, and record ends it.
+// A list inside a Record must therefore be built before the first member is added.
 type describer struct {
 	*Decoder
 	parts []Part
@@ -75,11 +78,11 @@ type describer struct {
 func (w *describer) add(name string, v prop.Value) { w.parts = append(w.parts, Part{name, &v}) }
 
 func (w *describer) node(n *kismet.Node) {
-	w.add(PinsPart, listOf(n.Pins, w.pin))
+	w.add(PinsPart, listOf(w, n.Pins, w.pin))
 	if len(n.UserPins) > 0 {
-		w.add(UserPinsPart, listOf(n.UserPins, func(p *kismet.UserPin) prop.Value {
-			return record(word("name", p.Name), direction(p.Output), word("type", p.Type.Spell(w.File)),
-				flag("reference", p.Type.Reference), flag("const", p.Type.Const), text("default", p.Default))
+		w.add(UserPinsPart, listOf(w, n.UserPins, func(p *kismet.UserPin) prop.Value {
+			w.word("name", p.Name).direction(p.Output).word("type", p.Type.Spell(w.File))
+			return w.flag("reference", p.Type.Reference).flag("const", p.Type.Const).text("default", p.Default).record()
 		}))
 	}
 	if n.Purity != 0 {
@@ -88,138 +91,153 @@ func (w *describer) node(n *kismet.Node) {
 }
 
 func (w *describer) pin(p *kismet.Pin) prop.Value {
-	var links, parent prop.Value
-	if len(p.Links) > 0 {
-		links = labelled("links", listOf(p.Links, func(link *kismet.PinRef) prop.Value {
-			return record(labelled("node", prop.ObjectValue(link.Node)), word("pin", w.PinName(*link)))
-		}))
-	}
-	if p.Parent.Node != 0 {
-		parent = word("parent", w.PinName(p.Parent))
-	}
+	links := listOf(w, p.Links, func(link *kismet.PinRef) prop.Value {
+		name := w.PinName(*link)
+		w.member("node", prop.Object).Bits = uint64(link.Node)
+		return w.word("pin", name).record()
+	})
 	t := &p.Type
-	return record(
-		word("name", p.Name), text("label", p.Label), direction(p.Output),
-		word("category", t.Category), text("subCategory", t.SubCategory), w.path("typeObject", t.Object), word("type", t.Spell(w.File)),
-		text("signature", t.Signature), flag("reference", t.Reference), flag("const", t.Const), flag("weak", t.Weak),
-		text("default", p.Default), w.path("defaultObject", p.DefaultObject), text("defaultText", p.DefaultText), text("autoDefault", p.AutoDefault),
-		links, parent, flag("hidden", p.Flags&kismet.Hidden != 0), flag("notConnectable", p.Flags&kismet.NotConnectable != 0),
-		flag("defaultReadOnly", p.Flags&kismet.DefaultReadOnly != 0), flag("defaultIgnored", p.Flags&kismet.DefaultIgnored != 0),
-		flag("advanced", p.Flags&kismet.Advanced != 0), flag("orphaned", p.Flags&kismet.Orphaned != 0),
-	)
+	w.word("name", p.Name).text("label", p.Label).direction(p.Output)
+	w.word("category", t.Category).text("subCategory", t.SubCategory).path("typeObject", t.Object).word("type", t.Spell(w.File))
+	w.text("signature", t.Signature).flag("reference", t.Reference).flag("const", t.Const).flag("weak", t.Weak)
+	w.text("default", p.Default).path("defaultObject", p.DefaultObject).text("defaultText", p.DefaultText).text("autoDefault", p.AutoDefault)
+	w.list("links", links)
+	if p.Parent.Node != 0 {
+		w.word("parent", w.PinName(p.Parent))
+	}
+	for bit, name := range [...]string{"hidden", "notConnectable", "defaultReadOnly", "defaultIgnored", "advanced", "orphaned"} {
+		w.flag(name, p.Flags&(1<<bit) != 0)
+	}
+	return w.record()
 }
 
 func (w *describer) function(f *kismet.Function) {
-	var parameters, locals []kismet.Field
-	for _, field := range f.Fields {
-		if field.Flags&kismet.Parameter != 0 {
+	var parameters, locals []*kismet.Field
+	for i := range f.Fields {
+		if field := &f.Fields[i]; field.Flags&kismet.Parameter != 0 {
 			parameters = append(parameters, field)
 		} else {
 			locals = append(locals, field)
 		}
 	}
-	var offset prop.Value
+	w.flags(uint64(f.Flags))
 	if f.EventGraph != 0 {
-		offset = labelled("eventOffset", prop.IntValue(int64(f.EventOffset)))
+		w.path("eventGraph", f.EventGraph).number("eventOffset", int64(f.EventOffset))
 	}
-	w.add(DeclarationPart, record(flags(uint64(f.Flags)), w.path("eventGraph", f.EventGraph), offset))
-	w.add(SignaturePart, listOf(parameters, w.field))
+	w.add(DeclarationPart, w.record())
+	field := func(f **kismet.Field) prop.Value { return w.field(*f) }
+	w.add(SignaturePart, listOf(w, parameters, field))
 	if len(locals) > 0 {
-		w.add(LocalsPart, listOf(locals, w.field))
+		w.add(LocalsPart, listOf(w, locals, field))
 	}
 	w.script(f.Script)
 }
 
 func (w *describer) script(statements []kismet.Expression) {
-	w.add(ScriptPart, listOf(statements, func(e *kismet.Expression) prop.Value {
-		return record(labelled("offset", prop.IntValue(int64(e.Offset))), word("op", e.Token.String()), word("text", e.Spell(w.File)))
+	w.add(ScriptPart, listOf(w, statements, func(e *kismet.Expression) prop.Value {
+		return w.number("offset", int64(e.Offset)).word("op", e.Token.String()).word("text", e.Spell(w.File)).record()
 	}))
 }
 
 func (w *describer) class(c *kismet.Class) {
-	interfaces := listOf(c.Interfaces, func(i *wire.Index) prop.Value { return prop.StringValue(w.File.Path(*i)) })
-	w.add(DeclarationPart, record(flags(uint64(c.Flags)),
-		w.path("within", c.Within), word("config", c.Config), labelled("interfaces", interfaces)))
-	w.add(FieldsPart, listOf(c.Fields, w.field))
+	interfaces := listOf(w, c.Interfaces, func(i *wire.Index) prop.Value { return prop.StringValue(w.File.Path(*i)) })
+	w.flags(uint64(c.Flags)).path("within", c.Within).word("config", c.Config).member("interfaces", prop.List).Items = interfaces.Items
+	w.add(DeclarationPart, w.record())
+	w.add(FieldsPart, listOf(w, c.Fields, w.field))
 	if len(c.Script) > 0 {
 		w.script(c.Script)
 	}
 }
 
 func (w *describer) field(f *kismet.Field) prop.Value {
-	var count, notify prop.Value
+	metadata := w.entries(f.Metadata)
+	w.word("name", f.Name).word("type", f.Spell(w.File)).text("direction", f.Direction()).path("typeObject", f.Object)
 	if f.Count != 1 {
-		count = labelled("count", prop.IntValue(int64(f.Count)))
+		w.number("count", int64(f.Count))
 	}
+	w.flags(f.Flags)
 	if f.Notify != wire.None {
-		notify = word("notify", f.Notify)
+		w.word("notify", f.Notify)
 	}
-	return record(word("name", f.Name), word("type", f.Spell(w.File)), text("direction", f.Direction()), w.path("typeObject", f.Object),
-		count, flags(f.Flags), notify, entries(f.Metadata))
+	return w.list("metadata", metadata).record()
 }
 
-func (w *describer) path(label string, i wire.Index) prop.Value {
-	if i == 0 {
-		return prop.Value{}
-	}
-	return word(label, w.File.Path(i))
+func (w *describer) entries(list []kismet.Entry) prop.Value {
+	return listOf(w, list, func(e *kismet.Entry) prop.Value {
+		return w.word(prop.EntryKey, e.Key).word(prop.EntryValue, e.Value).record()
+	})
 }
 
-func entries(list []kismet.Entry) prop.Value {
-	if len(list) == 0 {
-		return prop.Value{}
-	}
-	return labelled("metadata", listOf(list, func(e *kismet.Entry) prop.Value {
-		return record(word(prop.EntryKey, e.Key), word(prop.EntryValue, e.Value))
-	}))
+// member adds a member, which the caller fills before it adds the next.
+func (w *describer) member(label string, kind prop.Kind) *prop.Value {
+	w.members = append(w.members, prop.Value{Kind: kind, Label: label})
+	return &w.members[len(w.members)-1]
 }
 
-// flags are a string, since jq and JavaScript would round 64 bits.
-func flags(bits uint64) prop.Value { return word("flags", "0x"+strconv.FormatUint(bits, 16)) }
-
-func direction(output bool) prop.Value {
-	if output {
-		return word("direction", "out")
-	}
-	return word("direction", "in")
-}
-
-// record leaves out the members that have no label.
-func record(members ...prop.Value) prop.Value {
-	n := 0
-	for i := range members {
-		if members[i].Label != "" {
-			members[n] = members[i]
-			n++
-		}
-	}
-	return prop.Value{Kind: prop.Record, Items: append([]prop.Value(nil), members[:n]...)}
-}
-
-func labelled(label string, v prop.Value) prop.Value {
-	v.Label = label
+func (w *describer) record() prop.Value {
+	v := prop.Value{Kind: prop.Record, Items: w.Env.NewItems(len(w.members))}
+	copy(v.Items, w.members)
+	w.members = w.members[:0]
 	return v
 }
 
-func word(label, s string) prop.Value { return labelled(label, prop.StringValue(s)) }
+func (w *describer) word(label, s string) *describer {
+	w.member(label, prop.String).Text = s
+	return w
+}
 
-// text is word for a member that is left out when empty.
-func text(label, s string) prop.Value {
+func (w *describer) number(label string, n int64) *describer {
+	w.member(label, prop.Int).Bits = uint64(n)
+	return w
+}
+
+// flags are a string, since jq and JavaScript would round 64 bits.
+func (w *describer) flags(bits uint64) *describer {
+	return w.word("flags", "0x"+strconv.FormatUint(bits, 16))
+}
+
+func (w *describer) direction(output bool) *describer {
+	if output {
+		return w.word("direction", "out")
+	}
+	return w.word("direction", "in")
+}
+
+// text, path, flag and list add no member for an empty value.
+
+func (w *describer) text(label, s string) *describer {
 	if s == "" {
-		return prop.Value{}
+		return w
 	}
-	return word(label, s)
+	return w.word(label, s)
 }
 
-func flag(label string, set bool) prop.Value {
-	if !set {
-		return prop.Value{}
+func (w *describer) path(label string, i wire.Index) *describer {
+	if i == 0 {
+		return w
 	}
-	return labelled(label, prop.BoolValue(true))
+	if w.paths[i] == "" {
+		w.paths[i] = w.File.Path(i)
+	}
+	return w.word(label, w.paths[i])
 }
 
-func listOf[T any](list []T, describe func(*T) prop.Value) prop.Value {
-	items := make([]prop.Value, len(list))
+func (w *describer) flag(label string, set bool) *describer {
+	if set {
+		w.member(label, prop.Bool).Bits = 1
+	}
+	return w
+}
+
+func (w *describer) list(label string, v prop.Value) *describer {
+	if len(v.Items) > 0 {
+		w.member(label, prop.List).Items = v.Items
+	}
+	return w
+}
+
+func listOf[T any](w *describer, list []T, describe func(*T) prop.Value) prop.Value {
+	items := w.Env.NewItems(len(list))
 	for i := range list {
 		items[i] = describe(&list[i])
 	}

@@ -58,16 +58,19 @@ func (c *Coder) newFields(n int) []Property {
 	return c.env.memory.fields.take(n)
 }
 
-func (c *Coder) newItems(n int) []Value {
-	if c.env.memory == nil {
-		return make([]Value, n)
-	}
-	return c.env.memory.items.take(n)
-}
+func (c *Coder) newItems(n int) []Value { return c.env.NewItems(n) }
 
 func (c *Coder) newTypes(n int) []Type {
 	if c.env.memory == nil {
 		return make([]Type, n)
 	}
 	return c.env.memory.types.take(n)
+}
+
+// NewItems returns room for n values that live as long as those which are loaded now.
+func (e *Env) NewItems(n int) []Value {
+	if e.memory == nil {
+		return make([]Value, n)
+	}
+	return e.memory.items.take(n)
 }

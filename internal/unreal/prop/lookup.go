@@ -97,9 +97,27 @@ func (v *Value) formatted() string {
 
 // ReadText loads a localizable text, and returns its words.
 func (c *Coder) ReadText() string {
-	var v Value
-	text(c, &v)
+	v := &c.newItems(1)[0]
+	text(c, v)
 	return v.Words()
+}
+
+// ReadPinType loads an FEdGraphPinType.
+func (c *Coder) ReadPinType() *Value {
+	v := &c.newItems(1)[0]
+	pinType(c, v)
+	return v
+}
+
+// SkipString passes over a counted string.
+func (c *Coder) SkipString() {
+	var n int32
+	c.I32(&n)
+	if n < 0 {
+		c.Take(2 * c.Fit(-n, 2))
+	} else {
+		c.Take(c.Fit(n, 1))
+	}
 }
 
 // ReadString loads a counted string.

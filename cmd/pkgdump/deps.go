@@ -19,7 +19,8 @@ func depsCommand() cli.Command {
 		Details: `Packages are looked for beside FILE, or throughout the Content folder that it
 lies in. With --path they are looked for there, each import that does not
 resolve is named and makes the exit code 1, and FILE may also be the name of a
-package, such as /Game/Maps/Entry. A folder or container means every package in it.`,
+package, such as /Game/Maps/Entry. A folder or container means every package in it.
+Imports from a mount that is not on the path, such as /Engine, are not checked.`,
 		Examples: []string{
 			"pkgdump deps Content/Maps/Entry.umap",
 			"pkgdump deps DM-Mine.unr --path UnrealTournament  # will it load there?",

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path"
 	"slices"
 	"strings"
 
@@ -40,6 +41,7 @@ type builder struct {
 	*Graph
 	options  Options
 	path     search.Path
+	layout   *search.Layout
 	outcome  *outcome.Run
 	progress *status.Progress
 	byFile   map[*search.File]*Package
@@ -68,6 +70,7 @@ func Build(ctx context.Context, inputs []string, o Options, r status.Reporter) (
 		return nil, err
 	}
 	b.countRoots()
+	b.countUnchecked()
 	if len(b.Unresolved) > 0 {
 		r.Found()
 	}
@@ -114,6 +117,12 @@ func (b *builder) fillPath(listing *search.Listing) error {
 	}
 	if len(b.options.Path) == 0 {
 		report(b.path.AddNeighbours(listing))
+	}
+	b.layout = b.path.Layout()
+	for _, entry := range b.options.Path {
+		if mount, _ := splitMount(entry); mount != "" {
+			b.layout.Add(path.Join("/", mount)) // the user gave it, so it is checked even if it is empty
+		}
 	}
 	return nil
 }

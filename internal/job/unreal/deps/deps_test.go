@@ -2,6 +2,7 @@ package deps
 
 import (
 	"bytes"
+	"fmt"
 	"os"
 	"strings"
 	"testing"
@@ -116,4 +117,57 @@ A  P/A.uasset
 │   └── native: Engine
 └── native: Engine
 `)
+}
+
+func TestMapOwnsItsExternalActors(t *testing.T) {
+	t.Chdir(t.TempDir())
+	err := os.CopyFS("Content", fstest.MapFS{
+		"Bay.umap":                             {Data: asset(t, "Bay", 0, "")},
+		"Boat.uasset":                          {Data: asset(t, "Boat", 0, "")},
+		"__ExternalActors__/Bay/0/1A/X.uasset": {Data: asset(t, "X", 0, "", "/Game/Bay.Bay", "/Game/Boat.Boat")},
+		"__ExternalActors__/Bay/Pier/0/1A/Y.uasset": {Data: asset(t, "Y", 0, "")},
+		"__ExternalActors__/Bay2/0/1A/Z.uasset":     {Data: asset(t, "Z", 0, "")},
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	expect(t, Options{HardOnly: true}, "Content/Bay.umap", 0, `
+/Game/Bay  Content/Bay.umap
+├── /Game/__ExternalActors__/Bay/0/1A/X  Content/__ExternalActors__/Bay/0/1A/X.uasset  (external actor)
+│   ├── /Game/Bay  Content/Bay.umap  (cycle)
+│   ├── /Game/Boat  Content/Boat.uasset
+│   │   └── native: Engine
+│   └── native: Engine
+└── native: Engine
+`)
+	expect(t, Options{Reverse: true, Depth: 1}, "Content/__ExternalActors__/Bay/0/1A/X.uasset", 0, `
+/Game/__ExternalActors__/Bay/0/1A/X  Content/__ExternalActors__/Bay/0/1A/X.uasset
+└── /Game/Bay  Content/Bay.umap  (external actor)
+`)
+}
+
+func TestAbsentMountIsNotChecked(t *testing.T) {
+	t.Chdir(t.TempDir())
+	err := os.CopyFS(".", fstest.MapFS{
+		"Content/A.uasset": {Data: asset(t, "A", 0, "", "/Engine/Cube.Cube", "/Engine/Cone.Cone")},
+		"empty/readme":     {},
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	expect(t, Options{Path: []string{"Content"}}, "/Game/A", 0, `
+/Game/A  Content/A.uasset
+├── /Engine/Cone  (not checked)
+├── /Engine/Cube  (not checked)
+└── native: Engine
+`)
+	for path, want := range map[string]string{"empty": "0 [{/Engine 2}]", "/Engine=empty": "2 []"} {
+		g, err := Build(t.Context(), []string{"/Game/A"}, Options{Path: []string{"Content", path}}, new(status.Log))
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := fmt.Sprint(len(g.Unresolved), g.Unchecked); got != want {
+			t.Errorf("with %s: %s, want %s", path, got, want)
+		}
+	}
 }

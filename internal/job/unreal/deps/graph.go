@@ -4,6 +4,7 @@ package deps
 
 import (
 	"context"
+	"maps"
 	"slices"
 	"strings"
 
@@ -29,6 +30,8 @@ type Package struct {
 	File   *search.File // nil unless Found or Unreadable
 	Status Status
 	Links  []Link // what it needs, or in a reverse graph who uses it
+	// Unchecked is set if it is NotFound, and so is all of its mount.
+	Unchecked bool
 
 	scan    *scan
 	users   []Link
@@ -42,6 +45,14 @@ type Package struct {
 type Link struct {
 	*Package
 	Soft bool
+	// Owned is set between a map and a package that it owns without listing it.
+	Owned search.Ownership
+}
+
+// UncheckedMount is a mount, such as /Engine, that packages refer to and that is not on the search path.
+type UncheckedMount struct {
+	Name     string
+	Packages int
 }
 
 // Unresolved is an import that would fail to load.
@@ -56,8 +67,9 @@ type Graph struct {
 	Roots      []*Package
 	Packages   []*Package // nearest first
 	Unresolved []Unresolved
-	Reverse    bool // links lead to users
-	Partial    int  // cooked packages whose soft references are not all known
+	Unchecked  []UncheckedMount // by name
+	Reverse    bool             // links lead to users
+	Partial    int              // cooked packages whose soft references are not all known
 }
 
 func (b *builder) addRoot(p *Package) {
@@ -87,6 +99,8 @@ func (b *builder) named(name string) *Package {
 		if strings.HasPrefix(name, "/") {
 			p.Name = name // outside a project, only its users know a file's whole name
 		}
+	} else {
+		p.Unchecked = b.layout.LacksMount(name)
 	}
 	b.byName[key] = p
 	return p
@@ -161,6 +175,12 @@ func (b *builder) needs(p *Package) (links []Link) {
 		return nil
 	}
 	places := map[*Package]int{} // several names can lead to one file
+	for _, owned := range b.layout.OwnedBy(p.Name) {
+		to := b.named(owned.Name)
+		if _, linked := places[to]; !linked && to.File != nil {
+			places[to], links = len(links), append(links, Link{Package: to, Owned: owned.How})
+		}
+	}
 	for _, n := range p.scan.needs {
 		to := b.named(n.name)
 		switch i, linked := places[to]; {
@@ -168,7 +188,7 @@ func (b *builder) needs(p *Package) (links []Link) {
 		case linked:
 			links[i].Soft = links[i].Soft && n.soft
 		default:
-			places[to], links = len(links), append(links, Link{to, n.soft})
+			places[to], links = len(links), append(links, Link{Package: to, Soft: n.soft})
 		}
 	}
 	return links
@@ -182,7 +202,7 @@ func (b *builder) findUsers(ctx context.Context) {
 	b.read(ctx, all)
 	for _, user := range all {
 		for _, to := range b.needs(user) {
-			to.users = append(to.users, Link{user, to.Soft})
+			to.users = append(to.users, Link{user, to.Soft, to.Owned})
 		}
 	}
 }
@@ -200,5 +220,19 @@ func (b *builder) check(level []*Package) {
 				}
 			}
 		}
+	}
+}
+
+// countUnchecked sums up the packages of absent mounts.
+func (g *Graph) countUnchecked() {
+	byKey := map[string]UncheckedMount{}
+	for _, p := range g.Packages {
+		if mount := search.Mount(p.Name); p.Unchecked && p.parent != nil {
+			key := strings.ToLower(mount)
+			byKey[key] = UncheckedMount{mount, byKey[key].Packages + 1}
+		}
+	}
+	for _, key := range slices.Sorted(maps.Keys(byKey)) {
+		g.Unchecked = append(g.Unchecked, byKey[key])
 	}
 }

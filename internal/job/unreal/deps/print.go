@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/assetlens/assetlens/internal/base/textfmt"
+	"github.com/assetlens/assetlens/internal/unreal/search"
 )
 
 // WriteTree draws each root with its links. A package is expanded once, where
@@ -23,10 +24,12 @@ func (p *Package) line(notes ...string) string {
 	if p.File != nil {
 		line += "  " + textfmt.Safe(p.File.String())
 	}
-	switch p.Status {
-	case NotFound:
+	switch {
+	case p.Unchecked:
+		notes = append(notes, "not checked")
+	case p.Status == NotFound:
 		notes = append(notes, "not found")
-	case Native, Unreadable:
+	case p.Status != Found:
 		notes = append(notes, string(p.Status))
 	}
 	if len(notes) > 0 {
@@ -47,6 +50,9 @@ func (p *Package) writeBranches(w io.Writer, indent string, ancestors map[*Packa
 		var notes []string
 		if to.Soft {
 			notes = append(notes, "soft")
+		}
+		if to.Owned != "" {
+			notes = append(notes, string(to.Owned))
 		}
 		if ancestors[to.Package] {
 			notes = append(notes, "cycle")
@@ -90,6 +96,8 @@ type packageRecord struct {
 	File   string `json:"file,omitempty"`
 	Status Status `json:"status"`
 	Root   bool   `json:"root"`
+
+	Unchecked bool `json:"unchecked,omitempty"`
 }
 
 type dependencyRecord struct {
@@ -97,6 +105,14 @@ type dependencyRecord struct {
 	From string `json:"from"`
 	To   string `json:"to"`
 	Soft bool   `json:"soft"`
+
+	Owned search.Ownership `json:"owned,omitempty"`
+}
+
+type uncheckedRecord struct {
+	Kind     string `json:"kind"`
+	Mount    string `json:"mount"`
+	Packages int    `json:"packages"`
 }
 
 type unresolvedRecord struct {
@@ -107,22 +123,25 @@ type unresolvedRecord struct {
 	Reason  string `json:"reason"`
 }
 
-// WriteJSON writes a record a line: each package with its links, then the unresolved imports.
+// WriteJSON writes a record a line: each package with its links, then the unresolved imports and unchecked mounts.
 func (g *Graph) WriteJSON(w io.Writer) error {
 	var records []any
 	for _, p := range g.Packages {
-		record := packageRecord{Kind: "package", Name: p.Name, Status: p.Status, Root: p.parent == nil}
+		record := packageRecord{Kind: "package", Name: p.Name, Status: p.Status, Root: p.parent == nil, Unchecked: p.Unchecked}
 		if p.File != nil {
 			record.File = p.File.String()
 		}
 		records = append(records, record)
 		for _, l := range p.Links {
 			user, used := g.ends(p, l)
-			records = append(records, dependencyRecord{"dependency", user.Name, used.Name, l.Soft})
+			records = append(records, dependencyRecord{"dependency", user.Name, used.Name, l.Soft, l.Owned})
 		}
 	}
 	for _, u := range g.Unresolved {
 		records = append(records, unresolvedRecord{"unresolved", u.Importer.Name, u.Class, u.Path, u.Reason})
+	}
+	for _, m := range g.Unchecked {
+		records = append(records, uncheckedRecord{"unchecked", m.Name, m.Packages})
 	}
 	for _, record := range records {
 		if err := textfmt.WriteRecord(w, record); err != nil {
@@ -158,7 +177,7 @@ func (p *Package) dotStyle() string {
 	switch {
 	case p.parent == nil:
 		return ", style=bold"
-	case p.Status == Native:
+	case p.Status == Native || p.Unchecked:
 		return ", color=gray, fontcolor=gray"
 	case p.Status != Found:
 		return ", color=red"

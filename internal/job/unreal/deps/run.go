@@ -6,6 +6,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"strings"
 
 	"github.com/assetlens/assetlens/internal/base/status"
 	"github.com/assetlens/assetlens/internal/base/textfmt"
@@ -41,11 +42,27 @@ func Run(ctx context.Context, w io.Writer, inputs []string, o Options, style Sty
 	if style.Dot && len(g.Unresolved) > 0 {
 		r.Warnf("%s; run without --dot to see which", textfmt.Count(len(g.Unresolved), "unresolved import"))
 	}
+	if o.checks() && len(g.Unchecked) > 0 {
+		r.Notef("not checked, because their mounts are not on the search path: %s; add one with --path %s=DIR",
+			DescribeMounts(g.Unchecked), textfmt.Safe(g.Unchecked[0].Name))
+	}
 	if g.Partial > 0 {
 		r.Warnf("soft references may be missing from %s whose properties could not all be read; --usmap and --engine help with that",
 			textfmt.Count(g.Partial, "cooked package"))
 	}
 	return nil
+}
+
+// DescribeMounts lists mounts for a message: "12 packages in /Engine, 1 in /Niagara".
+func DescribeMounts(mounts []UncheckedMount) string {
+	parts := make([]string, len(mounts))
+	for i, m := range mounts {
+		parts[i] = fmt.Sprintf("%d in %s", m.Packages, m.Name)
+		if i == 0 {
+			parts[i] = textfmt.Count(m.Packages, "package") + " in " + m.Name
+		}
+	}
+	return textfmt.Safe(strings.Join(parts, ", "))
 }
 
 func (g *Graph) writeUnresolved(w io.Writer, style Style) error {

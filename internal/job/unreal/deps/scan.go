@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/assetlens/assetlens/internal/job/unreal/sources"
 	"github.com/assetlens/assetlens/internal/unreal/bulk"
 	"github.com/assetlens/assetlens/internal/unreal/object"
 	"github.com/assetlens/assetlens/internal/unreal/prop"
@@ -46,18 +47,7 @@ func (o *Options) scan(file search.Input) *scan {
 	if o.checks() {
 		s.exports = f.Directory()
 	}
-	needs := hardNeeds(f)
-	if !o.HardOnly {
-		for _, path := range o.softPaths(f, s) {
-			name, _, _ := strings.Cut(path, ".")
-			if key := strings.ToLower(name); needs[key].name == "" && strings.HasPrefix(name, "/") {
-				needs[key] = need{name: name, soft: true}
-			}
-		}
-	}
-	for _, key := range slices.Sorted(maps.Keys(needs)) {
-		s.needs = append(s.needs, needs[key])
-	}
+	o.findNeeds(f, s)
 	for i := range f.Imports {
 		s.err = cmp.Or(s.err, f.CheckImport(i))
 	}
@@ -70,6 +60,43 @@ func (o *Options) scan(file search.Input) *scan {
 	s.err = cmp.Or(s.err, bulk.CheckPackage(f))
 	s.err = cmp.Or(file.Verify(o.siblingsRead()...), file.Wrap(s.err))
 	return s
+}
+
+func (o *Options) findNeeds(f *upk.File, s *scan) {
+	needs := hardNeeds(f)
+	if !o.HardOnly {
+		for _, path := range o.softPaths(f, s) {
+			name, _, _ := strings.Cut(path, ".")
+			if key := strings.ToLower(name); needs[key].name == "" && strings.HasPrefix(name, "/") {
+				needs[key] = need{name: name, soft: true}
+			}
+		}
+	}
+	for _, key := range slices.Sorted(maps.Keys(needs)) {
+		s.needs = append(s.needs, needs[key])
+	}
+}
+
+// Reference is one package's need of another.
+type Reference struct {
+	Package string
+	Soft    bool
+	Class   string // of the first object imported, if any
+}
+
+// References returns the packages that f refers to, by name. If partial is set, some properties
+// could not be decoded, and may hold more. Damage is for [outcome.Open] to find.
+func References(f *upk.File, hints sources.Hints) (references []Reference, partial bool) {
+	var s scan
+	(&Options{Hints: hints}).findNeeds(f, &s)
+	for _, n := range s.needs {
+		r := Reference{Package: n.name, Soft: n.soft}
+		if len(n.imports) > 0 {
+			r.Class = n.imports[0].class
+		}
+		references = append(references, r)
+	}
+	return references, s.partial
 }
 
 // siblingsRead returns the extensions of the files that a scan reads with a package.
@@ -127,7 +154,7 @@ func whyUnresolved(m imported, from *Package) string {
 	case Native, Unreadable:
 		return ""
 	case NotFound:
-		if upk.IsNativeClass(from.Name, m.owner, nil) {
+		if from.Unchecked || upk.IsNativeClass(from.Name, m.owner, nil) {
 			return ""
 		}
 		return "its package is not on the path"

@@ -61,7 +61,7 @@ func (e *editor) checkPackageName(record jsonedit.Value) error {
 
 func (e *editor) readHeader(record jsonedit.Value) error {
 	s := &e.base.Summary
-	err := record.Only("input", "package", "generation", "version", "versionUE5", "legacyVersion", "licensee", "engine", "inferred",
+	err := record.Only("input", "package", "generation", "version", "versionUE5", "legacyVersion", "licensee", "engine", "inferred", "flagNames",
 		"flags", "guid", "bigEndian", "compression", "names", "imports", "exports")
 	if err != nil {
 		return err

@@ -72,6 +72,10 @@ func (p *jsonPrinter) summary() {
 		e.Key("inferred").Bool(true)
 	}
 	e.Key("flags").Int(int64(f.Summary.Flags))
+	if names := f.FlagNames(); len(names) > 0 {
+		e.Key("flagNames")
+		p.list(len(names), func(i int) { e.String(names[i]) })
+	}
 	if guid := f.Summary.GUID; guid != (wire.GUID{}) {
 		e.Key("guid").String(guid.String())
 	}

@@ -53,7 +53,7 @@ func (p *textPrinter) summary() {
 	p.fact("Package", f.Name)
 	p.fact("Engine", describeEngine(f))
 	p.fact("Version", describeVersion(f))
-	p.fact("Flags", fmt.Sprintf("0x%08X", uint32(f.Summary.Flags)))
+	p.fact("Flags", strings.TrimSpace(fmt.Sprintf("0x%08X  %s", uint32(f.Summary.Flags), strings.Join(f.FlagNames(), ", "))))
 	p.fact("Storage", describeStorage(f))
 	if guid := f.Summary.GUID; guid != (wire.GUID{}) {
 		p.fact("GUID", guid.String())
@@ -69,8 +69,14 @@ func describeEngine(f *upk.File) string {
 		return "Unreal Engine " + upk.Span(f.Fits) + ", inferred from the layout"
 	case f.Assumed != 0:
 		return "Unreal Engine " + engine + ", as given"
+	case engine != "" && f.Summary.SavedBy.Changelist != 0:
+		const licenseeBit = 1 << 31
+		return fmt.Sprintf("Unreal Engine %s, changelist %d", engine, f.Summary.SavedBy.Changelist&^licenseeBit)
 	case engine != "":
 		return "Unreal Engine " + engine
+	}
+	if releases := f.ReleasesByVersion(); len(releases) > 0 {
+		return "Unreal Engine " + upk.Span(releases) + ", by its version"
 	}
 	return "Unreal Engine " + strconv.Itoa(f.Generation())
 }

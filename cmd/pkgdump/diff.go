@@ -16,8 +16,8 @@ func diffCommand() cli.Command {
 		Summary: "Show what changed between two packages, folders or containers",
 		Details: `Objects are matched by class and path, and references are resolved, so a save
 that only renumbers the tables shows nothing. A change in bytes that are not
-decoded is shown as @undecoded, and one in bulk data as @bulk. The other files
-of a pak are compared too. The exit code is 1 if anything differs.`,
+decoded is shown as @undecoded, and one in bulk data as @bulk. Files that are
+not packages are compared by content. The exit code is 1 if anything differs.`,
 		Examples: []string{
 			"pkgdump diff old/DT_Items.uasset new/DT_Items.uasset",
 			"pkgdump diff 1.0/Game.pak 1.1/Game.pak --usmap Game.usmap --json",

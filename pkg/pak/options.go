@@ -6,6 +6,7 @@ import (
 	"encoding/hex"
 	"errors"
 	"strings"
+	"unicode"
 )
 
 // An Option changes how a pak is read.
@@ -17,7 +18,7 @@ type Key [32]byte
 // ParseKey reads a key as tools and project settings write it: 64 hexadecimal
 // digits, with or without 0x, or base64. Spaces and surrounding quotes are ignored.
 func ParseKey(text string) (Key, error) {
-	text = strings.Trim(strings.Join(strings.Fields(text), ""), `"'`)
+	text = strings.Map(dropPasted, text)
 	raw, err := hex.DecodeString(strings.TrimPrefix(strings.ToLower(text), "0x"))
 	if err != nil {
 		raw, err = base64.RawStdEncoding.DecodeString(strings.TrimRight(text, "="))
@@ -27,6 +28,15 @@ func ParseKey(text string) (Key, error) {
 		return Key{}, errors.New("an AES-256 key is 64 hexadecimal digits, or 44 characters of base64")
 	}
 	return Key(raw), nil
+}
+
+// dropPasted removes what comes along when a key is copied from a page or a file:
+// spaces, quotes of any kind, and invisible marks such as a byte-order mark.
+func dropPasted(r rune) rune {
+	if unicode.In(r, unicode.White_Space, unicode.Quotation_Mark, unicode.Cf) || r == '`' {
+		return -1
+	}
+	return r
 }
 
 // WithKey decrypts the index and the entries that are encrypted. A game may have

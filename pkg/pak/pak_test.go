@@ -250,7 +250,10 @@ func TestMissingAndWrongKeys(t *testing.T) {
 
 func TestParseKey(t *testing.T) {
 	digits, base := hex.EncodeToString(key[:]), base64.StdEncoding.EncodeToString(key[:])
-	for _, form := range []string{digits, "0x" + strings.ToUpper(digits), " 0X" + digits + "\r\n", fmt.Sprintf("% x", key), base, base[:43]} {
+	for _, form := range []string{
+		digits, "0x" + strings.ToUpper(digits), " 0X" + digits + "\r\n", fmt.Sprintf("% x", key), base, base[:43],
+		"“0x" + digits + "”", "`" + base + "`", "\uFEFF" + digits + "\u200B",
+	} {
 		if got, err := pak.ParseKey(form); err != nil || got != key {
 			t.Errorf("%q: %x, %v", form, got, err)
 		}

@@ -154,17 +154,3 @@ func startsChunk(data []byte) bool {
 	high, blockSize := binary.LittleEndian.Uint32(data[4:]), binary.LittleEndian.Uint64(data[8:])
 	return (high == 0 || high == 0x22222222) && blockSize > 0 && blockSize&(blockSize-1) == 0
 }
-
-// CheckSiblings reports a .ubulk or the like that is shorter than the package's table
-// of data resources says. Older packages have no such table, and pass.
-func (r *Reader) CheckSiblings() error {
-	rows, _ := r.file.DataResources() // CheckPackage reports a damaged table
-	for i := range rows {
-		if d := Resource(r.file, &rows[i]); d.Location == InSibling {
-			if _, err := r.stored(d); errors.Is(err, io.ErrUnexpectedEOF) {
-				return err
-			}
-		}
-	}
-	return nil
-}

@@ -14,6 +14,7 @@ import (
 	"github.com/assetlens/assetlens/internal/testkit/oodletest"
 	"github.com/assetlens/assetlens/internal/testkit/upktest"
 	"github.com/assetlens/assetlens/internal/unreal/bulk"
+	"github.com/assetlens/assetlens/internal/unreal/prop"
 	"github.com/assetlens/assetlens/internal/unreal/table"
 	"github.com/assetlens/assetlens/internal/unreal/upk"
 	"github.com/assetlens/assetlens/internal/unreal/wire"
@@ -191,6 +192,28 @@ func TestDataResources(t *testing.T) {
 	f.BulkMap[1].Offset++
 	if cut := bulk.NewReader(f).CheckSiblings(); sound != nil || cut == nil {
 		t.Errorf("whole: %v; cut: %v", sound, cut)
+	}
+}
+
+func TestACutSiblingIsFoundWithoutATable(t *testing.T) {
+	const flags = bulk.AtEndOfFile | bulk.InSeparateFile | bulk.NeverInline | bulk.NoOffsetFixUp
+	p := upktest.Sample(t, "A", upktest.UE4Cooked)
+	p.At(1).Native = func(c *prop.Coder) {
+		// The second only looks like a header: no payload ends where its own would start.
+		c.Bytes(le("odd", flags, 8, 8, int64(0), flags, 99, 99, int64(9), flags|bulk.Optional, 5, 5, int64(0), flags, 4, 4, int64(8)))
+	}
+	for sizes, cut := range map[[2]int]bool{{12, 5}: false, {11, 5}: true, {0, 5}: true, {12, 4}: true} {
+		fsys := fstest.MapFS{"A.ubulk": {Data: make([]byte, sizes[0])}, "A.uptnl": {Data: make([]byte, sizes[1])}}
+		for name, data := range p.Files(t) {
+			fsys[name] = &fstest.MapFile{Data: data}
+		}
+		f, err := upk.Open(upk.Place{FS: fsys, Path: "A.uasset"}, p.Release)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if err := bulk.NewReader(f).CheckSiblings(); (err != nil) != cut {
+			t.Errorf("files of %v bytes: %v", sizes, err)
+		}
 	}
 }
 

@@ -56,20 +56,32 @@ const modDepth = 3
 // mount with a container in folder, winners first. Within a folder named Paks that
 // is all of them. Elsewhere it is those of the folder, and of the nearest one above
 // it that has a global.utoc.
-func ContainersNear(folder string) []string {
+func ContainersNear(folder string) []string { return near(folder, ".utoc") }
+
+// Beneath returns the absolute paths of the containers of its own format that a patch
+// is mounted over, winners first. For a container that is no patch there are none.
+func Beneath(patch string) []string {
+	level := PatchLevel(patch)
+	if level == 0 {
+		return nil
+	}
+	return slices.DeleteFunc(near(filepath.Dir(patch), filepath.Ext(patch)), func(name string) bool { return PatchLevel(name) >= level })
+}
+
+func near(folder, extension string) []string {
 	folder, err := filepath.Abs(folder)
 	if err != nil {
 		return nil
 	}
-	found := containersIn(folder, 0)
+	found := containersIn(folder, extension, 0)
 	hasGlobal := slices.ContainsFunc(found, IsGlobal)
 	for dir, up := folder, 0; up <= modDepth; dir, up = filepath.Dir(dir), up+1 {
 		if strings.EqualFold(filepath.Base(dir), "Paks") && (up == 0 || !hasGlobal) {
-			found = append(found, containersIn(dir, modDepth)...)
+			found = append(found, containersIn(dir, extension, modDepth)...)
 			break
 		}
 		if up > 0 && !hasGlobal && isFile(filepath.Join(dir, Global)) {
-			found = append(found, containersIn(dir, 0)...)
+			found = append(found, containersIn(dir, extension, 0)...)
 			break
 		}
 	}
@@ -94,14 +106,14 @@ func isFile(name string) bool {
 }
 
 // containersIn passes over a folder that it cannot read, as the engine would.
-func containersIn(folder string, depth int) (found []string) {
+func containersIn(folder, extension string, depth int) (found []string) {
 	entries, _ := os.ReadDir(folder)
 	for _, e := range entries {
 		name := filepath.Join(folder, e.Name())
 		switch {
 		case e.Type() == fs.ModeDir && depth > 0:
-			found = append(found, containersIn(name, depth-1)...)
-		case strings.EqualFold(filepath.Ext(name), ".utoc") && isFile(name):
+			found = append(found, containersIn(name, extension, depth-1)...)
+		case strings.EqualFold(filepath.Ext(name), extension) && isFile(name):
 			found = append(found, name)
 		}
 	}

@@ -88,7 +88,7 @@ func (f *File) entryNamed(name string) (e entryRef, ok bool) {
 	case name == f.Path:
 		return f.ref, true
 	}
-	return f.ref.in.stack.find(path.Join(f.ref.in.root, name))
+	return f.ref.in.findBeside(path.Join(f.ref.in.root, name))
 }
 
 // entryBeside returns the file's own entry for an empty extension, and otherwise its sibling's.

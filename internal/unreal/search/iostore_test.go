@@ -55,13 +55,26 @@ func TestZenBulkDataFollowsItsPatch(t *testing.T) {
 	if a := old.Packages[0]; !a.SameAs(same.Packages[0].File) || a.SameAs(patched.Packages[0].File) {
 		t.Error("the hashes miss the change, or make one up")
 	}
-	f, err := patched.Packages[0].Open(0)
+	checkPayloads(t, patched.Packages[0], p, "new")
+
+	folder, on := t.TempDir(), new(search.Path)
+	defer on.Close()
+	patch := filepath.Join(folder, "Base_P.utoc")
+	if err := errors.Join(base.Write(filepath.Join(folder, "Base.utoc")), zentest.Of(505, p).Write(patch)); err != nil {
+		t.Fatal(err)
+	}
+	checkPayloads(t, on.List(patch).Packages[0], p, "old") // the patch is named alone
+}
+
+func checkPayloads(t *testing.T, in search.Input, p zentest.Package, inSibling string) {
+	t.Helper()
+	f, err := in.Open(0)
 	if err != nil {
 		t.Fatal(err)
 	}
 	r, a := bulk.NewReader(f), wire.Load(&f.Context, p.Exports[0].Data, f.Exports[0].Offset)
 	defer r.Close()
-	for _, want := range []string{"new", "small"} {
+	for _, want := range []string{inSibling, "small"} {
 		got, err := r.Read(bulk.Load(a, f))
 		if err = errors.Join(err, a.Err()); err != nil || string(got) != want {
 			t.Errorf("got %q, want %q; %v", got, want, err)

@@ -140,9 +140,14 @@ func (s *stored) entry(f *File) Input {
 // IsFile reports whether the listing is one package that was named itself.
 func (l *Listing) IsFile() bool { return len(l.Packages) == 1 && l.Packages[0].Named }
 
-// Others returns the files that are neither packages nor the .uexp or bulk data of one.
+// Others returns the files that are neither packages, nor the .uexp or bulk data of one, nor the .ucas of a container.
 func (l *Listing) Others() (others []Input) {
-	packages := map[string]bool{}
+	packages, containers := map[string]bool{}, map[string]bool{}
+	for _, s := range l.sources {
+		if s.loose == nil {
+			containers[s.Path.Path] = true
+		}
+	}
 	for _, in := range l.Packages {
 		packages[strings.ToLower(withoutExtension(in.fullPath()))] = true
 	}
@@ -152,7 +157,7 @@ func (l *Listing) Others() (others []Input) {
 		return !accompanies && !f.IsPackage()
 	}
 	for _, s := range l.sources {
-		if s.loose != nil && !s.Named && isOther(s.loose) {
+		if s.loose != nil && !s.Named && isOther(s.loose) && !accompanies(s.Path.Path, containers) {
 			others = append(others, Input{File: s.loose, Rel: s.Rel})
 		}
 		for i := 0; s.container != nil && i < s.container.Len(); i++ {

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"path"
 	"path/filepath"
 	"slices"
@@ -50,15 +51,17 @@ type Path struct {
 	mutex   sync.Mutex
 	byBase  map[string][]*File // by lower-case name without folder and extension
 	indexed int                // how many of the files byBase has
+
+	unlisted []*mounted // opened only for the parts that a patch lacks
 }
 
 // Close releases the containers and empties the path.
 func (p *Path) Close() (err error) {
-	for _, c := range p.containers {
+	for _, c := range slices.AppendSeq(p.unlisted, maps.Values(p.containers)) {
 		err = errors.Join(err, c.Close())
 	}
 	p.files, p.onDisk, p.containers, p.plugins, p.byBase, p.indexed = nil, nil, nil, nil, nil, 0
-	p.ioStores = nil
+	p.ioStores, p.unlisted = nil, nil
 	return errors.Join(err, p.library.Close())
 }
 
@@ -187,14 +190,16 @@ func (p *Path) addContainers(found []*stored, mount string) {
 			continue
 		}
 		s.container = p.mount(opened, name, mount, stacks[i])
+		if s.Named && s.container.level > 0 {
+			s.container.beneath = sync.OnceValue(func() *stack { return p.openBeneath(name) })
+		}
 		p.containers[absolute(name)] = s.container
 	}
 }
 
 // mount puts a container at the bottom of a stack, and its packages on the path.
 func (p *Path) mount(c Container, name, mount string, s *stack) *mounted {
-	m := &mounted{Container: c, name: name, root: path.Join("/", strings.ReplaceAll(c.MountPoint(), `\`, "/")), stack: s}
-	m.level, s.containers = mounts.PatchLevel(name), append(s.containers, m)
+	m := s.add(c, name)
 	_, isIoStore := c.(*ioStore)
 	if isIoStore {
 		p.ioStores = append(p.ioStores, m)

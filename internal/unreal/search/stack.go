@@ -22,6 +22,33 @@ type mounted struct {
 	level    int    // as a patch
 	stack    *stack
 	packages []*File
+
+	// beneath opens what a patch that was named alone is mounted over. It is nil for other containers.
+	beneath func() *stack
+}
+
+// findBeside returns the entry for a part of one of the container's packages. A patch holds only the parts that changed.
+func (m *mounted) findBeside(gamePath string) (entryRef, bool) {
+	e, ok := m.stack.winner(gamePath)
+	if !ok && m.beneath != nil {
+		return m.beneath().find(gamePath)
+	}
+	return e, ok && !e.entry().Deleted
+}
+
+// openBeneath stacks the containers that a patch is mounted over, and puts none of their files on the
+// path. One that cannot be opened is passed over: nobody asked for it, and its files count as absent.
+func (p *Path) openBeneath(patch string) *stack {
+	s := &stack{}
+	for _, name := range mounts.Beneath(patch) {
+		if c, err := p.OpenContainer(name); err == nil {
+			s.add(c, name)
+		}
+	}
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	p.unlisted = append(p.unlisted, s.containers...)
+	return s
 }
 
 // A stack is the containers that one game mounts, with the one that wins first.
@@ -33,6 +60,14 @@ type stack struct {
 	once    sync.Once
 	seed    maphash.Seed
 	winners map[uint64]entryRef // by a hash of the lower-case path, to spare a million strings
+}
+
+// add puts a container at the bottom.
+func (s *stack) add(c Container, name string) *mounted {
+	root := path.Join("/", strings.ReplaceAll(c.MountPoint(), `\`, "/"))
+	m := &mounted{Container: c, name: name, root: root, level: mounts.PatchLevel(name), stack: s}
+	s.containers = append(s.containers, m)
+	return m
 }
 
 // entryRef is an entry of a container.

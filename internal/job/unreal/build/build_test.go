@@ -18,7 +18,7 @@ func sourceFolder(t testing.TB) string {
 	t.Helper()
 	files := fstest.MapFS{}
 	for name, text := range map[string]string{
-		"lf.txt": "é\nb\n", "crlf.txt": "é\r\nb\r\n", "bom.txt": "\uFEFFé\nb\n", "latin1.txt": "\xe9\nb\n",
+		"lf.txt": "é\nb\n", "cr.txt": "é\rb\r", "crlf.txt": "é\r\nb\r\n", "bom.txt": "\uFEFFé\nb\n", "latin1.txt": "\xe9\nb\n",
 		"sub/utf16.txt": "\xFF\xFE\xe9\x00\n\x00b\x00\n\x00", "utf16be.txt": "\xFE\xFF\x00\xe9\x00\n\x00b\x00\n",
 		"binary": "a\x00b", "noise.wav": "not a sound", "tune.it": "IMPM...",
 		"lfs.wav": "version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 1\n",
@@ -45,7 +45,7 @@ func built(folder, description string) ([]byte, error) {
 func TestTextGivesTheSameBytesHoweverItWasSaved(t *testing.T) {
 	folder := sourceFolder(t)
 	var first []byte
-	for _, name := range []string{"lf.txt", "crlf.txt", "bom.txt", "latin1.txt", `sub\utf16.txt`, "sub/../utf16be.txt"} {
+	for _, name := range []string{"lf.txt", "cr.txt", "crlf.txt", "bom.txt", "latin1.txt", `sub\utf16.txt`, "sub/../utf16be.txt"} {
 		data, err := built(folder, fmt.Sprintf(`{"exports": [{"name": "T", "text": %q}]}`, name))
 		if first == nil {
 			first = data

@@ -88,7 +88,7 @@ func convertText(_ string, data []byte) (save func(*wire.Archive), err error) {
 	if bytes.IndexByte(data, 0) >= 0 {
 		return nil, errors.New(`is not text in UTF-8, Latin-1, or UTF-16 with a byte-order mark; "data" takes any bytes`)
 	}
-	lines := strings.NewReplacer("\r\n", "\r\n", "\n", "\r\n").Replace(string(data))
+	lines := strings.NewReplacer("\r\n", "\r\n", "\n", "\r\n", "\r", "\r\n").Replace(string(data))
 	return (&media.Text{Text: wire.String{Text: lines}}).Serialize, err
 }
 

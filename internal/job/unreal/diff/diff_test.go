@@ -105,6 +105,10 @@ func TestWhatLiesOutsideTheExports(t *testing.T) {
 			inPak("/", with(with(cooked, "a.ini", "1"), "b.ini", "")), inPak("/", with(with(cooked, "a.ini", "2"), "c.ini", "")),
 			"removed file a.pak/b.ini; changed file a.pak/a.ini @contents; added file a.pak/c.ini",
 		},
+		"loose files": {
+			with(with(cooked, "a.ini", "1"), "b.tfc", "1"), with(with(cooked, "a.ini", "2"), "c.tfc", "1"),
+			"removed file b.tfc; changed file a.ini @contents; added file c.tfc",
+		},
 		"mounted deeper":    {inPak("../../../", deep), inPak("../../../Game/Content/", cooked), ""},
 		"mounted elsewhere": {inPak("../../../A/", cooked), inPak("../../../B/", cooked), "changed package a.pak/A.uasset @path"},
 		"a patch of one file": {
@@ -114,6 +118,36 @@ func TestWhatLiesOutsideTheExports(t *testing.T) {
 	} {
 		if got := strings.Join(differences(t, c.before.write(t), c.after.write(t)), "; "); got != c.want {
 			t.Errorf("%s: got %q", name, got)
+		}
+	}
+}
+
+func TestAPatchNamedAloneHasThePartsOfItsBase(t *testing.T) {
+	cooked := cookedTexture(t, pixels)
+	folder := files{
+		"a.pak": cooked.pak("/"), "a_P.pak": files{"A.uasset": cooked["A.uasset"]}.pak("/"),
+		"other_P.pak": files{"A.ubulk": []byte("not beneath it")}.pak("/"),
+	}.write(t)
+	if got := differences(t, filepath.Join(folder, "a.pak"), filepath.Join(folder, "a_P.pak")); got != nil {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestFlagsAreComparedAndOtherBytesAreNoted(t *testing.T) {
+	saved := func(edit func(*upktest.Export)) string {
+		p := upktest.Sample(t, "A", upktest.UE4)
+		edit(p.At(1))
+		return p.Write(t, t.TempDir())
+	}
+	plain := saved(func(*upktest.Export) {})
+	if got := differences(t, plain, saved(func(e *upktest.Export) { e.Flags ^= 1 })); len(got) != 1 || !strings.HasSuffix(got[0], " @flags") {
+		t.Errorf("another flag: got %q", got)
+	}
+	for other, notes := range map[string]int{plain: 0, saved(func(e *upktest.Export) { e.PackageGUID[0]++ }): 1} {
+		var log status.Log
+		err := diff.Run(t.Context(), io.Discard, plain, other, diff.Options{}, fielddiff.Style{}, &log)
+		if said := strings.Join(log.Messages(), ""); err != nil || !log.Clean() || strings.Count(said, "not compared") != notes {
+			t.Errorf("want %d notes, got %q, %v", notes, said, err)
 		}
 	}
 }

@@ -150,7 +150,7 @@ func (c *comparison) exports(i, j int) {
 	}
 	subject := c.subject(c.after, wire.Index(j+1))
 	subject.Note = diff.SizeNote(oldRow.Size, newRow.Size)
-	c.fields(subject, c.before.export(i, before, oldData), c.after.export(j, after, newData))
+	c.fields(subject, c.before.export(i, before, oldData, flags(oldRow)...), c.after.export(j, after, newData, flags(newRow)...))
 }
 
 // undecoded returns the bytes that matter and are not values. Those before the

@@ -24,10 +24,10 @@ func (p pair) provenEqual() bool {
 func (r *run) pairFiles() error {
 	olds, news := r.olds, r.news
 	single := olds.IsFile() || news.IsFile()
-	withOthers := !single && len(olds.Containers)+len(news.Containers) > 0
+	hasContainers := !single && len(olds.Containers)+len(news.Containers) > 0
 	// A container with no packages still has files to compare.
 	for _, s := range []*sources.Set{olds, news} {
-		if err := s.Missing(); err != nil && (!withOthers || len(s.Containers) == 0 && len(s.Others()) == 0) {
+		if err := s.Missing(); err != nil && (!hasContainers || len(s.Containers) == 0 && len(s.Others()) == 0) {
 			return err
 		}
 	}
@@ -36,7 +36,7 @@ func (r *run) pairFiles() error {
 		return nil
 	}
 	r.several, r.pairs = true, pairByPath(olds.Packages, news.Packages, single)
-	if withOthers {
+	if !single {
 		r.pairOthers()
 	}
 	if len(r.pairs) == 0 && single {
@@ -48,14 +48,11 @@ func (r *run) pairFiles() error {
 	return nil
 }
 
-// pairOthers adds the containers' other files. A loose file counts only as the partner of one.
+// pairOthers adds the files that are not packages.
 func (r *run) pairOthers() {
-	contained := func(in *search.Input) bool { return in != nil && in.Container() != "" }
 	for _, p := range pairByPath(r.olds.Others(), r.news.Others(), false) {
-		if contained(p.before) || contained(p.after) {
-			p.other = true
-			r.pairs = append(r.pairs, p)
-		}
+		p.other = true
+		r.pairs = append(r.pairs, p)
 	}
 }
 

@@ -45,6 +45,7 @@ type run struct {
 	outcome    *outcome.Run
 	reporter   status.Reporter
 	progress   *status.Progress
+	resaved    resaved
 }
 
 func start(oldPath, newPath string, o Options, reporter status.Reporter) (*run, error) {
@@ -60,7 +61,10 @@ func start(oldPath, newPath string, o Options, reporter status.Reporter) (*run, 
 
 func (r *run) close() { _ = errors.Join(r.olds.Close(), r.news.Close()) } // they were only read
 
-func (r *run) finish() error { return r.outcome.Finish(r.olds.Listing, r.news.Listing) }
+func (r *run) finish() error {
+	r.noteResaved()
+	return r.outcome.Finish(r.olds.Listing, r.news.Listing)
+}
 
 // Run prints the differences, in the order of the new side's files.
 func Run(ctx context.Context, w io.Writer, oldPath, newPath string, o Options, style diff.Style, reporter status.Reporter) error {
@@ -181,6 +185,9 @@ func (r *run) comparePackages(p pair, c *comparison, later func(func())) {
 		fallthrough
 	default:
 		c.packages()
+		if !c.differs && !sameBytes(before, after) {
+			later(func() { r.resaved.add(p.after.Rel) })
+		}
 	}
 	for _, s := range []*side{before, after} {
 		if s != nil {

@@ -8,18 +8,36 @@ import (
 	"github.com/assetlens/assetlens/internal/unreal/bulk"
 	"github.com/assetlens/assetlens/internal/unreal/object"
 	"github.com/assetlens/assetlens/internal/unreal/prop"
+	"github.com/assetlens/assetlens/internal/unreal/table"
 	"github.com/assetlens/assetlens/internal/unreal/wire"
 )
 
-// header describes what belongs to no import or export: the versions, the extra members and the bulk data.
+// header describes what belongs to no import or export: the versions and flags, the extra members and the bulk data.
 func (s *side) header(extra []diff.Member) diff.Value {
 	stored := &s.Summary.Version
 	members := []diff.Member{
 		{Name: "version", Value: diff.Int(int64(stored.Number()))},
 		{Name: "versionUE5", Value: diff.Int(int64(stored.UE5))},
 		{Name: "licensee", Value: diff.Int(int64(stored.Licensee))},
+		// How a package is stored is no part of what it holds.
+		{Name: "flags", Value: diff.Uint(uint64(s.Summary.Flags &^ wire.StoredCompressed))},
 	}
 	return diff.Struct(slices.Concat(members, extra, s.bulkData())...)
+}
+
+// flags describes an export's flags, and whether clients and servers load it.
+func flags(e *table.Export) []diff.Member {
+	members := []diff.Member{{Name: "@flags", Value: diff.Uint(uint64(e.Flags))}}
+	if e.LowFlags != 0 {
+		members = append(members, diff.Member{Name: "@lowFlags", Value: diff.Uint(uint64(e.LowFlags))})
+	}
+	if e.NotForClient {
+		members = append(members, diff.Member{Name: "@notForClient", Value: diff.Bool(true)})
+	}
+	if e.NotForServer {
+		members = append(members, diff.Member{Name: "@notForServer", Value: diff.Bool(true)})
+	}
+	return members
 }
 
 // bulkData describes the payloads outside the exports by their sizes and hashes.

@@ -47,7 +47,7 @@ func Visit(ctx context.Context, w io.Writer, oldPath, newPath string, o Options,
 		return err
 	}
 	if others := slices.DeleteFunc(r.pairs, func(p pair) bool { return !p.other }); len(others) > 0 {
-		reporter.Notef("only packages were compared; diff compares the containers' other files too")
+		reporter.Notef("only packages were compared; diff compares the other files too")
 	}
 	return r.finish()
 }

@@ -2,6 +2,7 @@ package assets
 
 import (
 	"errors"
+	"io/fs"
 	"iter"
 	"os"
 	"sync"
@@ -11,6 +12,7 @@ import (
 	"github.com/assetlens/assetlens/internal/files/filekind"
 	"github.com/assetlens/assetlens/internal/files/input"
 	"github.com/assetlens/assetlens/internal/unity/locate"
+	"github.com/assetlens/assetlens/internal/unity/typesource"
 )
 
 // FormatError reports bytes that do not follow their format. Get it
@@ -31,11 +33,14 @@ var ErrNotUnity = filekind.ErrWrongKind
 // It keeps a file's tables only while the program holds on to something from
 // it, so ranging over any number of bundles takes little memory.
 type Build struct {
+	name   string // as it was opened
+	volume input.Volume
 	inputs []input.Path
 	only   *source // the input, when that is one file
 	search []string
 	others []*Build
 	types  *Types
+	code   *typesource.Set // finds the code of players on the volume
 
 	mu      sync.Mutex
 	sources map[string]weak.Pointer[source]
@@ -65,16 +70,36 @@ func WithSearchBuild(other *Build) Option {
 }
 
 // Open opens a file of any kind that holds Unity objects, or a folder of them.
-func Open(path string, options ...Option) (*Build, error) {
-	b := &Build{sources: map[string]weak.Pointer[source]{}}
+func Open(path string, options ...Option) (*Build, error) { return open(input.Volume{}, path, options) }
+
+// OpenFS is [Open] for a file or folder of a file system, such as embedded files or
+// a download in memory. All that Open looks for around its input is looked for in
+// fsys, as are the paths of [WithSearchPath]. Those of [TypeSources] stay on disk.
+// Files that implement [io.ReaderAt] are read in place; others may need a temporary copy.
+func OpenFS(fsys fs.FS, name string, options ...Option) (*Build, error) {
+	if fsys == nil || !fs.ValidPath(name) {
+		return nil, &fs.PathError{Op: "open", Path: name, Err: fs.ErrInvalid}
+	}
+	return open(input.Volume{FS: fsys}, name, options)
+}
+
+// String returns the path or name that the build was opened by.
+func (b *Build) String() string { return b.name }
+
+func open(volume input.Volume, path string, options []Option) (*Build, error) {
+	b := &Build{name: path, volume: volume, sources: map[string]weak.Pointer[source]{}}
 	for _, option := range options {
 		option(b)
 	}
 	if b.types == nil {
 		b.types = new(Types)
 	}
-	if info, err := os.Stat(path); err == nil && info.IsDir() {
-		b.inputs = input.Expand([]string{path})
+	b.code = typesource.Of(b.types)
+	if volume.FS != nil {
+		b.code = typesource.On(volume)
+	}
+	if info, err := volume.Stat(path); err == nil && info.IsDir() {
+		b.inputs = volume.Expand([]string{path})
 		return b, nil
 	}
 	only, err := b.source(path)

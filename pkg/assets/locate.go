@@ -3,13 +3,11 @@ package assets
 import (
 	"errors"
 	"io"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/assetlens/assetlens/internal/base/cursor"
-	"github.com/assetlens/assetlens/internal/base/fsmode"
 	"github.com/assetlens/assetlens/internal/files/input"
 	"github.com/assetlens/assetlens/internal/unity/locate"
 )
@@ -100,7 +98,7 @@ func (m *member) findBeside(stored string) (*member, error) {
 	var paths []string
 	switch {
 	case m.contained && strings.HasPrefix(stored, "archive:"): // that is in another bundle
-	case b.only != nil && key == stored && filepath.IsLocal(key) && isRegular(filepath.Join(folder, key)):
+	case b.only != nil && key == stored && filepath.IsLocal(key) && b.volume.IsFile(filepath.Join(folder, key)):
 		// Opening each file of a large folder on its own must not list it each time.
 		paths = []string{filepath.Join(folder, key)}
 	default:
@@ -113,16 +111,11 @@ func (m *member) findBeside(stored string) (*member, error) {
 	return b.findIn(paths, stored, "")
 }
 
-func isRegular(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && fsmode.IsFile(info.Mode())
-}
-
 // listing returns a folder's entries by [locate.Key], with a slash after each folder's.
 func (b *Build) listing(folder string) map[string][]string {
 	// A folder that cannot be read holds nothing for us.
 	byName, _ := once(&b.listings, folder, func() (map[string][]string, error) {
-		entries, err := os.ReadDir(folder)
+		entries, err := b.volume.ReadDir(folder)
 		byName := make(map[string][]string, len(entries))
 		for _, entry := range entries {
 			if _, part, split := input.SplitPart(entry.Name()); split && part > 0 {
@@ -146,7 +139,7 @@ func (s *source) companions() []string {
 	if !s.kind.IsContainer() {
 		return nil
 	}
-	paths, _ := once(&s.cache, companionsKey{}, func() ([]string, error) { return locate.Companions(s.path), nil })
+	paths, _ := once(&s.cache, companionsKey{}, func() ([]string, error) { return locate.Companions(s.build.volume, s.path), nil })
 	return paths
 }
 
@@ -184,7 +177,7 @@ func (m *member) findAmong(b *Build, stored string) (*member, error) {
 // nothing; [Build.Files] is where that is reported.
 func (b *Build) indexNames() {
 	var holders []holder
-	for _, in := range slices.Concat(b.inputs, input.Expand(b.search)) {
+	for _, in := range slices.Concat(b.inputs, b.volume.Expand(b.search)) {
 		s, err := b.source(in.Path)
 		if err != nil {
 			continue

@@ -110,14 +110,14 @@ func (f *File) code() typesource.Code {
 }
 
 func (f *File) playerCode() typesource.Code {
-	members := f.member.source.members()
+	members, finder := f.member.source.members(), f.member.source.build.code
 	if i := slices.IndexFunc(members, func(m *member) bool { return typesource.IsMetadata(m.name) }); i >= 0 && f.member.source.kind == filekind.WebData {
-		return f.typeSources().CodeOfWebData(f.Input, members[i].name, io.NewSectionReader(members[i].data, 0, members[i].size))
+		return finder.CodeOfWebData(f.Input, members[i].name, io.NewSectionReader(members[i].data, 0, members[i].size))
 	}
 	if slices.ContainsFunc(members, func(m *member) bool { return typesource.IsCode(m.name) }) {
-		return f.typeSources().CodeOfEntry(f.Input, f.member.name)
+		return finder.CodeOfEntry(f.Input, f.member.name)
 	}
-	return f.typeSources().CodeNear(filepath.Dir(f.Input))
+	return finder.CodeNear(filepath.Dir(f.Input))
 }
 
 // scriptLayout borrows a script's tree from another file, or makes it from code.

@@ -58,7 +58,10 @@ func sourceKey(path string) string {
 
 func openSource(b *Build, path string) (*source, error) {
 	defer profile.Begin(profile.Open).End()
-	in, err := input.Open(path)
+	if b.volume.FS != nil {
+		path = filepath.ToSlash(path)
+	}
+	in, err := b.volume.Open(path)
 	if err != nil {
 		return nil, err
 	}

@@ -2,7 +2,6 @@ package input
 
 import (
 	"errors"
-	"os"
 	"path/filepath"
 	"strings"
 
@@ -19,6 +18,8 @@ type Path struct {
 	// Named is true if the user named the file itself; see [Path.Triage].
 	Named bool
 
+	volume Volume
+
 	Err error // why Path, then a folder or a link, could not be followed
 }
 
@@ -28,14 +29,17 @@ type Path struct {
 // inside a folder are not, and version control folders are left out. A dead link
 // is listed, with an error, only if it is named like an asset. A split file
 // without its first part is listed with an error.
-func Expand(paths []string) []Path {
-	e := expansion{seen: map[string]bool{}}
+func Expand(paths []string) []Path { return Volume{}.Expand(paths) }
+
+// Expand is [Expand] on the volume.
+func (v Volume) Expand(paths []string) []Path {
+	e := expansion{Volume: v, seen: map[string]bool{}}
 	for _, path := range paths {
-		if info, err := os.Stat(path); err == nil && info.IsDir() {
+		if info, err := e.Stat(path); err == nil && info.IsDir() {
 			e.addFolder(path, "")
 			continue
 		}
-		if whole, index, _ := SplitPart(path); index > 0 && exists(path) && exists(PartName(whole, 0)) {
+		if whole, index, _ := SplitPart(path); index > 0 && e.Exists(path) && e.Exists(PartName(whole, 0)) {
 			path = PartName(whole, 0)
 		}
 		e.add(Path{Path: path, Rel: filepath.Base(path), Named: true})
@@ -44,19 +48,20 @@ func Expand(paths []string) []Path {
 }
 
 type expansion struct {
+	Volume
 	found []Path
 	seen  map[string]bool
 }
 
 func (e *expansion) add(p Path) {
 	if key := filepath.Clean(p.Path); !e.seen[key] {
-		e.seen[key] = true
+		e.seen[key], p.volume = true, e.Volume
 		e.found = append(e.found, p)
 	}
 }
 
 func (e *expansion) addFolder(folder, prefix string) {
-	entries, err := os.ReadDir(folder)
+	entries, err := e.ReadDir(folder)
 	if err != nil {
 		e.add(Path{Path: folder, Rel: strings.TrimSuffix(prefix, "/"), Err: named(folder, err)})
 	}
@@ -67,18 +72,19 @@ func (e *expansion) addFolder(folder, prefix string) {
 		switch {
 		case entry.IsDir() && entry.Name() != ".git" && entry.Name() != ".svn":
 			e.addFolder(path, rel+"/")
-		case index == 0 && (fsmode.IsFile(entry.Type()) || isFile(path)):
+		case index == 0 && (fsmode.IsFile(entry.Type()) || e.IsFile(path)):
 			e.add(Path{Path: path, Rel: rel})
-		case index > 0 && !splitFiles[whole] && !exists(PartName(whole, 0)):
+		case index > 0 && !splitFiles[whole] && !e.Exists(PartName(whole, 0)):
 			splitFiles[whole] = true
 			e.add(Path{Path: path, Rel: rel, Err: named(path, errFirstPartMissing(whole))})
-		case (UnityNames.claimedBy(path) || UnrealNames.claimedBy(path)) && !exists(path):
+		case (UnityNames.claimedBy(e.Volume, path) || UnrealNames.claimedBy(e.Volume, path)) && !e.Exists(path):
 			e.add(Path{Path: path, Rel: rel, Err: named(path, errDeadLink)})
 		}
 	}
 }
 
-func isFile(path string) bool {
-	info, err := os.Stat(path)
+// IsFile reports whether path leads to an ordinary file.
+func (v Volume) IsFile(path string) bool {
+	info, err := v.Stat(path)
 	return err == nil && fsmode.IsFile(info.Mode())
 }

@@ -22,6 +22,7 @@ import (
 // dropped without Close is released by the collector.
 type File struct {
 	name    string
+	volume  Volume
 	data    Sized
 	stored  int64
 	closers []io.Closer
@@ -33,9 +34,22 @@ type File struct {
 
 // Open maps the file at path. Split parts are joined, whether path names the
 // first part or the whole, and zstd is unwrapped. Errors name the file.
-func Open(path string) (*File, error) {
+func Open(path string) (*File, error) { return Volume{}.Open(path) }
+
+// New is [Open] for data that the caller has open, and must keep so.
+func New(name string, data Sized) (*File, error) {
+	f := &File{name: name}
+	if err := f.unwrap(data); err != nil {
+		_ = f.Close() // the first failure is the one to report
+		return nil, err
+	}
+	return f, nil
+}
+
+// Open is [Open] on the volume.
+func (v Volume) Open(path string) (*File, error) {
 	defer profile.Begin(profile.Open).End()
-	f := &File{name: path}
+	f := &File{name: path, volume: v}
 	if err := f.open(); err != nil {
 		_ = f.Close() // the first failure is the one to report
 		return nil, err
@@ -56,7 +70,7 @@ func OpenRaw(path string) (*File, error) {
 }
 
 func (f *File) open() error {
-	paths, err := partPaths(f.name)
+	paths, err := f.volume.partPaths(f.name)
 	if err != nil {
 		return err
 	}
@@ -66,8 +80,12 @@ func (f *File) open() error {
 			return named(path, err)
 		}
 	}
-	f.data = Join(parts...)
-	f.stored = f.data.Size()
+	return f.unwrap(Join(parts...))
+}
+
+// unwrap makes stored the file's content, decompressed if it is zstd.
+func (f *File) unwrap(stored Sized) error {
+	f.data, f.stored = stored, stored.Size()
 	if !filekind.IsZstd(f.data, f.stored) {
 		return nil
 	}
@@ -167,7 +185,7 @@ func Stat(path string) (fs.FileInfo, error) {
 
 // openPart opens one file on disk, which is closed with f.
 func (f *File) openPart(path string) (Sized, error) {
-	info, err := Stat(path)
+	info, err := f.volume.Stat(path)
 	switch {
 	case err != nil:
 		return nil, err
@@ -176,16 +194,21 @@ func (f *File) openPart(path string) (Sized, error) {
 	case !fsmode.IsFile(info.Mode()):
 		return nil, errors.New("is a pipe or device; save it to a file first")
 	}
-	p, err := mapOrOpen(path, info)
+	p, err := f.volume.mapOrOpen(path, info)
 	if err != nil {
 		return nil, err
 	}
 	f.closers = append(f.closers, p)
-	f.watch(path, info)
+	if f.volume.FS == nil {
+		f.watch(path, info)
+	}
 	return p, nil
 }
 
-func mapOrOpen(path string, info fs.FileInfo) (part, error) {
+func (v Volume) mapOrOpen(path string, info fs.FileInfo) (part, error) {
+	if v.FS != nil {
+		return v.openInFS(path, info.Size())
+	}
 	if m, err := openMapped(path); err == nil {
 		return m, nil
 	}

@@ -20,9 +20,9 @@ func IsPlayerFile(name string, hasSibling func(name string) bool) bool {
 	return slices.ContainsFunc([]string{"globalgamemanagers", "mainData", "sharedassets" + number + ".assets"}, hasSibling)
 }
 
-func isPlayerFileAt(path string) bool {
+func (v Volume) isPlayerFileAt(path string) bool {
 	return IsPlayerFile(BaseName(path), func(name string) bool {
 		sibling := filepath.Join(filepath.Dir(path), name)
-		return exists(sibling) || exists(PartName(sibling, 0))
+		return v.Exists(sibling) || v.Exists(PartName(sibling, 0))
 	})
 }

@@ -2,7 +2,6 @@ package input
 
 import (
 	"fmt"
-	"os"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -35,22 +34,22 @@ func BaseName(path string) string {
 }
 
 // partPaths returns the files that make up the input at path, in order.
-func partPaths(path string) ([]string, error) {
+func (v Volume) partPaths(path string) ([]string, error) {
 	whole, index, isPart := SplitPart(path)
-	if index > 0 && exists(path) && !exists(PartName(whole, 0)) {
+	if index > 0 && v.Exists(path) && !v.Exists(PartName(whole, 0)) {
 		return nil, cursor.InFile(path, errFirstPartMissing(whole))
 	}
-	if !isPart && exists(path) || !exists(PartName(whole, 0)) {
+	if !isPart && v.Exists(path) || !v.Exists(PartName(whole, 0)) {
 		return []string{path}, nil
 	}
 	if index > 0 {
 		return nil, cursor.InFile(path, fmt.Errorf("is one part of a split file; name %s", PartName(filepath.Base(whole), 0)))
 	}
 	var paths []string
-	for exists(PartName(whole, len(paths))) {
+	for v.Exists(PartName(whole, len(paths))) {
 		paths = append(paths, PartName(whole, len(paths)))
 	}
-	if exists(PartName(whole, len(paths)+1)) {
+	if v.Exists(PartName(whole, len(paths)+1)) {
 		return nil, cursor.InFile(path, fmt.Errorf("its part %s is missing", PartName(filepath.Base(whole), len(paths))))
 	}
 	return paths, nil
@@ -58,9 +57,4 @@ func partPaths(path string) ([]string, error) {
 
 func errFirstPartMissing(whole string) error {
 	return fmt.Errorf("its part %s is missing", PartName(filepath.Base(whole), 0))
-}
-
-func exists(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil
 }

@@ -19,8 +19,8 @@ var (
 	UnrealNames = Extensions{".uasset", ".umap", ".upk", ".udk", ".u", ".unr", ".utx", ".uax", ".umx", ".usx", ".ukx"}
 )
 
-func (e Extensions) claimedBy(path string) bool {
-	return slices.Contains(e, strings.ToLower(filepath.Ext(BaseName(path)))) || slices.Equal(e, UnityNames) && isPlayerFileAt(path)
+func (e Extensions) claimedBy(v Volume, path string) bool {
+	return slices.Contains(e, strings.ToLower(filepath.Ext(BaseName(path)))) || slices.Equal(e, UnityNames) && v.isPlayerFileAt(path)
 }
 
 // Triage returns what to report of err, which came from opening p. A file of
@@ -33,7 +33,7 @@ func (p Path) Triage(err error, names Extensions) error {
 	if !wrongKind || p.Named {
 		return err
 	}
-	if kind == filekind.LFSPointer || names.claimedBy(p.Path) && (kind == filekind.Empty || kind == filekind.Unknown) {
+	if kind == filekind.LFSPointer || names.claimedBy(p.volume, p.Path) && (kind == filekind.Empty || kind == filekind.Unknown) {
 		return errors.New(err.Error())
 	}
 	return nil

@@ -31,8 +31,15 @@ func OpenUnmapped(path string) (*File, error) {
 }
 
 // KindAt is [filekind.Identify] for a file on disk. One that cannot be opened is Unknown.
-func KindAt(path string) filekind.Kind {
-	file, err := OpenUnmapped(path)
+func KindAt(path string) filekind.Kind { return Volume{}.KindAt(path) }
+
+// KindAt is [KindAt] on the volume.
+func (v Volume) KindAt(path string) filekind.Kind {
+	open := v.Open
+	if v.FS == nil {
+		open = OpenUnmapped
+	}
+	file, err := open(path)
 	if err != nil {
 		return filekind.Unknown
 	}

@@ -1,27 +1,28 @@
 package locate
 
 import (
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/assetlens/assetlens/internal/base/cursor"
+	"github.com/assetlens/assetlens/internal/files/input"
 	"github.com/assetlens/assetlens/pkg/bundle"
 )
 
 // Companions returns the containers in the same folder that the engine mounts
 // together with the one at path: the archives of a content directory, or an Android
 // app's .apk, .obb files and asset packs. For an app, the one with the player comes first.
-func Companions(path string) []string {
+func Companions(v input.Volume, path string) []string {
 	switch {
 	case isContentArchive(path):
-		return filesBeside(path, isContentArchive)
+		return filesBeside(v, path, isContentArchive)
 	case !IsAppPackage(path):
 		return nil
 	}
 	var players, expansions []string
-	for _, other := range filesBeside(path, IsAppPackage) {
-		if holdsPlayer(other) {
+	for _, other := range filesBeside(v, path, IsAppPackage) {
+		if holdsPlayer(v, other) {
 			players = append(players, other)
 		} else {
 			expansions = append(expansions, other)
@@ -39,11 +40,11 @@ func Companions(path string) []string {
 }
 
 // AppPlayer returns the .apk with the player if path is its .obb or asset pack, and otherwise "".
-func AppPlayer(path string) string {
+func AppPlayer(v input.Volume, path string) string {
 	if !IsAppPackage(path) {
 		return ""
 	}
-	if app := Companions(path); len(app) > 0 && app[0] != filepath.Clean(path) {
+	if app := Companions(v, path); len(app) > 0 && app[0] != filepath.Clean(path) {
 		return app[0]
 	}
 	return ""
@@ -59,9 +60,9 @@ func IsAppPackage(path string) bool {
 	return extension == ".apk" || extension == ".obb"
 }
 
-func filesBeside(path string, wanted func(name string) bool) []string {
+func filesBeside(v input.Volume, path string, wanted func(name string) bool) []string {
 	folder := filepath.Dir(path)
-	entries, _ := os.ReadDir(folder) // without a listing, the file stands alone
+	entries, _ := v.ReadDir(folder) // without a listing, the file stands alone
 	var paths []string
 	for _, entry := range entries {
 		if !entry.IsDir() && wanted(entry.Name()) {
@@ -71,12 +72,26 @@ func filesBeside(path string, wanted func(name string) bool) []string {
 	return paths
 }
 
-func holdsPlayer(path string) bool {
-	archive, err := bundle.Open(path)
+// OpenContainer is [bundle.Open] on a volume. If done is never called, the collector closes it.
+func OpenContainer(v input.Volume, path string) (container *bundle.Bundle, done func(), err error) {
+	file, err := v.Open(path)
+	if err != nil {
+		return nil, nil, err
+	}
+	// Closing what was only read loses nothing.
+	if container, err = bundle.NewBundle(file, file.Size()); err != nil {
+		_ = file.Close()
+		return nil, nil, cursor.InFile(path, err)
+	}
+	return container, func() { _, _ = container.Close(), file.Close() }, nil
+}
+
+func holdsPlayer(v input.Volume, path string) bool {
+	archive, done, err := OpenContainer(v, path)
 	if err != nil {
 		return false
 	}
-	defer archive.Close()
+	defer done()
 	return slices.ContainsFunc(archive.Entries(), func(e *bundle.Entry) bool {
 		return IsMainFile(e.Name()) || IsPlayerBundle(e.Name()) || strings.HasPrefix(e.Name(), "assets/bin/Data/Managed/")
 	})

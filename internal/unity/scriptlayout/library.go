@@ -11,7 +11,6 @@ import (
 	"fmt"
 	"iter"
 	"maps"
-	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -90,24 +89,29 @@ func NewLibrary(place string) *Library {
 }
 
 // OpenFolder lists the assemblies in a folder.
-func OpenFolder(folder string) (*Library, error) {
-	entries, err := os.ReadDir(folder)
+func OpenFolder(folder string) (*Library, error) { return OpenFolderOn(input.Volume{}, folder) }
+
+// OpenFolderOn is [OpenFolder] on a volume.
+func OpenFolderOn(v input.Volume, folder string) (*Library, error) {
+	entries, err := v.ReadDir(folder)
 	if err != nil {
 		return nil, err
 	}
 	l := NewLibrary(folder)
 	for _, entry := range entries {
 		if !entry.IsDir() && IsDLL(entry.Name()) {
-			l.AddFile(filepath.Join(folder, entry.Name()))
+			l.addFile(v, filepath.Join(folder, entry.Name()))
 		}
 	}
 	return l, nil
 }
 
 // AddFile adds an assembly on disk. It must come before any other use of the library.
-func (l *Library) AddFile(path string) {
+func (l *Library) AddFile(path string) { l.addFile(input.Volume{}, path) }
+
+func (l *Library) addFile(v input.Volume, path string) {
 	l.add(filepath.Base(path), func() (assembly, error) {
-		in, err := input.Open(path)
+		in, err := v.Open(path)
 		if err != nil {
 			return nil, err
 		}

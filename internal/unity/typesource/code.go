@@ -3,7 +3,6 @@ package typesource
 import (
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"strings"
 
@@ -48,8 +47,8 @@ func (s *Set) Managed() *scriptlayout.Library { return s.managed }
 // metadata or binary; or the data folder, build, package or project that they belong to.
 func openManaged(named string) (*scriptlayout.Library, error) {
 	s, folder := new(Set), named
-	if info, err := os.Stat(named); err == nil && !info.IsDir() {
-		if input.KindAt(named).IsContainer() {
+	if info, err := s.volume.Stat(named); err == nil && !info.IsDir() {
+		if s.volume.KindAt(named).IsContainer() {
 			return libraryOf(named, s.CodeInside(named))
 		}
 		if scriptlayout.IsDLL(named) || roleOf(named) != notBinary || filepath.Base(named) == il2cppMetadata {
@@ -57,8 +56,8 @@ func openManaged(named string) (*scriptlayout.Library, error) {
 		}
 	}
 	// These come first, as a Windows build has native libraries at its top.
-	for _, data := range dataFolders(folder) {
-		if code := codeIn(data); !errors.Is(code.Err, ErrNoCode) {
+	for _, data := range s.dataFolders(folder) {
+		if code := s.codeIn(data); !errors.Is(code.Err, ErrNoCode) {
 			return libraryOf(named, code)
 		}
 	}
@@ -80,15 +79,15 @@ func libraryOf(named string, code Code) (*scriptlayout.Library, error) {
 }
 
 // dataFolders returns where a player's data may be, given that folder, its build or its Metadata folder.
-func dataFolders(build string) []string {
-	if filepath.Base(absolute(build)) == "Metadata" {
+func (s *Set) dataFolders(build string) []string {
+	if filepath.Base(s.volume.Absolute(build)) == "Metadata" {
 		return []string{filepath.Join(build, "../.."), build}
 	}
 	var folders []string
 	for _, data := range []string{".", "Contents/Resources/Data", "Data", androidData} {
 		folders = append(folders, filepath.Join(build, data))
 	}
-	entries, _ := os.ReadDir(build) // the caller reports a folder that cannot be read
+	entries, _ := s.volume.ReadDir(build) // the caller reports a folder that cannot be read
 	for _, entry := range entries {
 		if strings.HasSuffix(entry.Name(), "_Data") {
 			folders = append(folders, filepath.Join(build, entry.Name()))
@@ -100,19 +99,22 @@ func dataFolders(build string) []string {
 // ProjectCode returns the folder of the editor's assemblies if path is a Unity
 // project, and otherwise path.
 func ProjectCode(path string) string {
-	if compiled := filepath.Join(path, "Library", "ScriptAssemblies"); exists(compiled) {
+	if compiled := filepath.Join(path, "Library", "ScriptAssemblies"); (input.Volume{}).Exists(compiled) {
 		return compiled
 	}
 	return path
 }
 
+// On returns a set whose only use is to find the code of the players on a volume.
+func On(v input.Volume) *Set { return &Set{volume: v} }
+
 // CodeNear returns the code of the player that a folder belongs to: it is the
 // data folder, or lies under that folder's Resources or StreamingAssets.
 func (s *Set) CodeNear(folder string) Code {
 	return once(&s.code, folder, func() Code {
-		code := codeIn(folder)
-		rest, err := filepath.Abs(folder)
-		for up := ".."; err == nil && errors.Is(code.Err, ErrNoCode) && rest != filepath.Dir(rest); up = filepath.Join(up, "..") {
+		code := s.codeIn(folder)
+		rest := s.volume.Absolute(folder)
+		for up := ".."; errors.Is(code.Err, ErrNoCode) && rest != filepath.Dir(rest); up = filepath.Join(up, "..") {
 			if name := filepath.Base(rest); name == "Resources" || name == "StreamingAssets" {
 				code = s.codeAbove(filepath.Join(folder, up))
 			}
@@ -131,15 +133,15 @@ func (s *Set) codeAbove(parent string) Code {
 }
 
 // codeIn returns the code of an unpacked player, given its data folder.
-func codeIn(data string) Code {
-	managed := assembliesIn(filepath.Join(data, "Managed"))
+func (s *Set) codeIn(data string) Code {
+	managed := s.assembliesIn(filepath.Join(data, "Managed"))
 	if managed != nil && managed.HasEngine() {
 		return Code{Library: managed}
 	}
 	// What shipped comes first, as the backup may be from another build.
-	code := il2cppIn(data)
+	code := s.il2cppIn(data)
 	if errors.Is(code.Err, ErrIL2CPP) && managed == nil {
-		managed = backupOf(data)
+		managed = s.backupOf(data)
 	}
 	if code.Err != nil && managed != nil {
 		return Code{Library: managed}
@@ -148,36 +150,11 @@ func codeIn(data string) Code {
 }
 
 // assembliesIn returns the assemblies in a folder, or nil if it has none.
-func assembliesIn(folder string) *scriptlayout.Library {
-	if library, err := scriptlayout.OpenFolder(folder); err == nil && !library.IsEmpty() {
+func (s *Set) assembliesIn(folder string) *scriptlayout.Library {
+	if library, err := scriptlayout.OpenFolderOn(s.volume, folder); err == nil && !library.IsEmpty() {
 		return library
 	}
 	return nil
-}
-
-// filesIn returns the paths of a folder's files. One that cannot be read has none.
-func filesIn(folder string) []string {
-	var files []string
-	entries, _ := os.ReadDir(folder)
-	for _, entry := range entries {
-		if !entry.IsDir() {
-			files = append(files, filepath.Join(folder, entry.Name()))
-		}
-	}
-	return files
-}
-
-func exists(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil
-}
-
-// absolute returns a path as it is if the working folder is unknown.
-func absolute(path string) string {
-	if whole, err := filepath.Abs(path); err == nil {
-		return whole
-	}
-	return path
 }
 
 type scriptKey struct {

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"iter"
-	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -67,8 +66,9 @@ func roleOf(file string) binaryRole {
 
 // binary is a file that may hold a player's type table.
 type binary struct {
-	path string
-	data input.Sized // nil for a file on disk
+	path   string
+	data   input.Sized // nil for a file on the volume
+	volume input.Volume
 }
 
 // likeliestFirst orders candidates by role, and then by how much of their path
@@ -82,20 +82,20 @@ func likeliestFirst(binaries []binary, metadata string) []binary {
 }
 
 // binariesIn returns the candidates among the files of some folders.
-func binariesIn(metadata string, folders ...string) []binary {
+func (s *Set) binariesIn(metadata string, folders ...string) []binary {
 	var binaries []binary
 	for _, folder := range folders {
-		for _, file := range filesIn(folder) {
-			binaries = append(binaries, binary{path: absolute(file)})
+		for _, file := range s.volume.FilesIn(folder) {
+			binaries = append(binaries, binary{path: s.volume.Absolute(file), volume: s.volume})
 		}
 	}
-	return likeliestFirst(binaries, absolute(metadata))
+	return likeliestFirst(binaries, s.volume.Absolute(metadata))
 }
 
 // link returns the assemblies, if the binary has the type table of the metadata.
 func (b binary) link(m *il2cpp.Metadata) (assemblies []*il2cpp.Assembly, err error) {
 	if b.data == nil {
-		file, openErr := input.Open(b.path)
+		file, openErr := b.volume.Open(b.path)
 		if openErr != nil {
 			return nil, openErr
 		}
@@ -143,27 +143,27 @@ func readIL2CPP(place string, metadata input.Sized, binaries iter.Seq[binary]) C
 
 // il2cppIn reads the code of an unpacked IL2CPP player, given its data folder.
 // The two files may also have been copied into that folder side by side.
-func il2cppIn(data string) Code {
+func (s *Set) il2cppIn(data string) Code {
 	for _, folder := range []string{"il2cpp_data/Metadata", "Managed/Metadata", "Il2CppData/Metadata", "."} {
 		place := filepath.Join(data, folder, il2cppMetadata)
-		if !exists(place) {
+		if !s.volume.Exists(place) {
 			continue
 		}
-		metadata, err := input.Open(place)
+		metadata, err := s.volume.Open(place)
 		if err != nil {
 			return il2cppFailure(place, err)
 		}
 		defer metadata.Close()
-		return readIL2CPP(place, metadata, slices.Values(binariesIn(place, binaryFolders(data)...)))
+		return readIL2CPP(place, metadata, slices.Values(s.binariesIn(place, s.binaryFolders(data)...)))
 	}
-	if exists(filepath.Join(data, "il2cpp_data")) {
+	if s.volume.Exists(filepath.Join(data, "il2cpp_data")) {
 		return il2cppFailure(il2cppMetadata, errors.New("is not in il2cpp_data/Metadata"))
 	}
 	return Code{Err: ErrNoCode}
 }
 
 // binaryFolders returns where each platform keeps its binary, given the data folder.
-func binaryFolders(data string) []string {
+func (s *Set) binaryFolders(data string) []string {
 	folders := []string{
 		data,
 		filepath.Join(data, ".."), // Windows, Linux, early iOS, and WebGL data that was extracted
@@ -171,7 +171,7 @@ func binaryFolders(data string) []string {
 		filepath.Join(data, "../../Frameworks"),                       // macOS
 	}
 	for _, libraries := range []string{"../../../lib", "../../../jniLibs"} { // Android: a package, and a Gradle project
-		abis, _ := os.ReadDir(filepath.Join(data, libraries)) // most players have neither
+		abis, _ := s.volume.ReadDir(filepath.Join(data, libraries)) // most players have neither
 		for _, abi := range abis {
 			folders = append(folders, filepath.Join(data, libraries, abi.Name()))
 		}
@@ -180,7 +180,7 @@ func binaryFolders(data string) []string {
 }
 
 // backupOf returns the assemblies that a build left beside an IL2CPP player, or nil.
-func backupOf(data string) *scriptlayout.Library {
-	name := strings.TrimSuffix(filepath.Base(absolute(data)), "_Data")
-	return assembliesIn(filepath.Join(data, "..", name+il2cppBackup, "Managed"))
+func (s *Set) backupOf(data string) *scriptlayout.Library {
+	name := strings.TrimSuffix(filepath.Base(s.volume.Absolute(data)), "_Data")
+	return s.assembliesIn(filepath.Join(data, "..", name+il2cppBackup, "Managed"))
 }

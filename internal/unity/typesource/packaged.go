@@ -50,7 +50,7 @@ func (s *Set) CodeInside(file string) Code { return s.CodeOfEntry(file, "") }
 // a WebGL build's data. Parts of that code may be in the files beside the
 // container. If it has code, it stays open as long as the set lives.
 func (s *Set) CodeOfEntry(file, entry string) Code {
-	p := once(&s.code, containerKey(file), func() *packaged { return listCode(file) })
+	p := once(&s.code, containerKey(file), func() *packaged { return s.listCode(file) })
 	switch {
 	case p.err != nil:
 		return Code{Err: p.err}
@@ -58,11 +58,11 @@ func (s *Set) CodeOfEntry(file, entry string) Code {
 		nearest := slices.MaxFunc(p.metadata, func(a, b *bundle.Entry) int {
 			return input.SharedPrefix(a.Path(), entry) - input.SharedPrefix(b.Path(), entry)
 		})
-		return s.codeOfMetadata(file+"/"+nearest.Path(), nearest, p.binariesFor(file, nearest.Path()))
+		return s.codeOfMetadata(file+"/"+nearest.Path(), nearest, s.binariesFor(p, file, nearest.Path()))
 	case !p.assemblies.IsEmpty():
 		return Code{Library: p.assemblies}
 	case p.isAndroid:
-		if app := once(&s.code, appKey(file), func() string { return locate.AppPlayer(file) }); app != "" {
+		if app := once(&s.code, appKey(file), func() string { return locate.AppPlayer(s.volume, file) }); app != "" {
 			return s.CodeInside(app) // this is its .obb or asset pack
 		}
 	}
@@ -72,15 +72,15 @@ func (s *Set) CodeOfEntry(file, entry string) Code {
 // CodeOfWebData is [Set.CodeInside] for a caller that has a WebGL player's data
 // open, and so spares decompressing it again. The metadata is read at once.
 func (s *Set) CodeOfWebData(file, entry string, metadata input.Sized) Code {
-	return s.codeOfMetadata(file+"/"+entry, metadata, new(packaged).binariesFor(file, entry))
+	return s.codeOfMetadata(file+"/"+entry, metadata, s.binariesFor(new(packaged), file, entry))
 }
 
 func (s *Set) codeOfMetadata(place string, metadata input.Sized, binaries iter.Seq[binary]) Code {
 	return once(&s.code, metadataKey(place), func() Code { return readIL2CPP(place, metadata, binaries) })
 }
 
-func listCode(file string) *packaged {
-	container, err := bundle.Open(file)
+func (s *Set) listCode(file string) *packaged {
+	container, done, err := locate.OpenContainer(s.volume, file)
 	if err != nil {
 		return &packaged{err: err}
 	}
@@ -92,22 +92,22 @@ func listCode(file string) *packaged {
 		case IsMetadata(name):
 			p.metadata = append(p.metadata, entry)
 		case roleOf(entry.Path()) != notBinary:
-			p.binaries = append(p.binaries, binary{entry.Path(), entry})
+			p.binaries = append(p.binaries, binary{path: entry.Path(), data: entry})
 		case scriptlayout.IsDLL(name) && (folder == "" || path.Base(folder) == "Managed"):
 			p.assemblies.Add(name, entry)
 		}
 	}
 	if p.assemblies.IsEmpty() && p.metadata == nil {
-		_ = container.Close() // it was only read
+		done()
 	}
 	return p
 }
 
 // binariesFor yields the container's own binaries, and then those beside it: a
 // WebGL module, or the library in another part of a split Android app.
-func (p *packaged) binariesFor(file, metadata string) iter.Seq[binary] {
+func (s *Set) binariesFor(p *packaged, file, metadata string) iter.Seq[binary] {
 	return func(yield func(binary) bool) {
-		for _, b := range append(likeliestFirst(p.binaries, metadata), binariesIn(file, filepath.Dir(file))...) {
+		for _, b := range append(likeliestFirst(p.binaries, metadata), s.binariesIn(file, filepath.Dir(file))...) {
 			if !yield(b) {
 				return
 			}
@@ -115,8 +115,8 @@ func (p *packaged) binariesFor(file, metadata string) iter.Seq[binary] {
 		if !p.isAndroid {
 			return
 		}
-		for _, other := range filesIn(filepath.Dir(file)) {
-			if locate.IsAppPackage(other) && absolute(other) != absolute(file) && !yieldLibraries(other, yield) {
+		for _, other := range s.volume.FilesIn(filepath.Dir(file)) {
+			if locate.IsAppPackage(other) && s.volume.Absolute(other) != s.volume.Absolute(file) && !s.yieldLibraries(other, yield) {
 				return
 			}
 		}
@@ -124,24 +124,24 @@ func (p *packaged) binariesFor(file, metadata string) iter.Seq[binary] {
 }
 
 // yieldLibraries reports whether the caller wants more. If not, the package stays open.
-func yieldLibraries(apk string, yield func(binary) bool) bool {
-	container, err := bundle.Open(apk)
+func (s *Set) yieldLibraries(apk string, yield func(binary) bool) bool {
+	container, done, err := locate.OpenContainer(s.volume, apk)
 	if err != nil {
 		return true // then it is no part of this app
 	}
 	for _, entry := range container.Entries() {
-		if roleOf(entry.Name()) == program && !yield(binary{entry.Name(), entry}) {
+		if roleOf(entry.Name()) == program && !yield(binary{path: entry.Name(), data: entry}) {
 			return false
 		}
 	}
-	_ = container.Close() // it was only read
+	done()
 	return true
 }
 
 // onlyFile returns the one file of a folder that matches. Among several, nothing
 // says which is meant, so it returns "" as it does for none.
-func onlyFile(folder string, matches func(file string) bool) string {
-	files := slices.DeleteFunc(filesIn(folder), func(file string) bool { return !matches(file) })
+func (s *Set) onlyFile(folder string, matches func(file string) bool) string {
+	files := slices.DeleteFunc(s.volume.FilesIn(folder), func(file string) bool { return !matches(file) })
 	if len(files) != 1 {
 		return ""
 	}
@@ -150,8 +150,8 @@ func onlyFile(folder string, matches func(file string) bool) string {
 
 // webCodeIn returns the code of the one WebGL player in a folder or in its Build folder.
 func (s *Set) webCodeIn(root string) Code {
-	isData := func(file string) bool { return input.KindAt(file) == filekind.WebData }
-	data := cmp.Or(onlyFile(filepath.Join(root, "Build"), isData), onlyFile(root, isData))
+	isData := func(file string) bool { return s.volume.KindAt(file) == filekind.WebData }
+	data := cmp.Or(s.onlyFile(filepath.Join(root, "Build"), isData), s.onlyFile(root, isData))
 	if data == "" {
 		return Code{Err: ErrNoCode}
 	}

@@ -29,6 +29,7 @@ type Set struct {
 	named   catalog
 	managed *scriptlayout.Library
 	version unityver.Version
+	volume  input.Volume // where a player's own code is looked for
 
 	loadConfigured sync.Once
 	configured     catalog

@@ -20,7 +20,7 @@ import (
 // no pointer leads to its root assets and scenes. pointer is its [locate.ManifestPointer].
 func missingContentFiles(pointer string) []Problem {
 	folder := filepath.Dir(pointer)
-	if len(locate.Companions(filepath.Join(folder, "content0.archive"))) > 0 {
+	if len(locate.Companions(input.Volume{}, filepath.Join(folder, "content0.archive"))) > 0 {
 		return nil // the manifest and the files are in the archives
 	}
 	name, err := parseFile(pointer, locate.ManifestName)

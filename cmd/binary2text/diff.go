@@ -3,7 +3,6 @@ package main
 import (
 	"github.com/spf13/pflag"
 
-	"github.com/assetlens/assetlens/internal/base/textfmt"
 	"github.com/assetlens/assetlens/internal/cli"
 	"github.com/assetlens/assetlens/internal/job/unity/diff"
 )
@@ -39,12 +38,7 @@ func setupDiff(flags *pflag.FlagSet) cli.Run {
 		if err != nil {
 			return err
 		}
-		if result.WithoutTrees > 0 {
-			c.Notef("%s compared as bytes for want of type trees; %s", textfmt.Count(result.WithoutTrees, "object"), treesRemedy)
-		}
-		if result.WithoutStreams > 0 {
-			c.Notef("the streamed bytes of %s were not compared, as a .resS or .resource file is missing", textfmt.Count(result.WithoutStreams, "object"))
-		}
+		result.Tell(c, treesRemedy)
 		return nil
 	}
 }

@@ -30,6 +30,16 @@ type Subject struct {
 	Attrs []Member // what identifies it in JSON
 }
 
+// Attr returns the attribute of a name, or the zero Value.
+func (s Subject) Attr(name string) Value {
+	for _, m := range s.Attrs {
+		if m.Name == name {
+			return m.Value
+		}
+	}
+	return Value{}
+}
+
 // Append renders something that happened to a subject as a whole.
 func (s Style) Append(dst []byte, op Op, subject Subject) []byte {
 	if s.JSON {

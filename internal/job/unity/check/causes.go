@@ -49,7 +49,7 @@ func (c *checker) hashDiffers(subject Subject, f *assets.File) Problem {
 		Kind: Hash, Severity: Fails, Subject: subject,
 		Cause:  subject.String() + ": its layout hash differs from the player's",
 		Effect: "The content has no type trees, so the player will refuse or misread it.",
-		Remedy: rebuildBoth + " To name the field, pass --managed with the player's assemblies, or --types with builds that have type trees.",
+		Remedy: rebuildBoth + c.advice(" To name the field, pass --managed with the player's assemblies, or --types with builds that have type trees."),
 	}
 	switch {
 	case isEditorFile(f):
@@ -62,17 +62,17 @@ func (c *checker) hashDiffers(subject Subject, f *assets.File) Problem {
 		p.Effect = "The bundle has no type trees. " + refusedBundle
 	}
 	if !subject.isScript() {
-		p.Remedy = "Build the content with the player's version of Unity. To name the fields, run '" + typesource.InstallCommand + "'."
+		p.Remedy = "Build the content with the player's version of Unity." + c.advice(" To name the fields, run '"+typesource.InstallCommand+"'.")
 	}
 	return p
 }
 
-func codeHashDiffers(p pair) Problem {
+func (c *checker) codeHashDiffers(p pair) Problem {
 	problem := Problem{
 		Kind: Hash, Severity: Fails, Subject: p.Subject,
 		Cause:  p.String() + ": the player's layout hash is not that of this code",
 		Effect: "The code has changed since the player was built, or has a serialized field inside an #if. Data in this layout may be misread.",
-		Remedy: "To name the field, " + strings.ReplaceAll(typesource.IL2CPPRemedy, "\n", " "),
+		Remedy: c.advice("To name the field, " + strings.ReplaceAll(typesource.IL2CPPRemedy, "\n", " ")),
 	}
 	if p.writtenCode.Unsure || isUnityPackage(p.Script.Assembly) {
 		problem.Severity, problem.Remedy = Harmless, ""

@@ -27,6 +27,8 @@ type Options struct {
 	// Sources.Managed is the code of the player.
 	Sources assets.TypeSources
 	Jobs    int
+	// NoAdvice keeps commands and flags out of remedies and caveats, for an embedder.
+	NoAdvice bool
 }
 
 // Report is the outcome of a check.
@@ -218,18 +220,26 @@ func (c *checker) caveats(shallow bool) []string {
 	switch p := c.player; {
 	case !shallow:
 	case p.noCode != nil:
-		caveats = append(caveats, p.noCode.Error()+", so pass --managed to compare fields")
+		caveats = append(caveats, p.noCode.Error()+c.advice(", so pass --managed to compare fields"))
 	case p.library != nil && !p.library.HasEngine():
 		caveats = append(caveats, "the assemblies of the engine and of plug-ins are not at hand")
 	}
 	// Before 2020.2 the player's tables are in BuildSettings, whose layout a modified engine may change.
 	if c.report.Layouts[NotCompared] > 0 && c.player.main != nil && !c.player.allClasses && c.sources.DatabaseErr() != nil {
-		caveats = append(caveats, c.sources.DatabaseErr().Error()+", so run '"+typesource.InstallCommand+"'")
+		caveats = append(caveats, c.sources.DatabaseErr().Error()+c.advice(", so run '"+typesource.InstallCommand+"'"))
 	}
 	if c.player.unreadable != nil && c.player.path != c.report.Root {
 		caveats = append(caveats, "part of the player is unreadable: "+c.player.unreadable.Error())
 	}
 	return caveats
+}
+
+// advice returns words that name a command or flag, unless those are not wanted.
+func (o Options) advice(words string) string {
+	if o.NoAdvice {
+		return ""
+	}
+	return words
 }
 
 func compareSubjects(a, b Subject) int {

@@ -119,7 +119,7 @@ func (c *checker) checkDeclaredByHash(p pair) {
 		return
 	} else if p.wanted = p.writtenCode.Before(p.Script, hash); p.wanted == nil {
 		c.compared[p.Subject] = ByHash
-		c.problems.add(codeHashDiffers(p))
+		c.problems.add(c.codeHashDiffers(p))
 		return
 	}
 	normal := func(d typetree.Difference) bool { return handled && d.Change == typetree.Removed }

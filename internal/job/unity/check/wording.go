@@ -216,8 +216,8 @@ func (c *checker) misfit(g group, p pair, misread []Object) Problem {
 		Kind: Size, Severity: Fails, Subject: p.Subject, Files: []string{placeOf(g.first().File)}, Objects: misread, Count: len(misread),
 		Cause:  p.String() + ": the stored objects do not fit the player's code",
 		Effect: "The content has no type trees, so the player reads it blindly. " + unityWillSay(misread),
-		Remedy: rebuildBoth + " To name the field first, compare with the editor's code as it was at the time of the build:\n" +
-			"binary2text check Library/ScriptAssemblies " + quoted(c.player.path),
+		Remedy: rebuildBoth + c.advice(" To name the field first, compare with the editor's code as it was at the time of the build:\n"+
+			"binary2text check Library/ScriptAssemblies "+quoted(c.player.path)),
 	}
 	if v := misread[0]; v.Read >= 0 && v.Read < v.Expected {
 		problem.Effect += fmt.Sprintf(" That leaves %d bytes over, as when a field inside #if UNITY_EDITOR was stored.", v.Expected-v.Read)

@@ -49,7 +49,10 @@ func Changes(ctx context.Context, oldRoot, newRoot string, options scan.Options,
 		var err error
 		go func() {
 			defer close(changes)
-			_, err = job.compare(io.Discard, oldRoot, newRoot)
+			var result Result
+			if result, err = job.compare(io.Discard, oldRoot, newRoot); err == nil {
+				result.Tell(r, "supply some")
+			}
 		}()
 		for change := range changes {
 			if !yield(change, nil) {
@@ -90,21 +93,15 @@ func (p printer) fields(subject diff.Subject, before, after diff.Value) (out out
 	}
 	for field := range diff.Compare(before, after) {
 		c := changeTo(subject, field.Op())
-		c.Field, c.Old, c.New, c.OldText, c.NewText = field.Field, field.Old.JSON(), field.New.JSON(), field.Old.Label(), field.New.Label()
+		c.Field, c.Old, c.New = field.Field, field.Old.JSON(), field.New.JSON()
+		c.OldText, c.NewText = field.Show()
 		out.changes = append(out.changes, c)
 	}
 	return out, len(out.changes) > 0
 }
 
 func changeTo(subject diff.Subject, op diff.Op) Change {
-	attr := func(name string) diff.Value {
-		for _, m := range subject.Attrs {
-			if m.Name == name {
-				return m.Value
-			}
-		}
-		return diff.Value{}
-	}
+	attr := subject.Attr
 	return Change{
 		Kind: subject.Kind, Op: op, Input: attr("input").Label(), File: attr("file").Label(),
 		ID: attr("id").Int64(), OldID: attr("oldId").Int64(), Size: attr("size").Int64(), OldSize: attr("oldSize").Int64(),

@@ -36,6 +36,16 @@ type Result struct {
 	WithoutStreams int  // objects whose streamed bytes were not there to compare
 }
 
+// Tell says what could not be compared in full. The remedy is for missing type trees.
+func (result Result) Tell(r status.Reporter, remedy string) {
+	if result.WithoutTrees > 0 {
+		r.Notef("%s compared as bytes for want of type trees%s", textfmt.Count(result.WithoutTrees, "object"), status.Hint("; "+remedy))
+	}
+	if result.WithoutStreams > 0 {
+		r.Notef("the streamed bytes of %s were not compared, as a .resS or .resource file is missing", textfmt.Count(result.WithoutStreams, "object"))
+	}
+}
+
 // both holds the old and the new of something.
 type both[T any] struct{ old, new T }
 

@@ -8,6 +8,7 @@ import (
 
 	"github.com/assetlens/assetlens/internal/base/status"
 	"github.com/assetlens/assetlens/internal/job/unity/inputs"
+	"github.com/assetlens/assetlens/pkg/assets"
 )
 
 // Options say what to write.
@@ -20,12 +21,30 @@ type Options struct {
 
 // Run dumps the files and folders at paths to w.
 func Run(ctx context.Context, w io.Writer, paths []string, o Options, r status.Reporter) error {
-	printer := Text(o.TextOptions, onlyFolder(paths))
+	o.Linked = o.JSON || o.Annotate
+	return write(w, inputs.Open(ctx, paths, o.Options, r), o, onlyFolder(paths))
+}
+
+// Build is [Run] for a build that is open. It has no use for o.Assets.
+func Build(ctx context.Context, w io.Writer, build *assets.Build, o Options, r status.Reporter) error {
+	folder := build.String()
+	for file := range build.Files() {
+		if file == nil {
+			continue
+		}
+		if file.Input == folder { // the build is one file
+			folder = ""
+		}
+		break
+	}
+	return write(w, inputs.Over(ctx, build.String(), build.Files(), o.Options, r), o, folder)
+}
+
+func write(w io.Writer, run *inputs.Run, o Options, folder string) error {
+	printer := Text(o.TextOptions, folder)
 	if o.JSON {
 		printer = JSON(o.JSONOptions)
 	}
-	o.Linked = o.JSON || o.Annotate
-	run := inputs.Open(ctx, paths, o.Options, r)
 	if err := run.Stream(w, printer); err != nil {
 		return err
 	}

@@ -185,8 +185,8 @@ func (r *Run) hintAtTypes() {
 	if r.noDatabase && first.Class == classid.MonoBehaviour {
 		remedy += "\nFor the engine's classes, run '" + typesource.InstallCommand + "'."
 	}
-	r.reporter.Notef("%s not fully decoded; the first is %s: %s\n%s",
-		textfmt.Count(r.undecoded, "object"), first, cursor.Cause(why), remedy)
+	r.reporter.Notef("%s not fully decoded; the first is %s: %s%s",
+		textfmt.Count(r.undecoded, "object"), first, cursor.Cause(why), status.Hint("\n"+remedy))
 }
 
 // ObjectError is a failure within one object.

@@ -18,10 +18,14 @@ type Selection struct {
 	Names []glob.Pattern
 	// Scripts fit Class, Namespace.Class or Assembly:Namespace.Class.
 	Scripts []glob.Pattern
+	// Test, unless it is nil, must pass too.
+	Test func(*assets.Object) bool
 }
 
 // IsEmpty reports whether every object is selected.
-func (s Selection) IsEmpty() bool { return len(s.IDs)+len(s.Types)+len(s.Names)+len(s.Scripts) == 0 }
+func (s Selection) IsEmpty() bool {
+	return len(s.IDs)+len(s.Types)+len(s.Names)+len(s.Scripts) == 0 && s.Test == nil
+}
 
 // Has reports whether the object is selected.
 func (s Selection) Has(o *assets.Object) bool {
@@ -31,7 +35,8 @@ func (s Selection) Has(o *assets.Object) bool {
 	if len(s.Types) > 0 && !slices.ContainsFunc(s.Types, func(name string) bool { return isOfType(o, name) }) {
 		return false
 	}
-	return (len(s.Scripts) == 0 || s.hasScript(o)) && (len(s.Names) == 0 || matchesAny(s.Names, o.Name()))
+	return (len(s.Scripts) == 0 || s.hasScript(o)) && (len(s.Names) == 0 || matchesAny(s.Names, o.Name())) &&
+		(s.Test == nil || s.Test(o))
 }
 
 func (s Selection) hasScript(o *assets.Object) bool {

@@ -58,17 +58,20 @@ func (r *Run) Finish(listings ...*search.Listing) error {
 
 // hint says in one line what else would have let the run show more.
 func (r *Run) hint() {
-	var hints []string
+	var clauses []string
+	var args []any
 	if r.needsMappings {
-		hints = append(hints, "unversioned properties cannot be decoded without the game's mappings: name a .usmap file with --usmap")
+		clauses = append(clauses, "unversioned properties cannot be decoded without the game's mappings%s")
+		args = append(args, status.Hint(": name a .usmap file with --usmap"))
 	}
 	if _, damaged := errors.AsType[*cursor.Error](r.unnamed); damaged && !isLocked(r.unnamed) {
 		r.Damaged("", fmt.Errorf("some imports are shown as %shashes: %w", upk.HashPrefix, r.unnamed))
 	} else if r.unnamed != nil {
-		hints = append(hints, status.WithAdvice(fmt.Sprintf("some imports are shown as %shashes: %v", upk.HashPrefix, r.unnamed), WithKeyHint(r.unnamed)))
+		clauses = append(clauses, "some imports are shown as %shashes: %s%s")
+		args = append(args, upk.HashPrefix, r.unnamed, status.HintOf(WithKeyHint(r.unnamed)))
 	}
-	if len(hints) > 0 {
-		r.reporter.Notef("%s", strings.Join(hints, "; and "))
+	if len(clauses) > 0 {
+		r.reporter.Notef(strings.Join(clauses, "; and "), args...)
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"errors"
 
 	"github.com/assetlens/assetlens/internal/base/cursor"
+	"github.com/assetlens/assetlens/internal/base/status"
 	"github.com/assetlens/assetlens/internal/base/textfmt"
 	"github.com/assetlens/assetlens/internal/job/unreal/sources"
 	"github.com/assetlens/assetlens/internal/unreal/bulk"
@@ -99,7 +100,7 @@ func (r *Run) Report(p *Package) {
 	case p.unmapped > 0 && p.hints.Mappings == nil && !errors.Is(p.firstLoss, prop.ErrNativeStruct):
 		r.needsMappings = true
 	case p.unmapped > 0:
-		advice := ""
+		var advice status.Hint
 		if p.Fits != nil && !errors.Is(p.firstLoss, prop.ErrNoLayout) && !errors.Is(p.firstLoss, prop.ErrNativeStruct) {
 			advice = "; the engine was inferred, so --engine may help"
 		}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"iter"
 	"path/filepath"
 	"strings"
 
@@ -32,13 +33,33 @@ func Pack(ctx context.Context, editPath, basePath, outPath string, hints sources
 	if err != nil {
 		return err
 	}
+	result, err := write(ctx, record, editPath, basePath, outPath, hints, r)
+	if err == nil {
+		r.Notef("%s: %s", outPath, result.summary())
+	}
+	return err
+}
+
+// Records is [Pack] for JSON that is not a file, and gives no summary. The name stands for it in errors.
+func Records(ctx context.Context, name string, records iter.Seq2[jsonedit.Value, error], basePath, outPath string, hints sources.Hints, r status.Reporter) error {
+	if err := RefuseOutput(outPath, "", basePath); err != nil {
+		return err
+	}
+	record, err := only(name, records)
+	if err == nil {
+		_, err = write(ctx, record, "", basePath, outPath, hints, r)
+	}
+	return err
+}
+
+func write(ctx context.Context, record jsonedit.Value, editPath, basePath, outPath string, hints sources.Hints, r status.Reporter) (*Result, error) {
 	if engine := record.Get("engine"); hints.Release == 0 && !record.Get("inferred").Exists() && record.Get("version").Literal() == "0" {
 		hints.Release, _ = wire.ParseRelease(engine.Literal()) // if it is not one, the release is inferred
 	}
 	from, to := upk.Place{Path: basePath}, upk.Place{Path: outPath}
 	base, err := openBase(from, hints.Release)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	result, err := Apply(ctx, base, hints.Mappings, record)
 	var files []*output.File
@@ -50,13 +71,13 @@ func Pack(ctx context.Context, editPath, basePath, outPath string, hints sources
 	}
 	// Windows does not replace a file that is mapped.
 	if err = errors.Join(err, base.Close()); err != nil {
-		return err
+		return nil, err
 	}
 	if err := output.Commit(files...); err != nil {
-		return err
+		return nil, err
 	}
-	report(r, base, result, to)
-	return nil
+	warn(r, base, result, to)
+	return result, nil
 }
 
 var errZen = errors.New("a Zen package cannot be edited: a game loads it only from an IoStore container, " +
@@ -74,18 +95,20 @@ func openBase(at upk.Place, release wire.Release) (*upk.File, error) {
 }
 
 // OnlyRecord reads a JSON file that must hold one record.
-func OnlyRecord(path string) (record jsonedit.Value, err error) {
-	for next, err := range jsonedit.File(path) {
+func OnlyRecord(path string) (jsonedit.Value, error) { return only(path, jsonedit.File(path)) }
+
+func only(name string, records iter.Seq2[jsonedit.Value, error]) (record jsonedit.Value, err error) {
+	for next, err := range records {
 		if err != nil {
 			return record, err
 		}
 		if record.Exists() {
-			return record, next.Errorf("a second package starts here; pack takes one at a time")
+			return record, next.Errorf("a second package starts here; edits apply to one at a time")
 		}
 		record = next
 	}
 	if !record.Exists() {
-		return record, errors.New(path + ": holds no JSON")
+		return record, errors.New(name + ": holds no JSON")
 	}
 	return record, nil
 }
@@ -148,10 +171,16 @@ func editedOr(edited []byte, original input.Sized) input.Sized {
 	return bytes.NewReader(edited)
 }
 
-func report(r status.Reporter, base *upk.File, result *Result, to upk.Place) {
+func warn(r status.Reporter, base *upk.File, result *Result, to upk.Place) {
 	for _, warning := range result.Warnings {
 		r.Warnf("%s", warning)
 	}
+	if base.Has(wire.Engine4) && to.Path != "-" && !strings.EqualFold(to.PackageName(), base.Name) {
+		r.Notef("the engine finds the asset only in a file called %s", filepath.Base(base.Place.Path))
+	}
+}
+
+func (result *Result) summary() string {
 	var changed []string
 	if result.Exports > 0 {
 		changed = append(changed, textfmt.Count(result.Exports, "export"))
@@ -169,8 +198,5 @@ func report(r status.Reporter, base *upk.File, result *Result, to upk.Place) {
 	if result.Kept > 0 {
 		summary += "; kept " + textfmt.Count(result.Kept, "export") + " that the JSON leaves out"
 	}
-	r.Notef("%s: %s", to.Path, summary)
-	if base.Has(wire.Engine4) && to.Path != "-" && !strings.EqualFold(to.PackageName(), base.Name) {
-		r.Notef("the engine finds the asset only in a file called %s", filepath.Base(base.Place.Path))
-	}
+	return summary
 }

@@ -15,6 +15,7 @@ func app() cli.App {
 			treeCommand(),
 			grepCommand(),
 			exportCommand(),
+			catalogCommand(),
 			diffCommand(),
 			indexCommand(),
 			whyCommand(),

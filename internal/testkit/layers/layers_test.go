@@ -27,7 +27,7 @@ var (
 	codec      = group{"internal/codec"}
 	files      = group{"internal/files"}
 	media      = group{"internal/media"}
-	unity      = group{"internal/unity", "internal/blobfmt", "pkg/assets", "pkg/blob", "pkg/bundle", "pkg/offsetptr", "pkg/serialized", "pkg/typetree"}
+	unity      = group{"internal/unity", "internal/blobfmt", "pkg/addressables", "pkg/assets", "pkg/blob", "pkg/bundle", "pkg/offsetptr", "pkg/serialized", "pkg/typetree"}
 	unreal     = group{"internal/unreal", "pkg/archive", "pkg/iostore", "pkg/pak"}
 	unityJobs  = group{"internal/job/unity"}
 	unrealJobs = group{"internal/job/unreal"}

@@ -1,0 +1,82 @@
+package addressables
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/assetlens/assetlens/internal/files/filekind"
+	"github.com/assetlens/assetlens/internal/files/input"
+)
+
+// foldersAbove is how far above a bundle its catalog is looked for.
+const foldersAbove = 6
+
+// Listing is a bundle of a catalog, and its file.
+type Listing struct {
+	Catalog *Found
+	Placement
+}
+
+// Listings returns what the catalogs in a file's folder, and in those above it, say of
+// the file, which need not exist. For an app package, it is what its own catalogs
+// say of its own bundles. The caller closes the build.
+func Listings(ctx context.Context, file string) (*Build, []Listing, error) {
+	if input.KindAt(file) == filekind.Zip {
+		b, err := Scan(ctx, file)
+		if err != nil {
+			return nil, nil, err
+		}
+		return b, b.listings(func(_ *Found, p Placement) bool { return p.File != nil }), nil
+	}
+	b, target := newBuild(), &File{Path: file}
+	b.addAbove(target)
+	if err := b.read(ctx, func(*File) bool { return false }); err != nil {
+		return nil, nil, err
+	}
+	b.Absent = nil // the folders below the catalogs' were not listed
+	return b, b.listings(func(c *Found, p Placement) bool {
+		// Other folders were not seen, so the location must end in all of the path from the catalog.
+		loadPath, _ := loadPathOf(p.Bundle)
+		below := strings.Count(folderOf(target), "/") - strings.Count(folderOf(c.File), "/")
+		return p.File == target && (c.Format == Manifest || commonTail(loadPath, folderOf(target)) >= below)
+	}), nil
+}
+
+func (b *Build) listings(wanted func(*Found, Placement) bool) (listings []Listing) {
+	for _, c := range b.Catalogs {
+		for _, p := range b.Place(c) {
+			if wanted(c, p) && !c.IsLeftover() {
+				listings = append(listings, Listing{c, p})
+			}
+		}
+	}
+	return listings
+}
+
+// addAbove adds the target, and those files beside and above it that may describe it.
+func (b *Build) addAbove(target *File) {
+	add := func(f *File) {
+		absolute, _ := filepath.Abs(f.Path) // it fails only without a working folder
+		f.Rel = strings.TrimPrefix(filepath.ToSlash(absolute), "/")
+		b.add(f)
+	}
+	add(target)
+	own, folder := filepath.Base(target.Path), filepath.Dir(target.Path)
+	for level := range foldersAbove + 1 {
+		entries, _ := os.ReadDir(folder) // a folder that cannot be listed holds nothing for us
+		for _, entry := range entries {
+			name := strings.ToLower(entry.Name())
+			describes := name == settingsName || strings.Contains(name, "catalog") || level == 0 && entry.Name() == own+".manifest"
+			file := &File{Path: filepath.Join(folder, entry.Name())}
+			if !entry.IsDir() && (level > 0 || entry.Name() != own) && (describes || isNamedAsManifest(file)) {
+				add(file)
+			}
+		}
+		if absolute, _ := filepath.Abs(folder); absolute == filepath.Dir(absolute) {
+			return
+		}
+		folder = filepath.Join(folder, "..")
+	}
+}

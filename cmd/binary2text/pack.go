@@ -29,11 +29,14 @@ func setupPack(flags *pflag.FlagSet) cli.Run {
 	base := flags.String("base", "", "the `INPUT` that the records were dumped from")
 	cli.Require(flags, "base")
 	path, types := cli.Output(flags, "write the edited file to `OUTPUT`, which may be the base"), addTypeFlags(flags)
+	withCatalogs := addCatalogFlag(flags)
 	return func(c *cli.Context) error {
 		options, err := types.options()
 		if err != nil {
 			return err
 		}
-		return pack.Run(c, pack.Options{Edits: c.Args[0], Base: *base, Output: *path, Assets: options, OtherInputs: types.all().Paths}, c)
+		return withCatalogs(c, *base, *path, func() error {
+			return pack.Run(c, pack.Options{Edits: c.Args[0], Base: *base, Output: *path, Assets: options, OtherInputs: types.all().Paths}, c)
+		})
 	}
 }

@@ -105,7 +105,7 @@ type JSONStyle struct{ PrimaryKeys, Prefixes bool }
 // JSON returns a JSON catalog.
 func JSON(locations []Location, style JSONStyle) []byte {
 	keys, buckets := bucketsOf(locations)
-	var ids, prefixes, types, primaryKeys table[string]
+	var ids, prefixes, types, primaryKeys, lists table[string]
 	var entries, extra cursor.Writer
 	entries.U32(uint32(len(locations)))
 	for _, l := range locations {
@@ -114,7 +114,7 @@ func JSON(locations []Location, style JSONStyle) []byte {
 			id = fmt.Sprint(prefixes.index(id[:cut]), "#", id[cut:])
 		}
 		if len(l.Needs) > 0 {
-			needs = keys.index(key{text: fmt.Sprint(l.Needs)})
+			needs = keys.index(key{number: int32(-1 - lists.index(fmt.Sprint(l.Needs)))})
 			buckets[needs] = l.Needs
 		}
 		if l.Options != nil {

@@ -111,6 +111,7 @@ type dependencies struct {
 	locations []*location
 	bundles   []*Bundle
 	resolved  bool
+	isNeeded  bool // in JSON, where any key's locations may serve as such a list
 }
 
 // key is a string or an integer. The zero value is a key of another type.

@@ -93,6 +93,10 @@ func parseJSON(text []byte) (*Catalog, error) {
 		}
 	}
 	for i, bucket := range r.buckets {
+		// The key of a list of dependencies is a made-up number, by which no game loads.
+		if bucket.isNeeded && r.keys[i].isNumber {
+			continue
+		}
 		for _, l := range bucket.locations {
 			r.addKey(l, r.keys[i])
 		}
@@ -191,6 +195,7 @@ func (r *jsonReader) readEntry(c *cursor.Cursor, l *location) error {
 	l.Path, l.Type = r.expand(r.InternalIDs[id]), r.Types[class].Class
 	if dependencyKey >= 0 {
 		l.needs = &r.buckets[dependencyKey]
+		l.needs.isNeeded = true
 	}
 	options, err := r.optionsAt(extra)
 	if err != nil {

@@ -15,15 +15,15 @@ import (
 	"io"
 
 	"github.com/assetlens/assetlens/internal/media/audio"
+	"github.com/assetlens/assetlens/internal/media/mediaerr"
 	"github.com/assetlens/assetlens/internal/media/mesh"
 	"github.com/assetlens/assetlens/internal/media/texture"
-	"github.com/assetlens/assetlens/internal/unity/content"
 )
 
 var (
 	// ErrEmpty is the cause when an object stores no content, such as the texture
 	// of a dynamic font, which the game fills in as it runs.
-	ErrEmpty = content.ErrEmpty
+	ErrEmpty = mediaerr.ErrEmpty
 
 	// ErrWrongKind is the cause when an asset is asked for a kind of content that it does not hold.
 	ErrWrongKind = errors.New("the object holds another kind of content")

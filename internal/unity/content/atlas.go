@@ -7,6 +7,7 @@ import (
 	"iter"
 	"sync"
 
+	"github.com/assetlens/assetlens/internal/media/mediaerr"
 	"github.com/assetlens/assetlens/internal/unity/classid"
 	"github.com/assetlens/assetlens/pkg/assets"
 	"github.com/assetlens/assetlens/pkg/typetree"
@@ -111,7 +112,7 @@ func (s *Sprites) place(o *assets.Object) (placement, error) {
 	var f fields
 	v := o.Value()
 	own := f.placement(o.File, v.Field("m_RD"))
-	missing := ErrEmpty
+	missing := mediaerr.ErrEmpty
 	if pointer := v.Field("m_SpriteAtlas"); exists(pointer) && f.err == nil {
 		packed, err := s.placeInAtlas(o.File, v, !own.texture.IsNull())
 		if err == nil {
@@ -128,7 +129,7 @@ func (s *Sprites) place(o *assets.Object) (placement, error) {
 func (s *Sprites) placeInAtlas(file *assets.File, v typetree.Value, hasTexture bool) (placement, error) {
 	var f fields
 	key, pointer := f.key(v.Field("m_RenderDataKey")), f.pointer(v.Field("m_SpriteAtlas"))
-	missing := ErrEmpty
+	missing := mediaerr.ErrEmpty
 	if !pointer.IsNull() {
 		o, err := file.Resolve(pointer)
 		if err != nil {

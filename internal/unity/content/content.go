@@ -3,8 +3,7 @@
 // It goes by field name, through whatever type
 // tree an object has, and leaves the decoding to the packages of internal/media.
 //
-// An error with the cause [errors.ErrUnsupported] is a gap in our knowledge, and
-// one with the cause [ErrEmpty] is no fault at all.
+// Not every error is damage: see package mediaerr.
 package content
 
 import (
@@ -13,23 +12,10 @@ import (
 	"fmt"
 	"io"
 
+	"github.com/assetlens/assetlens/internal/media/mediaerr"
 	"github.com/assetlens/assetlens/pkg/assets"
 	"github.com/assetlens/assetlens/pkg/typetree"
 )
-
-// ErrEmpty is the error for an object that stores no content, such as the texture
-// of a dynamic font, which the game fills in as it runs.
-var ErrEmpty = errors.New("the object stores no content")
-
-// unsupportedError says what we cannot read.
-type unsupportedError string
-
-func (e unsupportedError) Error() string { return string(e) + " is not supported" }
-func (e unsupportedError) Unwrap() error { return errors.ErrUnsupported }
-
-func unsupportedf(format string, args ...any) error {
-	return unsupportedError(fmt.Sprintf(format, args...))
-}
 
 // fields reads values and keeps the first error, so that a reader checks once.
 type fields struct{ err error }
@@ -83,7 +69,7 @@ func streamed(o *assets.Object) (*io.SectionReader, error) {
 		return nil, err
 	}
 	if len(streams) == 0 {
-		return nil, ErrEmpty
+		return nil, mediaerr.ErrEmpty
 	}
 	return streams[0].Open()
 }

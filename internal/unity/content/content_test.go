@@ -12,6 +12,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/assetlens/assetlens/internal/media/mediaerr"
 	"github.com/assetlens/assetlens/internal/media/texture"
 	mt "github.com/assetlens/assetlens/internal/testkit/mediatest"
 	"github.com/assetlens/assetlens/internal/testkit/sample"
@@ -124,8 +125,8 @@ func TestTexturesThatAreRefused(t *testing.T) {
 		{texture: mt.Texture{Width: 16384, Height: 16384, Format: gfxformat.RGBA32, Pixels: few}, want: "there are only 11"},
 		{texture: mt.Texture{Width: 16384, Height: 16384, Format: gfxformat.DXT5Crunched, Pixels: few}, want: "header is missing"},
 		{texture: mt.Texture{Width: 1, Height: 1, Format: 4, Stream: mt.Stream{Size: 4, Path: "a.resS"}}, want: "a.resS"},
-		{texture: mt.Texture{Format: gfxformat.Alpha8}, cause: content.ErrEmpty},
-		{texture: mt.Texture{Width: 8, Height: 8, Format: gfxformat.Alpha8}, cause: content.ErrEmpty},
+		{texture: mt.Texture{Format: gfxformat.Alpha8}, cause: mediaerr.ErrEmpty},
+		{texture: mt.Texture{Width: 8, Height: 8, Format: gfxformat.Alpha8}, cause: mediaerr.ErrEmpty},
 		{mt.Texture{Width: 1, Height: 1, Format: gfxformat.ATCRGB4, Pixels: few}, 13, "ATC_RGB4", errors.ErrUnsupported},
 		{mt.Texture{Width: 1, Height: 1, Format: gfxformat.DXT1, Pixels: few, Tiling: few}, 38, "Switch", errors.ErrUnsupported},
 		{mt.Texture{Width: 1, Height: 1, Format: gfxformat.DXT1, Pixels: few}, 11, "Xbox 360", errors.ErrUnsupported},

@@ -8,6 +8,7 @@ import (
 
 	"github.com/assetlens/assetlens/internal/base/cursor"
 	"github.com/assetlens/assetlens/internal/base/limits"
+	"github.com/assetlens/assetlens/internal/media/mediaerr"
 	"github.com/assetlens/assetlens/internal/unity/gfxformat"
 	"github.com/assetlens/assetlens/internal/unity/unityver"
 	"github.com/assetlens/assetlens/pkg/assets"
@@ -72,7 +73,7 @@ func (f *fields) positions(file *assets.File, v typetree.Value) []point {
 		components, _ := format.Components(f.int(channel.Field("dimension")))
 		inFirst := f.int(channel.Field("stream")) == 0
 		if f.err == nil && (!known || stride == 0 && (!inFirst || format != gfxformat.Float || components < 2)) {
-			f.err = unsupportedf("the vertex layout of its outline")
+			f.err = mediaerr.Unsupportedf("the vertex layout of its outline")
 		}
 		if inFirst {
 			stride += components * format.Size()

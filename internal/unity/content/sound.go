@@ -5,6 +5,7 @@ import (
 
 	"github.com/assetlens/assetlens/internal/base/cursor"
 	"github.com/assetlens/assetlens/internal/media/audio"
+	"github.com/assetlens/assetlens/internal/media/mediaerr"
 	"github.com/assetlens/assetlens/pkg/assets"
 )
 
@@ -13,7 +14,7 @@ func Sound(o *assets.Object) (*audio.Sound, error) {
 	const streamedFromDisc = 2
 	section, err := payload(o, "m_AudioData")
 	if mode, _ := o.Field("m_Stream").Int(); err != nil && mode == streamedFromDisc {
-		return nil, unsupportedf("a streamed clip of Unity 4 or older")
+		return nil, mediaerr.Unsupportedf("a streamed clip of Unity 4 or older")
 	}
 	data, err := readAll(section, err)
 	if err != nil {

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/assetlens/assetlens/internal/media/mediaerr"
 	"github.com/assetlens/assetlens/internal/media/texture"
 	"github.com/assetlens/assetlens/internal/unity/classid"
 	"github.com/assetlens/assetlens/pkg/assets"
@@ -112,7 +113,7 @@ func (s *sprite) surface() (texture.Surface, error) {
 		turn = s.settings >> 2 & 15
 	}
 	if turn > flippedAcross|flippedDown {
-		return texture.Surface{}, unsupportedf("a sprite packed with rotation %d", turn)
+		return texture.Surface{}, mediaerr.Unsupportedf("a sprite packed with rotation %d", turn)
 	}
 	img, margin, err := s.cut(s.texture, turn)
 	if err == nil && !s.alpha.IsNull() {
@@ -145,7 +146,7 @@ func (s *sprite) cut(from typetree.Pointer, turn int64) (img *image.NRGBA, margi
 			s.size.x, s.size.y, s.corner.x, s.corner.y, sheet.Width, sheet.Height)
 	}
 	if across.from >= across.to || up.from >= up.to {
-		return nil, margin, ErrEmpty
+		return nil, margin, mediaerr.ErrEmpty
 	}
 	part := image.Rect(across.from, sheet.Height-up.to, across.to, sheet.Height-up.from)
 	if turn&flippedDown != 0 {
@@ -193,7 +194,7 @@ func (s *sprite) addAlpha(img *image.NRGBA, turn int64) error {
 		return err
 	}
 	if alpha.Rect != img.Rect {
-		return unsupportedf("an alpha texture of another size")
+		return mediaerr.Unsupportedf("an alpha texture of another size")
 	}
 	for i := 0; i < len(img.Pix); i += 4 {
 		img.Pix[i+3] = alpha.Pix[i]

@@ -8,6 +8,7 @@ import (
 
 	"github.com/assetlens/assetlens/internal/base/cursor"
 	"github.com/assetlens/assetlens/internal/base/limits"
+	"github.com/assetlens/assetlens/internal/media/mediaerr"
 	"github.com/assetlens/assetlens/internal/media/texture"
 	"github.com/assetlens/assetlens/internal/unity/classid"
 	"github.com/assetlens/assetlens/internal/unity/gfxformat"
@@ -44,7 +45,7 @@ func ReadTexture(o *assets.Object) (Texture, error) {
 	case f.err != nil:
 		return Texture{}, f.err
 	case t.Width == 0 || t.Height == 0 || t.layers == 0:
-		return t, ErrEmpty
+		return t, mediaerr.ErrEmpty
 	}
 	if err := texture.CheckSize(t.Width, t.Height); err != nil {
 		return t, err
@@ -86,7 +87,7 @@ func (f *fields) textureFormat(file *assets.File, v typetree.Value) gfxformat.Te
 	}
 	format, known := gfxformat.OfGraphics(stored)
 	if !known {
-		f.err = cmp.Or(f.err, unsupportedf("a texture in GraphicsFormat %d", stored))
+		f.err = cmp.Or(f.err, mediaerr.Unsupportedf("a texture in GraphicsFormat %d", stored))
 	}
 	return format
 }
@@ -95,13 +96,13 @@ func (t *Texture) check(file *assets.File, v typetree.Value) error {
 	tiling, _ := v.Field("m_PlatformBlob").Len()
 	switch {
 	case PixelFormat(t.Format) == texture.Unknown:
-		return unsupportedf("a texture in %v", t.Format)
+		return mediaerr.Unsupportedf("a texture in %v", t.Format)
 	case file.Platform == platformSwitch && tiling > 0:
-		return unsupportedf("%v tiled for the Switch", t.Format)
+		return mediaerr.Unsupportedf("%v tiled for the Switch", t.Format)
 	case file.Platform == platformXbox360:
-		return unsupportedf("%v byte-swapped for the Xbox 360", t.Format)
+		return mediaerr.Unsupportedf("%v byte-swapped for the Xbox 360", t.Format)
 	case t.crunch != 0 && t.class != classid.Texture2D && t.class != classid.Cubemap:
-		return unsupportedf("a %s in %v", classid.Name(t.class), t.Format)
+		return mediaerr.Unsupportedf("a %s in %v", classid.Name(t.class), t.Format)
 	case t.layers < 0 || t.layers > limits.TextureSide:
 		return fmt.Errorf("a texture cannot have %d layers", t.layers)
 	}

@@ -228,3 +228,11 @@ func LoadEditor(a *wire.Archive) Data {
 	}
 	return d
 }
+
+// Of returns the header of a payload that is at hand, as those of UE1 and UE2 are.
+func Of(payload []byte) Data {
+	if len(payload) == 0 {
+		return Data{}
+	}
+	return Data{Location: Inline, Count: int64(len(payload)), inline: payload}
+}

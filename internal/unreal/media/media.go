@@ -1,11 +1,11 @@
-// Package media describes the objects of UE1 and UE2 that hold an ordinary file
-// after their properties: text buffers, sounds and music.
+// Package media describes what textures, sounds and text buffers store after their
+// properties. It reads only headers; package content turns them into ordinary files.
 package media
 
 import (
-	"bytes"
 	"strings"
 
+	"github.com/assetlens/assetlens/internal/media/audio"
 	"github.com/assetlens/assetlens/internal/unreal/wire"
 )
 
@@ -73,13 +73,8 @@ const UnknownExtension = "bin"
 // Extension returns the file extension for the audio, without a dot. It goes by
 // content first, since editors label every tracker module alike.
 func (s *Audio) Extension() string {
-	for _, kind := range []struct {
-		extension, magic string
-		offset           int
-	}{{"wav", "WAVE", 8}, {"ogg", "OggS", 0}, {"it", "IMPM", 0}, {"xm", "Extended Module:", 0}, {"s3m", "SCRM", 44}} {
-		if len(s.Data) > kind.offset && bytes.HasPrefix(s.Data[kind.offset:], []byte(kind.magic)) {
-			return kind.extension
-		}
+	if extension := audio.Extension(s.Data); extension != "" {
+		return extension
 	}
 	// The label comes from the package, so it may not choose an extension that a system would run.
 	switch label := strings.ToLower(s.Format.Text); label {

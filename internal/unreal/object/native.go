@@ -16,6 +16,9 @@ type nativeClass struct {
 	from, until wire.Gate // zero is no bound
 	needs       string    // a property that the export must have
 
+	// is, if set, takes the place of the pattern.
+	is func(class string, v *wire.Version) bool
+
 	// parts loads values that can be edited. It runs with every Decode.
 	parts func(*reading)
 
@@ -39,6 +42,9 @@ func nativeClasses() []nativeClass {
 		{pattern: "TextBuffer", until: wire.Engine4, data: serialized[media.Text]},
 		{pattern: "Sound", until: wire.Engine4, data: serialized[media.Audio]},
 		{pattern: "Music", until: wire.Engine4, data: serialized[media.Audio]},
+		{pattern: "Palette", until: wire.Engine3, data: serialized[media.Palette]},
+		{is: media.IsTexture, data: func(c *prop.Coder, o *Object) Data { return media.LoadTexture(c.Archive, o.decoder.File) }},
+		{is: media.IsWave, data: func(c *prop.Coder, o *Object) Data { return media.LoadWave(c.Archive, o.decoder.File) }},
 
 		{pattern: "StringTable", from: wire.Engine4, parts: (*reading).loadStrings},
 		{pattern: "UserDefinedStruct", from: wire.Engine4, parts: (*reading).loadStructDefaults},
@@ -94,7 +100,8 @@ func (d *Decoder) rowsFor(class string) []nativeClass {
 		if !d.File.Has(row.from) || row.until != 0 && d.File.Has(row.until) {
 			continue
 		}
-		if matches, _ := path.Match(row.pattern, class); matches { // the patterns are well formed
+		matches, _ := path.Match(row.pattern, class) // the patterns are well formed
+		if matches || row.is != nil && row.is(class, &d.File.Version) {
 			rows = append(rows, row)
 		}
 	}

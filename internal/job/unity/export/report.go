@@ -15,8 +15,8 @@ import (
 	"github.com/assetlens/assetlens/internal/base/textfmt"
 	"github.com/assetlens/assetlens/internal/job/extract"
 	"github.com/assetlens/assetlens/internal/job/unity/inputs"
+	"github.com/assetlens/assetlens/internal/media/mediaerr"
 	"github.com/assetlens/assetlens/internal/unity/classid"
-	"github.com/assetlens/assetlens/internal/unity/content"
 	"github.com/assetlens/assetlens/pkg/assets"
 )
 
@@ -90,7 +90,7 @@ func (r *report) done(s subject, result extract.Result) {
 func (r *report) skipped(s subject, err error) {
 	o, class, reason := s.object, s.object.TypeName(), "error"
 	switch {
-	case errors.Is(err, content.ErrEmpty):
+	case errors.Is(err, mediaerr.ErrEmpty):
 		reason = "empty"
 		r.empty[class]++
 	case inputs.IsUndecodable(err):

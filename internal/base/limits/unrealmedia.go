@@ -1,0 +1,11 @@
+package limits
+
+const (
+	// UnrealSoundSearch bounds how far into an export the data of a cooked sound
+	// is looked for. Cue points and unversioned properties come before it.
+	UnrealSoundSearch = 1 << 14
+
+	// PixelsPerByte bounds the picture that a PNG, a JPEG or the tiles of a virtual texture
+	// may claim, for each byte that they store. Deflate packs at most 1,032 bytes in one.
+	PixelsPerByte = 1100
+)

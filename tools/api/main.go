@@ -1,5 +1,5 @@
 // Api keeps the record of what has been promised: the exported Go API, and the
-// subcommands and flags of the programs.
+// subcommands, flags and JSON keys of the programs.
 package main
 
 import (

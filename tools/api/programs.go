@@ -9,7 +9,7 @@ import (
 	"strings"
 )
 
-// programPromises builds the programs and reads their help.
+// programPromises builds the programs, and reads their help and their JSON.
 func programPromises() ([]string, error) {
 	dir, err := os.MkdirTemp("", "api")
 	if err != nil {
@@ -23,7 +23,10 @@ func programPromises() ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	var all []string
+	all, err := recordPromises(dir)
+	if err != nil {
+		return nil, err
+	}
 	for _, program := range programs {
 		lines, err := helpPromises(filepath.Join(dir, program.Name()))
 		if err != nil {

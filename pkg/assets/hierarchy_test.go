@@ -27,11 +27,13 @@ func ExampleObject_Children() {
 		}
 		for child, err := range object.Children() {
 			if err != nil {
-				log.Fatal(err)
+				log.Print(err)
+				continue
 			}
 			for component, err := range child.Components() {
 				if err != nil {
-					log.Fatal(err)
+					log.Print(err)
+					continue
 				}
 				fmt.Println(child.Name(), "has a", component.TypeName())
 			}

@@ -31,7 +31,7 @@ func describeAll(t *testing.T, build *assets.Build, err error) string {
 		script, _ := o.Script()
 		size, _ := o.Value().Size()
 		streamed, _ := o.StreamedBytes()
-		fmt.Fprintln(&text, o.File.Name, o.ID, o.Name(), script, size, streamed, "partial:", o.TreeOrigin().Partial)
+		fmt.Fprintln(&text, o.File.Name, o.ID, o.Name(), script, size, fmt.Sprintf("%d", streamed), "partial:", o.TreeOrigin().Partial)
 	}
 	if err := build.Close(); err != nil {
 		t.Error(err)

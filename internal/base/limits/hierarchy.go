@@ -5,6 +5,6 @@ const (
 	// root. Each line repeats the levels above it, so the output grows with the square.
 	HierarchyDepth = 1000
 
-	// MatchLength bounds a match in bytes that are searched a piece at a time.
+	// MatchLength bounds a pattern, and a match in bytes that are searched a piece at a time.
 	MatchLength = 4 << 10
 )

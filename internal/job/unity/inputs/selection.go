@@ -42,7 +42,7 @@ func (s Selection) Has(o *assets.Object) bool {
 func (s Selection) hasScript(o *assets.Object) bool {
 	script := label.Script(o)
 	return script.Class != "" &&
-		(matchesAny(s.Scripts, script.Class) || matchesAny(s.Scripts, label.FullName(script)) || matchesAny(s.Scripts, script.String()))
+		(matchesAny(s.Scripts, script.Class) || matchesAny(s.Scripts, label.FullName(script)) || matchesAny(s.Scripts, label.Qualified(script)))
 }
 
 func matchesAny(patterns []glob.Pattern, name string) bool {

@@ -29,6 +29,14 @@ func FullName(script typetree.ManagedType) string {
 	return script.Namespace + "." + script.Class
 }
 
+// Qualified returns a class as JSON has it: Assembly:Namespace.Class. Unity 2 names no assembly.
+func Qualified(script typetree.ManagedType) string {
+	if script.Assembly == "" {
+		return FullName(script)
+	}
+	return script.String()
+}
+
 // GameObject returns the name of the GameObject that a component is attached to.
 func GameObject(o *assets.Object) string {
 	if owner, _ := o.GameObject(); owner != nil && owner != o {
@@ -52,8 +60,11 @@ func Short(o *assets.Object) string {
 }
 
 // Long is [Short] with the script, as in MonoBehaviour "Gate" #2, script Game.Turret.
-func Long(o *assets.Object) string {
-	if script := Script(o); script.Class != "" {
+func Long(o *assets.Object) string { return WithScript(o, Script(o)) }
+
+// WithScript is [Long] for a caller that has found the script.
+func WithScript(o *assets.Object, script typetree.ManagedType) string {
+	if script.Class != "" {
 		return Short(o) + ", script " + textfmt.Safe(FullName(script))
 	}
 	return Short(o)
@@ -70,7 +81,7 @@ func WriteJSONAfterFile(e *textfmt.Encoder, o *assets.Object) {
 	e.PlainKey("id").Int(o.ID).PlainKey("class").Int(int64(o.Class))
 	e.PlainKey("type").String(o.TypeName()).PlainKey("name").String(o.Name())
 	if script := Script(o); script.Class != "" {
-		e.PlainKey("script").String(script.String())
+		e.PlainKey("script").String(Qualified(script))
 	}
 	if owner := GameObject(o); owner != "" {
 		e.PlainKey("gameObject").String(owner)

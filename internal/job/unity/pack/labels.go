@@ -22,7 +22,7 @@ func (e *editor) noteRelabelling(record jsonedit.Value, o *assets.Object) {
 		e.relabellings = append(e.relabellings, relabelling{value, o, "m_GameObject"})
 	}
 	if value := record.Get("script"); value.Exists() {
-		if script := label.Script(o); script.Class != "" && differs(value, script.String()) {
+		if script := label.Script(o); script.Class != "" && differs(value, label.Qualified(script)) {
 			e.relabellings = append(e.relabellings, relabelling{value, o, "m_Script"})
 		}
 	}

@@ -35,7 +35,7 @@ func writeComponent(e *textfmt.Encoder, o *assets.Object) {
 	}
 	e.Object().Key("id").Int(o.ID).Key("class").Int(int64(o.Class)).Key("type").String(o.TypeName())
 	if script := label.Script(o); script.Class != "" {
-		e.Key("script").String(script.String())
+		e.Key("script").String(label.Qualified(script))
 	}
 	e.EndObject()
 }

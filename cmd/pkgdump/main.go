@@ -12,6 +12,7 @@ func main() {
 			diffCommand(),
 			reviewCommand(),
 			depsCommand(),
+			exportCommand(),
 			extractCommand(),
 			packCommand(),
 			pakCommand(),

@@ -102,3 +102,16 @@ func member(v *prop.Value) string {
 
 // number returns an integer property, which is zero if it is absent.
 func number(v *prop.Value) int { return int(int32(v.Bits)) }
+
+// TextExtension is that of a text buffer's file.
+const TextExtension = ".txt"
+
+// FileName returns a relative path for the file of an object, with a folder for each
+// outer. The source of a class goes where the compiler looks for it: Classes/Name.uc.
+func FileName(objectPath, extension string) string {
+	if class, ok := strings.CutSuffix(objectPath, ".ScriptText"); ok && extension == TextExtension {
+		return "Classes/" + class + ".uc"
+	}
+	// An outer in another package starts with a slash.
+	return strings.TrimPrefix(strings.ReplaceAll(objectPath, ".", "/"), "/") + extension
+}

@@ -32,3 +32,6 @@ func (p *Path) fits(pattern glob.Pattern, f *File, rel string) bool {
 	}
 	return matches(strings.TrimPrefix(f.GamePath(), "/")) || matches(p.NameByPlace(f))
 }
+
+// FitsFilters reports whether one of [Listing.Others] would be listed if it were a package.
+func (in Input) FitsFilters() bool { return in.path.passes(in.File, in.Rel) }

@@ -66,18 +66,7 @@ func convertSprite(t *task) (output, error) {
 }
 
 func (x *exporter) picture(read func() (texture.Surface, error)) output {
-	return output{ext: ".png", write: func(w io.Writer) error {
-		// The pictures in progress share the threads, which bounds the bands in
-		// memory. Each gets two at least, in case it turns out to be the last.
-		jobs := parallel.Jobs(x.Jobs)
-		share := min(jobs, max(2, jobs/int(x.pictures.Add(1))))
-		defer x.pictures.Add(-1)
-		surface, err := read()
-		if err != nil {
-			return err
-		}
-		return surface.WritePNG(w, share)
-	}}
+	return output{ext: ".png", write: func(w io.Writer) error { return x.pictures.Write(w, x.Jobs, read) }}
 }
 
 func convertSound(t *task) (output, error) {

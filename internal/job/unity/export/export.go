@@ -7,10 +7,10 @@ import (
 	"context"
 	"io"
 	"iter"
-	"sync/atomic"
 
 	"github.com/assetlens/assetlens/internal/base/parallel"
 	"github.com/assetlens/assetlens/internal/base/status"
+	"github.com/assetlens/assetlens/internal/job/exported"
 	"github.com/assetlens/assetlens/internal/job/extract"
 	"github.com/assetlens/assetlens/internal/job/unity/inputs"
 	"github.com/assetlens/assetlens/internal/unity/content"
@@ -31,7 +31,7 @@ type exporter struct {
 	atlases  content.AtlasFinder
 	paths    *assetPaths
 	report   *report
-	pictures atomic.Int64 // being written now
+	pictures exported.Pictures
 }
 
 // Run exports the objects of the file or folder at path. Records go to w.
@@ -50,20 +50,13 @@ func Run(ctx context.Context, w io.Writer, path string, o Options, r status.Repo
 
 	run := inputs.Over(ctx, path, build.Files(), o.Options, r)
 	x := &exporter{Options: o, atlases: content.AtlasesIn(build.Files()), paths: newAssetPaths(build), report: newReport(w, run, o, r)}
-	if err := cmp.Or(folder.Write(ctx, o.Jobs, x.items(run)), ctx.Err(), x.report.err); err != nil {
+	if err := cmp.Or(folder.Write(ctx, o.Jobs, x.items(run)), ctx.Err(), x.report.Err()); err != nil {
 		return err
 	}
 	if err := run.Finish(); err != nil {
 		return err
 	}
-	files, size := folder.Written()
-	if files > 0 {
-		if err := folder.Commit(); err != nil {
-			return err
-		}
-	}
-	x.report.summarise(files, size)
-	return nil
+	return x.report.Finish(folder, o.Output, x.report.remarks)
 }
 
 // A task is an object to convert, or else something to report in its turn.
@@ -87,7 +80,7 @@ func (x *exporter) items(run *inputs.Run) iter.Seq[extract.Item] {
 	}
 	return func(yield func(extract.Item) bool) {
 		for item := range parallel.Map(x.Jobs, tasks, func(t task) (extract.Item, error) { return t.item(), nil }) {
-			if x.report.broken.Load() || !yield(item) {
+			if x.report.Broken() || !yield(item) {
 				return
 			}
 		}

@@ -4,9 +4,12 @@
 // package or a whole build folder. The [Build] that it returns ranges over
 // [File] and [Object] values, opening and decompressing only what is reached.
 // An Object reads one field by path, follows pointers into other files, and
-// finds the bytes that it streams from a .resS or .resource file.
+// finds the bytes that it streams from a .resS or .resource file. From any part
+// of a scene, [Object.Components], [Object.Parent] and [Object.Children] lead on.
+// [OpenFS] reads from a file system, and package inspect compares whole builds.
 //
-// A shipped player has no type trees, so give Open some with [WithTypes].
+// A shipped player has no type trees. The common classes and its scripts decode
+// without them; for the rest, give Open some with [WithTypes].
 //
 // [Object.Decode] reads an object into a Go struct. A [Loader] does so for a
 // graph of them, and a [Builder] writes such a graph to a file. Those two belong

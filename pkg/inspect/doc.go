@@ -9,9 +9,10 @@
 //	}
 //
 // One bad file or object hides no other. A job goes on past it, and then returns
-// every such error, joined; an iterator yields them among its results. Damage is
-// an [assets.FormatError]. What is no fault but leaves a result less than whole,
-// such as objects without a type tree, goes to the Warn function.
+// the errors, joined; an iterator yields them among its results. Past the first ten
+// of a file, they are only counted. Damage is an [assets.FormatError]. What is no
+// fault but leaves a result less than whole, such as objects without a type tree,
+// goes to the Warn function.
 //
 // A job ends early, with the context's error, once its context is done. Nothing
 // here prints or touches the network, and all is safe for concurrent use.

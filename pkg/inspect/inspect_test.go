@@ -14,6 +14,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/assetlens/assetlens/internal/base/status"
+	"github.com/assetlens/assetlens/internal/job/unity/dump"
 	"github.com/assetlens/assetlens/internal/testkit/playertest"
 	"github.com/assetlens/assetlens/pkg/assets"
 	"github.com/assetlens/assetlens/pkg/inspect"
@@ -188,14 +190,15 @@ func TestBlueprintChangesAreNamed(t *testing.T) {
 	}
 }
 
-func TestDumpBuildEqualsDump(t *testing.T) {
+func TestDumpIsTheCommands(t *testing.T) {
 	t.Chdir(fixtures + "unity")
 	for _, name := range []string{"loose", "lighthouse.bundle"} {
 		build := must(assets.OpenFS(os.DirFS("."), name))
 		var got, want strings.Builder
-		var unity inspect.Unity
-		options := inspect.DumpOptions{HexFloat: true, Annotate: true}
-		err := errors.Join(unity.DumpBuild(t.Context(), &got, build, options), unity.Dump(t.Context(), &want, name, options), build.Close())
+		err := errors.Join(
+			inspect.Unity{}.DumpBuild(t.Context(), &got, build, inspect.DumpOptions{HexFloat: true, Annotate: true}),
+			dump.Run(t.Context(), &want, []string{name}, dump.Options{TextOptions: dump.TextOptions{HexFloat: true, Annotate: true}}, new(status.Log)),
+			build.Close())
 		if err != nil || got.String() != want.String() || !strings.Contains(got.String(), "18.5(0x41940000)") {
 			t.Errorf("%s: %v\n%s", name, err, &got)
 		}

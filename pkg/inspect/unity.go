@@ -2,6 +2,7 @@ package inspect
 
 import (
 	"context"
+	"errors"
 	"io"
 
 	"github.com/assetlens/assetlens/internal/base/jsonedit"
@@ -58,12 +59,16 @@ func (o DumpOptions) forJob(jobs int) dump.Options {
 }
 
 // Dump writes the objects at path to w. After damage, w has all that could be read.
-func (u Unity) Dump(ctx context.Context, w io.Writer, path string, o DumpOptions) (err error) {
-	r, options := &reporter{warn: u.Warn}, o.forJob(u.Jobs)
-	if options.Assets, err = u.assetOptions(); err != nil {
+func (u Unity) Dump(ctx context.Context, w io.Writer, path string, o DumpOptions) error {
+	options, err := u.assetOptions()
+	if err != nil {
 		return err
 	}
-	return r.finish(dump.Run(ctx, w, []string{path}, options, r))
+	build, err := assets.Open(path, options...)
+	if err != nil {
+		return err
+	}
+	return errors.Join(u.DumpBuild(ctx, w, build, o), build.Close())
 }
 
 // DumpBuild is [Unity.Dump] for a build that is open, such as one from [assets.OpenFS].

@@ -250,6 +250,10 @@ func (v Value) stepField(path string) (Value, string) {
 			name = f.Name
 		}
 	}
+	// The first field needs no walk, and is often the one wanted: m_Name, m_GameObject.
+	if name != "" && v.field.Fields[0].Name == name {
+		return Value{object: v.object, field: v.field.Fields[0], offset: v.offset}, path[len(name):]
+	}
 	if name != "" {
 		for child := range v.eachField {
 			if child.err != nil || child.field.Name == name {

@@ -2,6 +2,8 @@ package diff
 
 import (
 	"bytes"
+	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -88,5 +90,32 @@ func TestCompareStopsWhenAsked(t *testing.T) {
 	}
 	if seen != 1 {
 		t.Errorf("saw %d changes", seen)
+	}
+}
+
+// The nth old item of a key must pair with the nth new one, however the lists interleave.
+func TestPairByKeepsOrderWithinAKey(t *testing.T) {
+	rng := rand.New(rand.NewPCG(1, 2))
+	keys := func() []int {
+		all := make([]int, rng.IntN(12))
+		for i := range all {
+			all[i] = rng.IntN(5)
+		}
+		return all
+	}
+	for range 2000 {
+		olds, news := keys(), keys()
+		want, got := NewPairing(len(olds), len(news)), NewPairing(len(olds), len(news))
+		left := slices.Clone(olds)
+		for j, key := range news {
+			if i := slices.Index(left, key); i >= 0 && key != 0 {
+				want.Join(i, j)
+				left[i] = 0
+			}
+		}
+		PairBy(got, olds, news, func(key int) (int, bool) { return key, key != 0 })
+		if !slices.Equal(got.Old, want.Old) {
+			t.Fatalf("%v and %v pair as %v, want %v", olds, news, got.Old, want.Old)
+		}
 	}
 }

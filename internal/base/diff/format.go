@@ -156,8 +156,8 @@ func (c Change) detail() string {
 		return "precision changed"
 	case a.kind != b.kind:
 		return ""
-	case a.kind == binary && len(a.data) > shortBytes && len(b.data) > shortBytes:
-		return describeBytes(a.data, b.data)
+	case a.kind == binary && a.hasLongBytes() && b.hasLongBytes():
+		return describeBytes(a, b)
 	case a.kind == single || a.kind == double:
 		before, _ := a.float()
 		if after, _ := b.float(); math.IsNaN(before) && math.IsNaN(after) {
@@ -165,18 +165,4 @@ func (c Change) detail() string {
 		}
 	}
 	return ""
-}
-
-func describeBytes(a, b []byte) string {
-	first := commonPrefix(a, b)
-	if len(a) != len(b) {
-		return fmt.Sprintf("%+d bytes, first difference at %d", len(b)-len(a), first)
-	}
-	differing := 0
-	for i := first; i < len(a); i++ {
-		if a[i] != b[i] {
-			differing++
-		}
-	}
-	return fmt.Sprintf("%d of %d bytes changed, first at %d", differing, len(a), first)
 }

@@ -5,6 +5,7 @@
 package diff
 
 import (
+	"io"
 	"math/bits"
 
 	"github.com/zeebo/xxh3"
@@ -31,10 +32,11 @@ const (
 // Value is one side of a comparison. The zero Value means that there is none.
 type Value struct {
 	kind    kind
-	bits    uint64 // a scalar; the hash of bytes or of a reference's identity
-	size    int64  // bytes or list elements
-	text    string // a text, or a reference's label
-	data    []byte // nil for a digest
+	bits    uint64            // a scalar; the hash of bytes or of a reference's identity
+	size    int64             // bytes or list elements
+	text    string            // a text, or a reference's label
+	data    []byte            // nil for a digest
+	section *io.SectionReader // in place of data
 	members []Member
 	at      func(int) Value
 }
@@ -95,10 +97,10 @@ func Ref(identity, label string, details ...Member) Value {
 	return Value{kind: reference, bits: xxh3.HashString(identity), text: label, members: details}
 }
 
-// LazyRef is [Ref] for a label that is costly to find. Only if the reference is
-// shown is describe called, and the Ref that it returns shown in its place.
-func LazyRef(identity string, describe func() Value) Value {
-	return Value{kind: reference, bits: xxh3.HashString(identity), at: func(int) Value { return describe() }}
+// LazyRef is [Ref] for a label that is costly to find, and an identity that is a hash.
+// Only if the reference is shown is describe called, and its Ref shown instead.
+func LazyRef(identity uint64, describe func() Value) Value {
+	return Value{kind: reference, bits: identity, at: func(int) Value { return describe() }}
 }
 
 func (v Value) described() Value {

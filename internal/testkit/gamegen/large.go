@@ -7,7 +7,7 @@ import "fmt"
 type Scene struct {
 	Objects    int
 	MovedEvery int   // if not zero, one GameObject in so many stands elsewhere
-	Shift      int64 // is added to every ID, as an object inserted at the start does
+	Shift      int64 // objects inserted at the start, which shift every other ID
 }
 
 // File returns the scene as level0.
@@ -17,6 +17,9 @@ func (s Scene) File() *File {
 	props := s.Objects / perProp
 	idOf := func(prop int) int64 { return int64(perProp*prop) + 1 + s.Shift }
 	material, mesh := f.External("sharedassets0.assets", 2), f.External("sharedassets0.assets", 3)
+	for id := range s.Shift {
+		f.Add(id+1, RenderSettings{})
+	}
 	for i := range props {
 		at := idOf(i)
 		transform := Transform{GameObject: Local(at), Position: Vector3f{X: float32(i%1000) / 7, Z: float32(i/1000) / 7}}

@@ -6,7 +6,6 @@ import (
 
 	"github.com/assetlens/assetlens/internal/base/diff"
 	"github.com/assetlens/assetlens/internal/base/parallel"
-	"github.com/assetlens/assetlens/internal/base/profile"
 	"github.com/assetlens/assetlens/internal/base/textfmt"
 	"github.com/assetlens/assetlens/internal/job/unity/scan"
 	"github.com/assetlens/assetlens/pkg/assets"
@@ -20,7 +19,6 @@ type comparison struct {
 	*run
 	*inputPair
 	totals
-	opened both[*scan.Opened]
 
 	reordered bool // some file stores its objects in another order
 	repointed bool // see finding
@@ -54,8 +52,8 @@ func (c *comparison) compareInputs() error {
 }
 
 func (c *comparison) compareContent() error {
-	c.opened = c.open(c.options.Open)
-	defer closeBoth(c.opened)
+	c.open(c.options.Open)
+	defer c.close()
 	for _, l := range c.fileLinks {
 		if err := c.compareFiles(l); err != nil {
 			return err
@@ -211,20 +209,17 @@ func presence[T any](sides both[*T]) diff.Op {
 }
 
 // pairObjects rebuilds the first pass's pairing, in the order in which the new file stores its data.
-func pairObjects(files both[*assets.File], moves map[int64]int64) []both[*assets.Object] {
+func pairObjects(files both[*assets.File], moves moves) []both[*assets.Object] {
 	var olds, news []*assets.Object
 	if files.old != nil {
-		olds = slices.Collect(files.old.Objects())
+		olds = objectsOf(files.old)
 	}
 	if files.new != nil {
-		news = slices.Collect(files.new.Objects())
+		news = objectsOf(files.new)
 	}
 	p := diff.NewPairing(len(olds), len(news))
 	for i := 0; i < len(olds) && len(news) > 0; i++ {
-		id, moved := moves[olds[i].ID]
-		if !moved {
-			id = olds[i].ID
-		}
+		id, _ := moves.find(olds[i].ID)
 		if j, found := files.new.Tables.Find(id); found && p.Old[j] < 0 {
 			p.Join(i, j)
 		}
@@ -234,15 +229,15 @@ func pairObjects(files both[*assets.File], moves map[int64]int64) []both[*assets
 	return all
 }
 
+func objectsOf(file *assets.File) []*assets.Object {
+	return slices.AppendSeq(make([]*assets.Object, 0, len(file.Tables.Objects)), file.Objects())
+}
+
 func (c *comparison) compareObjects(objects *objectComparer, pairs []both[*assets.Object], itemise bool) error {
-	work := func(batch []both[*assets.Object]) ([]finding, error) {
-		defer profile.Begin(profile.Decode).End()
-		findings := make([]finding, len(batch))
-		for i, pair := range batch {
-			findings[i] = objects.compare(pair)
-		}
-		return findings, c.ctx.Err()
-	}
+	listsAll := c.options.JSON || c.options.All
+	objects.listsRenumbered = listsAll
+	objects.listsChanged.Store(listsAll || itemise)
+	work := func(batch []both[*assets.Object]) ([]finding, error) { return objects.compareAll(batch), c.ctx.Err() }
 	var seen counts
 	for findings, err := range parallel.Map(c.options.JobsFor(len(pairs)), slices.Chunk(pairs, scan.BatchSize), work) {
 		for _, f := range findings {
@@ -250,8 +245,10 @@ func (c *comparison) compareObjects(objects *objectComparer, pairs []both[*asset
 			c.addProblem(f.err)
 			c.repointed = c.repointed || f.repointed
 			seen.count(f)
-			if c.options.JSON || c.options.All || itemise && !f.renumbered && seen.itemised() <= maxObjects {
+			if listsAll || seen.itemised() <= maxObjects {
 				c.write(f.output)
+			} else {
+				objects.listsChanged.Store(false)
 			}
 		}
 		if err := cmp.Or(err, c.out.Spill()); err != nil {

@@ -74,6 +74,10 @@ func (r *run) compare(w io.Writer, oldRoot, newRoot string) (Result, error) {
 	total := totals{disk: both[int64]{scan.TotalSize(inputs.old), scan.TotalSize(inputs.new)}}
 	progress := r.reporter.Progress("comparing", 2*(total.disk.old+total.disk.new)) // for the two passes
 	pairs := pairInputs(inputs.old, inputs.new, r.options.Options)
+	if len(pairs) == 1 {
+		pairs[0].staysOpen = true
+		defer pairs[0].close()
+	}
 	if err := r.linkAll(pairs, progress); err != nil {
 		return Result{}, err
 	}

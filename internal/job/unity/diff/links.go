@@ -15,15 +15,12 @@ import (
 	"github.com/assetlens/assetlens/pkg/assets"
 )
 
-// gone is the new ID of an object that has none. No object has the ID zero.
-const gone = 0
-
 // link says what became of a serialized file and of the IDs in it.
 type link struct {
 	index    both[int] // among the files of the input, or -1
 	location string    // in the old build
 	newKey   string
-	moves    map[int64]int64 // see findMoves
+	moves    moves
 }
 
 // redirects reports whether a pointer into the file may change its meaning
@@ -67,8 +64,11 @@ func (p *inputPair) link(open scan.Opener) error {
 	if p.identical {
 		return p.linkIdentical(open)
 	}
-	opened := p.open(open)
-	defer closeBoth(opened)
+	p.open(open)
+	if !p.staysOpen {
+		defer p.close()
+	}
+	opened := p.opened
 	p.problems = slices.Concat(opened.old.Problems, opened.new.Problems)
 	if err := cmp.Or(opened.old.Err, opened.new.Err); err != nil {
 		return err
@@ -106,20 +106,25 @@ func (p *inputPair) linkIdentical(open scan.Opener) error {
 	return opened.Err
 }
 
-// open opens both sides. A missing one has no files.
-func (p *inputPair) open(open scan.Opener) both[*scan.Opened] {
+// open opens both sides, unless they are open. A missing one has no files.
+func (p *inputPair) open(open scan.Opener) {
 	side := func(in *scan.Input) *scan.Opened {
 		if in == nil {
 			return &scan.Opened{}
 		}
 		return in.Open(open)
 	}
-	return both[*scan.Opened]{side(p.old), side(p.new)}
+	if p.opened.old == nil {
+		p.opened = both[*scan.Opened]{side(p.old), side(p.new)}
+	}
 }
 
-func closeBoth(opened both[*scan.Opened]) {
-	opened.old.Close()
-	opened.new.Close()
+func (p *inputPair) close() {
+	if p.opened.old != nil {
+		p.opened.old.Close()
+		p.opened.new.Close()
+		p.opened = both[*scan.Opened]{}
+	}
 }
 
 func (l *link) files(opened both[*scan.Opened]) (files both[*assets.File]) {

@@ -1,13 +1,16 @@
 package diff
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"slices"
 	"strconv"
 	"sync"
+	"sync/atomic"
 
 	"github.com/assetlens/assetlens/internal/base/diff"
+	"github.com/assetlens/assetlens/internal/base/profile"
 	"github.com/assetlens/assetlens/internal/base/textfmt"
 	"github.com/assetlens/assetlens/internal/job/unity/label"
 	"github.com/assetlens/assetlens/internal/job/unity/scan"
@@ -28,9 +31,23 @@ type objectComparer struct {
 	both[*side]
 	input         string
 	printer       printer
-	sameFormat    bool // the inputs are of one kind, so each should have its streams
-	stableTargets bool // a pointer with equal bytes has an equal target
-	equalLayouts  sync.Map
+	sameFormat    bool     // the inputs are of one kind, so each should have its streams
+	stableTargets bool     // a pointer with equal bytes has an equal target
+	equalLayouts  sync.Map // by new plan, a []layoutMatch
+
+	// Most changes to a large file are only counted, so they are not put in words.
+	listsRenumbered bool
+	listsChanged    atomic.Bool
+}
+
+// smallObject is the size up to which objects are loaded even if they may be equal.
+const smallObject = 64 << 10
+
+// worker compares one pair of objects after another.
+type worker struct {
+	*objectComparer
+	stored both[scan.Stored]
+	flat   both[flat]
 }
 
 // finding is how one object changed. It is zero if it did not.
@@ -46,64 +63,122 @@ type finding struct {
 	err                        error
 }
 
-func (c *objectComparer) compare(o both[*assets.Object]) (f finding) {
+// compareAll returns the findings of the pairs that have any.
+func (c *objectComparer) compareAll(pairs []both[*assets.Object]) (findings []finding) {
+	defer profile.Begin(profile.Decode).End()
+	w := &worker{objectComparer: c}
+	for i, pair := range pairs {
+		f := w.compare(pair)
+		if f.op != "" || f.repointed || f.withoutStream || f.err != nil {
+			findings = append(slices.Grow(findings, len(pairs)-i), f)
+		}
+	}
+	return findings
+}
+
+func (c *worker) compare(o both[*assets.Object]) (f finding) {
+	listed := c.listsChanged.Load()
 	if o.old == nil || o.new == nil {
-		f.op = presence(o)
-		f.output = c.printer.whole(f.op, c.describe(o, &f))
+		c.whole(o, &f, listed)
 		return f
 	}
-	if values := c.values(o, &f); values.old.Exists() {
-		var differ bool
-		f.output, differ = c.printer.fields(c.describe(o, &f), values.old, values.new)
-		if differ {
-			f.op = diff.Changed
-			return f
-		}
-		f.repointed = !c.stableTargets && !slices.Equal(scan.References(o.old), scan.References(o.new))
+	if c.differ(o, &f, listed) {
+		f.measure(o)
+		return f
 	}
 	f.withoutTree = false
 	if o.old.ID != o.new.ID {
-		f.op, f.renumbered = diff.Changed, true
-		f.output = c.printer.whole(f.op, c.describe(o, &f))
+		f.renumbered = true
+		c.whole(o, &f, c.listsRenumbered)
 	}
 	return f
 }
 
-// values returns the two objects to compare, or nothing if they need not be decoded.
-func (c *objectComparer) values(o both[*assets.Object], f *finding) (values both[diff.Value]) {
-	before, oldErr := scan.HashBytes(o.old)
-	after, newErr := scan.HashBytes(o.new)
-	f.err = cmp.Or(oldErr, newErr)
-	if f.err != nil {
-		return values
+// whole notes a change that has no fields.
+func (c *worker) whole(o both[*assets.Object], f *finding, listed bool) {
+	f.measure(o)
+	if listed {
+		f.output = c.printer.whole(f.op, c.describe(o))
 	}
-	if before == after && hasOtherUnknownLayout(o) {
-		f.withoutTree = true
-		layout := func(o *assets.Object) diff.Value {
-			return diff.Struct(member(layoutField, diff.Text(o.Type.Hash.String())), member(scriptField, diff.Text(o.Type.ScriptID.String())))
-		}
-		return both[diff.Value]{layout(o.old), layout(o.new)}
-	}
-	streams, sameStreams := c.streams(o, f)
-	if before == after && sameStreams && c.sameLayout(o) && (c.stableTargets || c.sameTargets(o.new)) {
-		return values
-	}
-	return c.decode(o, streams, f)
 }
 
-// decode returns the fields of two objects, or failing that their bytes.
-func (c *objectComparer) decode(o both[*assets.Object], streams both[map[string]diff.Value], f *finding) (values both[diff.Value]) {
-	oldData, oldErr := o.old.Bytes()
-	newData, newErr := o.new.Bytes()
-	if err := cmp.Or(oldErr, newErr); err != nil {
-		f.err = err
-		return values
+// measure notes what the summary needs of an object that is not as it was.
+func (f *finding) measure(o both[*assets.Object]) {
+	f.op, f.typeName, f.growth = presence(o), cmp.Or(o.new, o.old).TypeName(), totalSize(o.new)-totalSize(o.old)
+}
+
+// differ reports whether the values of two objects differ. It tries the cheap ways to tell first.
+func (c *worker) differ(o both[*assets.Object], f *finding, listed bool) bool {
+	small := max(o.old.Size, o.new.Size) <= smallObject && c.load(o) == nil
+	sameBytes := small && bytes.Equal(c.stored.old.Data, c.stored.new.Data)
+	if !small {
+		if sameBytes, f.err = sameHash(o); f.err != nil {
+			return false
+		}
 	}
-	values.old, oldErr = c.old.object(o.old, oldData, streams.old)
-	values.new, newErr = c.new.object(o.new, newData, streams.new)
+	if sameBytes && hasOtherUnknownLayout(o) {
+		f.withoutTree = true
+		return c.valuesDiffer(o, both[diff.Value]{statedLayout(o.old), statedLayout(o.new)}, f, listed)
+	}
+	streams, sameStreams := c.streams(o, f)
+	alike := sameStreams && c.sameLayout(o)
+	if alike && sameBytes && c.stableTargets {
+		return false
+	}
+	if alike && small && c.flat.old.read(c.old, o.old, &c.stored.old) && c.flat.new.read(c.new, o.new, &c.stored.new) {
+		if slices.Equal(c.flat.old.values, c.flat.new.values) {
+			f.repointed = !c.stableTargets && !slices.Equal(c.flat.old.pointers, c.flat.new.pointers)
+			return false
+		}
+		if !listed && !c.flat.new.hasMap && len(streams.new) == 0 {
+			return true
+		}
+	}
+	return !(alike && sameBytes && c.sameTargets(o.new)) && c.decodedDiffer(o, streams, f, listed)
+}
+
+func (c *worker) load(o both[*assets.Object]) error {
+	return cmp.Or(c.stored.old.Load(o.old), c.stored.new.Load(o.new))
+}
+
+func sameHash(o both[*assets.Object]) (bool, error) {
+	before, oldErr := scan.HashBytes(o.old)
+	after, newErr := scan.HashBytes(o.new)
+	return before == after, cmp.Or(oldErr, newErr)
+}
+
+func statedLayout(o *assets.Object) diff.Value {
+	return diff.Struct(member(layoutField, diff.Text(o.Type.Hash.String())), member(scriptField, diff.Text(o.Type.ScriptID.String())))
+}
+
+func (c *worker) decodedDiffer(o both[*assets.Object], streams both[map[string]diff.Value], f *finding, listed bool) bool {
+	differ := c.load(o) == nil && c.valuesDiffer(o, c.decode(o, streams, f), f, listed)
+	if err := cmp.Or(c.stored.old.Err(), c.stored.new.Err()); err != nil {
+		f.output, f.err = output{}, err
+		return false
+	}
+	return differ
+}
+
+func (c *worker) valuesDiffer(o both[*assets.Object], values both[diff.Value], f *finding, listed bool) bool {
+	differ := false
+	if listed {
+		f.output, differ = c.printer.fields(c.describe(o), values.old, values.new)
+	} else {
+		diff.Compare(values.old, values.new)(func(diff.Change) bool { differ = true; return false })
+	}
+	f.repointed = !differ && !c.stableTargets && !slices.Equal(scan.References(o.old), scan.References(o.new))
+	return differ
+}
+
+// decode returns the fields of two loaded objects, or failing that their bytes.
+func (c *worker) decode(o both[*assets.Object], streams both[map[string]diff.Value], f *finding) both[diff.Value] {
+	olds, news := decoder{c.old, &c.stored.old}, decoder{c.new, &c.stored.new}
+	before, oldErr := olds.object(o.old, streams.old)
+	after, newErr := news.object(o.new, streams.new)
 	f.withoutTree = o.old.TreeOrigin().Partial || o.new.TreeOrigin().Partial
 	if oldErr == nil && newErr == nil && o.old.TreeOrigin().Partial == o.new.TreeOrigin().Partial {
-		return values
+		return both[diff.Value]{before, after}
 	}
 	for _, err := range []error{scan.InObject(o.old, oldErr), scan.InObject(o.new, newErr)} {
 		if errors.Is(err, assets.ErrNoTypeTree) {
@@ -112,7 +187,7 @@ func (c *objectComparer) decode(o both[*assets.Object], streams both[map[string]
 			f.err = cmp.Or(f.err, err)
 		}
 	}
-	return both[diff.Value]{diff.Struct(member(bytesField, diff.Bytes(oldData))), diff.Struct(member(bytesField, diff.Bytes(newData)))}
+	return both[diff.Value]{diff.Struct(member(bytesField, olds.bytes(0, o.old.Size))), diff.Struct(member(bytesField, news.bytes(0, o.new.Size)))}
 }
 
 // hasOtherUnknownLayout reports whether the files state different layouts for an
@@ -131,6 +206,12 @@ func hasOtherUnknownLayout(o both[*assets.Object]) bool {
 // isBroken reports whether err is damage, and not just the lack of a tree.
 func isBroken(err error) bool { return err != nil && !errors.Is(err, assets.ErrNoTypeTree) }
 
+// layoutMatch says whether an old plan has the layout of a new one.
+type layoutMatch struct {
+	old   *typetree.Plan
+	equal bool
+}
+
 // sameLayout reports whether equal bytes mean equal values.
 func (c *objectComparer) sameLayout(o both[*assets.Object]) bool {
 	before, oldErr := o.old.Plan()
@@ -138,14 +219,18 @@ func (c *objectComparer) sameLayout(o both[*assets.Object]) bool {
 	if isBroken(oldErr) || isBroken(newErr) {
 		return false
 	}
-	key := both[*typetree.Plan]{before, after}
-	if equal, known := c.equalLayouts.Load(key); known {
-		return equal == true
+	if oldErr != nil || newErr != nil {
+		return c.old.BigEndian == c.new.BigEndian
 	}
-	equal := oldErr != nil || newErr != nil || sameTree(before.Root.Node, after.Root.Node) &&
+	known, _ := c.equalLayouts.Load(after)
+	matches, _ := known.([]layoutMatch)
+	if i := slices.IndexFunc(matches, func(m layoutMatch) bool { return m.old == before }); i >= 0 {
+		return matches[i].equal
+	}
+	equal := sameTree(before.Root.Node, after.Root.Node) &&
 		(!hasManagedReferences(after.Root) || slices.EqualFunc(c.old.Tables.RefTypes, c.new.Tables.RefTypes, sameType))
 	equal = equal && c.old.BigEndian == c.new.BigEndian
-	c.equalLayouts.Store(key, equal)
+	c.equalLayouts.Store(after, append(slices.Clip(matches), layoutMatch{before, equal}))
 	return equal
 }
 
@@ -178,7 +263,7 @@ func (c *objectComparer) sameTargets(o *assets.Object) bool {
 // streams returns the streamed bytes of both objects by field. If some cannot be
 // read it returns none, and the fields that point at them are compared instead.
 func (c *objectComparer) streams(o both[*assets.Object], f *finding) (streams both[map[string]diff.Value], same bool) {
-	if !hasTree(o.old) || !hasTree(o.new) {
+	if !hasTree(o.old) || !hasTree(o.new) || !hasStreams(o.old) && !hasStreams(o.new) {
 		return streams, true
 	}
 	olds, oldErr := streamedBytes(o.old)
@@ -205,6 +290,11 @@ func (c *objectComparer) streams(o both[*assets.Object], f *finding) (streams bo
 	return both[map[string]diff.Value]{olds, news}, same
 }
 
+func hasStreams(o *assets.Object) bool {
+	streams, _ := o.Streams()
+	return len(streams) > 0
+}
+
 func streamedBytes(o *assets.Object) (map[string]diff.Value, error) {
 	streams, _ := o.Streams() // decoding the object reports its damage
 	values := map[string]diff.Value{}
@@ -226,10 +316,9 @@ func totalSize(o *assets.Object) int64 {
 	return o.Size + label.Streamed(o)
 }
 
-// describe names an object for output, and notes its type and growth in f.
-func (c *objectComparer) describe(o both[*assets.Object], f *finding) diff.Subject {
+// describe names an object for output.
+func (c *objectComparer) describe(o both[*assets.Object]) diff.Subject {
 	shown, size := cmp.Or(o.new, o.old), both[int64]{totalSize(o.old), totalSize(o.new)}
-	f.typeName, f.growth = shown.TypeName(), size.new-size.old
 	s := diff.Subject{Kind: "object", Title: label.Long(shown), Attrs: []diff.Member{
 		member("input", diff.Text(c.input)), member("file", diff.Text(shown.File.Name)), member("id", diff.Int(shown.ID)),
 	}}
@@ -237,7 +326,7 @@ func (c *objectComparer) describe(o both[*assets.Object], f *finding) diff.Subje
 		s.Attrs = append(s.Attrs, member("oldId", diff.Int(o.old.ID)))
 		s.Title += ", was #" + strconv.FormatInt(o.old.ID, 10)
 	}
-	s.Attrs = append(s.Attrs, member("type", diff.Text(f.typeName)), member("name", diff.Text(shown.Name())))
+	s.Attrs = append(s.Attrs, member("type", diff.Text(shown.TypeName())), member("name", diff.Text(shown.Name())))
 	if script := label.Script(shown); script.Class != "" {
 		s.Attrs = append(s.Attrs, member("script", diff.Text(script.String())))
 	}

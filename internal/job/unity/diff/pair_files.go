@@ -24,6 +24,10 @@ type inputPair struct {
 
 	identical bool // known by the end of the first pass
 
+	// The only pair of a run stays open between the passes. Those of a build are too many for that.
+	staysOpen bool
+	opened    both[*scan.Opened]
+
 	// The rest is filled in by the first pass; see [inputPair.link].
 	fileLinks []*link
 	externals []string // the keys of the files that an identical input points into

@@ -59,9 +59,9 @@ type place struct {
 	position uint64
 }
 
-// findMoves pairs the objects of two files. It maps each old ID that does not
-// carry over to its new one, or to gone if another object took it.
-func findMoves(files both[*assets.File]) map[int64]int64 {
+// findMoves pairs the objects of two files. An old ID without a partner is gone
+// only if another object took it.
+func findMoves(files both[*assets.File]) (m moves) {
 	olds, news := candidates(files.old), candidates(files.new)
 	p := diff.NewPairing(len(olds), len(news))
 	// Scenes and players number their objects in order, so one insertion shifts
@@ -70,17 +70,16 @@ func findMoves(files both[*assets.File]) map[int64]int64 {
 		p = diff.NewPairing(len(olds), len(news))
 	}
 	if slices.Contains(p.Old, -1) && slices.Contains(p.New, -1) {
-		pairByClues(p, both[[]*candidate]{olds, news}, files.old)
+		pairByClues(p, both[[]*candidate]{olds, news}, files)
 	}
-	moves := map[int64]int64{}
 	for i, o := range olds {
 		if j := p.New[i]; j >= 0 && news[j].ID != o.ID {
-			moves[o.ID] = news[j].ID
+			m = m.with(o.ID, news[j].ID)
 		} else if j < 0 && files.new.Object(o.ID) != nil {
-			moves[o.ID] = gone
+			m = m.with(o.ID, gone)
 		}
 	}
-	return moves
+	return m.sorted()
 }
 
 func candidates(file *assets.File) []*candidate {
@@ -130,31 +129,65 @@ func hasTree(o *assets.Object) bool {
 	return err == nil
 }
 
-func pairByClues(p diff.Pairing, all both[[]*candidate], oldFile *assets.File) {
+func pairByClues(p diff.Pairing, all both[[]*candidate], files both[*assets.File]) {
 	placeGameObjects(all.old)
 	placeGameObjects(all.new)
 	for _, clues := range rounds {
-		diff.PairBy(p, all.old, all.new, func(c *candidate) (objectKey, bool) {
+		key := func(c *candidate) (uint64, bool) {
 			k, ok := c.key(clues)
-			if ok && clues&byOwner != 0 && c.File == oldFile {
-				i, found := oldFile.Tables.Find(c.owner)
-				if found && p.New[i] < 0 {
-					return k, false
-				} else if found {
-					k.owner = all.new[p.New[i]].ID
-				}
+			if ok && clues&byOwner != 0 && c.File == files.old {
+				k.owner, ok = newOwner(p, c, all.new)
 			}
-			return k, ok
-		})
+			if !ok {
+				return 0, false
+			}
+			return k.hash(), true
+		}
+		if clues&byID == 0 {
+			diff.PairBy(p, all.old, all.new, key)
+		} else {
+			pairAtSameID(p, all, files.new, key)
+		}
+	}
+}
+
+// newOwner returns the ID that an old component's GameObject has now, unless it has no partner.
+func newOwner(p diff.Pairing, c *candidate, news []*candidate) (id int64, ok bool) {
+	i, found := c.File.Tables.Find(c.owner)
+	if !found || p.New[i] < 0 {
+		return c.owner, !found
+	}
+	return news[p.New[i]].ID, true
+}
+
+// pairAtSameID is [diff.PairBy] for objects that must have equal IDs too, which needs no map.
+func pairAtSameID(p diff.Pairing, all both[[]*candidate], newFile *assets.File, key func(*candidate) (uint64, bool)) {
+	for i, o := range all.old {
+		if p.New[i] >= 0 {
+			continue
+		}
+		j, found := newFile.Tables.Find(o.ID)
+		if !found || p.Old[j] >= 0 || all.new[j].Class != o.Class {
+			continue
+		}
+		before, oldOK := key(o)
+		if after, newOK := key(all.new[j]); oldOK && newOK && before == after {
+			p.Join(i, j)
+		}
 	}
 }
 
 type objectKey struct {
 	class          int32
-	id, owner      int64
+	owner          int64
 	script         typetree.Hash
 	name           string
 	path, contents uint64
+}
+
+// hash stands for the key in a map, which for a million objects is then much smaller.
+func (k *objectKey) hash() uint64 {
+	return hashWords(uint64(k.class), uint64(k.owner), xxh3.Hash(k.script[:]), xxh3.HashString(k.name), k.path, k.contents)
 }
 
 func (c *candidate) key(clues clue) (k objectKey, ok bool) {
@@ -167,9 +200,6 @@ func (c *candidate) key(clues clue) (k objectKey, ok bool) {
 		return k, false
 	}
 	k.class, k.owner = c.Class, c.owner
-	if has(byID) {
-		k.id = c.ID
-	}
 	if has(byScript) {
 		k.script = c.Type.ScriptID
 	}

@@ -1,15 +1,21 @@
 package diff
 
 import (
+	"encoding/binary"
 	"errors"
 	"fmt"
+	"io"
 	"path"
 	"slices"
 	"strconv"
 
+	"github.com/zeebo/xxh3"
+
+	"github.com/assetlens/assetlens/internal/base/cursor"
 	"github.com/assetlens/assetlens/internal/base/diff"
 	"github.com/assetlens/assetlens/internal/job/unity/dump"
 	"github.com/assetlens/assetlens/internal/job/unity/label"
+	"github.com/assetlens/assetlens/internal/job/unity/scan"
 	"github.com/assetlens/assetlens/internal/unity/locate"
 	"github.com/assetlens/assetlens/internal/unity/typesource"
 	"github.com/assetlens/assetlens/pkg/assets"
@@ -27,17 +33,22 @@ type side struct {
 type target struct {
 	name   string // as this side calls it
 	newKey string // as the new build calls it
-	moves  map[int64]int64
+	id     uint64 // the hash of newKey
+	moves  moves
+}
+
+func newTarget(name, newKey string, moves moves) target {
+	return target{name, newKey, xxh3.HashString(newKey), moves}
 }
 
 func newSide(file *assets.File) *side {
-	s := &side{File: file, targets: []target{{name: file.Name, newKey: locate.Key(file.Name)}}}
+	s := &side{File: file, targets: []target{newTarget(file.Name, locate.Key(file.Name), nil)}}
 	for _, external := range file.Tables.Externals {
-		t := target{name: external.GUID.String(), newKey: locate.ExternalKey(external)}
+		name := external.GUID.String()
 		if external.Path != "" {
-			t.name = path.Base(external.Path)
+			name = path.Base(external.Path)
 		}
-		s.targets = append(s.targets, t)
+		s.targets = append(s.targets, newTarget(name, locate.ExternalKey(external), nil))
 	}
 	return s
 }
@@ -50,36 +61,42 @@ func (s *side) forward(own *link, all links) {
 			l, found = all.Find(s.targets[i].newKey, own.location)
 		}
 		if found {
-			s.targets[i].newKey, s.targets[i].moves = l.newKey, l.moves
+			s.targets[i] = newTarget(s.targets[i].name, l.newKey, l.moves)
 		}
 	}
 }
 
-func (s *side) target(fileID int32) target {
+func (s *side) target(fileID int32) *target {
 	if fileID < 0 || int(fileID) >= len(s.targets) {
 		name := fmt.Sprintf("unlisted file %d", fileID)
-		return target{name: name, newKey: name}
+		return new(newTarget(name, name, nil))
 	}
-	return s.targets[fileID]
+	return &s.targets[fileID]
 }
 
 // destination is an object of the new build.
 type destination struct {
-	file    string
-	id      int64
-	removed bool // id is then the old one
+	file uint64 // the target's id, inverted if the object was removed
+	id   int64  // the old one if it was removed
 }
 
 func (s *side) destination(p typetree.Pointer) destination {
 	t := s.target(p.FileID)
-	switch id, moved := t.moves[p.PathID]; {
-	case !moved:
-		return destination{t.newKey, p.PathID, false}
-	case id == gone:
-		return destination{t.newKey, p.PathID, true}
-	default:
-		return destination{t.newKey, id, false}
+	id, moved := t.moves.find(p.PathID)
+	if moved && id == gone {
+		return destination{^t.id, p.PathID}
 	}
+	return destination{t.id, id}
+}
+
+func (d destination) hash() uint64 { return hashWords(d.file, uint64(d.id)) }
+
+func hashWords(words ...uint64) uint64 {
+	data := make([]byte, 0, 64)
+	for _, word := range words {
+		data = binary.LittleEndian.AppendUint64(data, word)
+	}
+	return xxh3.Hash(data)
 }
 
 func (s *side) pointer(p typetree.Pointer) diff.Value {
@@ -87,7 +104,7 @@ func (s *side) pointer(p typetree.Pointer) diff.Value {
 		return diff.Null()
 	}
 	to := s.destination(p)
-	return diff.LazyRef(fmt.Sprint(to), func() diff.Value {
+	return diff.LazyRef(to.hash(), func() diff.Value {
 		name := s.label(p, to)
 		return diff.Ref("", name,
 			member("m_FileID", diff.Int(int64(p.FileID))), member("m_PathID", diff.Int(p.PathID)), member("@target", diff.Text(name)))
@@ -112,21 +129,27 @@ func (s *side) label(p typetree.Pointer, to destination) string {
 
 func member(name string, value diff.Value) diff.Member { return diff.Member{Name: name, Value: value} }
 
+// decoder makes the values of one object.
+type decoder struct {
+	*side
+	stored *scan.Stored
+}
+
 // object describes a whole object, with streams in place of the fields that point at them.
-func (s *side) object(o *assets.Object, data []byte, streams map[string]diff.Value) (diff.Value, error) {
+func (s decoder) object(o *assets.Object, streams map[string]diff.Value) (diff.Value, error) {
 	plan, err := o.Plan()
 	if err != nil {
 		return diff.Value{}, err
 	}
-	root := plan.Open(typetree.Source{Data: data, BigEndian: s.BigEndian, File: s.String(), Offset: o.Offset})
-	// Once Size or Walk has checked the whole, no part of it can fail.
+	root := s.stored.Value(plan)
+	// Once Size or Walk has checked the whole, only reading can fail, and stored notes that.
 	err = root.Walk(nil)
 	if o.TreeOrigin().Partial || errors.Is(err, typesource.ErrShortTree) {
 		known, err := root.Size()
 		if err != nil {
 			return diff.Value{}, err
 		}
-		return diff.Struct(append(s.fields(root), member(bytesField, diff.Bytes(data[known:])))...), nil
+		return diff.Struct(append(s.fields(root), member(bytesField, s.bytes(known, o.Size-known)))...), nil
 	}
 	if err != nil {
 		return diff.Value{}, err
@@ -143,7 +166,21 @@ func (s *side) object(o *assets.Object, data []byte, streams map[string]diff.Val
 	return diff.Struct(fields...), nil
 }
 
-func (s *side) fields(v typetree.Value) []diff.Member {
+// bytes returns a part of the object. It loads no long part of a huge one.
+func (s decoder) bytes(offset, size int64) diff.Value {
+	if !s.stored.IsHuge() {
+		return diff.Bytes(s.stored.Data[offset:][:size])
+	}
+	if size <= smallObject {
+		data, _ := cursor.ReadN(s.stored, offset, size)
+		return diff.Bytes(data)
+	}
+	section := io.NewSectionReader(s.stored, offset, size)
+	hash, _ := scan.Hash(section)
+	return diff.Section(section, hash)
+}
+
+func (s decoder) fields(v typetree.Value) []diff.Member {
 	fields := make([]diff.Member, 0, len(v.Layout().Fields))
 	for field := range v.All() {
 		if field.Err() == nil {
@@ -153,7 +190,7 @@ func (s *side) fields(v typetree.Value) []diff.Member {
 	return fields
 }
 
-func (s *side) value(v typetree.Value) diff.Value {
+func (s decoder) value(v typetree.Value) diff.Value {
 	switch v.Kind() {
 	case typetree.String:
 		text, _ := v.Text()
@@ -183,7 +220,7 @@ func scalar(kind typetree.Kind, bits uint64) diff.Value {
 }
 
 // structure keeps pointers, hashes and GUIDs whole, as they change whole.
-func (s *side) structure(v typetree.Value) diff.Value {
+func (s decoder) structure(v typetree.Value) diff.Value {
 	f := v.Layout()
 	if f.Node.IsPointer() {
 		if p, err := v.Pointer(); err == nil {
@@ -217,12 +254,16 @@ func readWords[W uint8 | uint32](v typetree.Value, words []W, kind typetree.Kind
 	return true
 }
 
-func (s *side) array(v typetree.Value) diff.Value {
+func (s decoder) array(v typetree.Value) diff.Value {
 	f := v.Layout()
 	if f.Elem.Kind.IsScalar() && !f.Elem.Aligned {
 		return s.scalars(v)
 	}
 	if f.Type != "map" && hasOneSize(f.Elem) {
+		if s.stored.IsHuge() { // each Index would read the file twice
+			raw, _ := v.Raw()
+			v = (&typetree.Plan{Root: f}).Open(typetree.Source{Data: raw, BigEndian: s.BigEndian})
+		}
 		n, _ := v.Len()
 		return diff.LazyList(n, func(i int) diff.Value { return s.value(v.Index(i)) })
 	}
@@ -240,16 +281,19 @@ func (s *side) array(v typetree.Value) diff.Value {
 	return diff.Map(entries...)
 }
 
-func (s *side) scalars(v typetree.Value) diff.Value {
+func (s decoder) scalars(v typetree.Value) diff.Value {
 	const countSize = 4
 	kind := v.Layout().Elem.Kind
 	n, _ := v.Len()
-	raw, _ := v.Raw()
+	if dump.IsBytes(v.Layout()) {
+		return s.bytes(v.Offset()+countSize, int64(n))
+	}
+	raw, err := v.Raw()
+	if err != nil {
+		return diff.List()
+	}
 	size := kind.Size()
 	data := raw[countSize:][:n*size]
-	if dump.IsBytes(v.Layout()) {
-		return diff.Bytes(data)
-	}
 	if s.BigEndian {
 		data = slices.Clone(data)
 		for element := range slices.Chunk(data, size) {

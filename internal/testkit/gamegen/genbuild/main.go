@@ -20,7 +20,7 @@ func main() {
 	var scene gamegen.Scene
 	flag.IntVar(&scene.Objects, "objects", 0, "write one scene of this many objects, in place of bundles")
 	flag.IntVar(&scene.MovedEvery, "move", 0, "move one in so many GameObjects of the scene")
-	flag.Int64Var(&scene.Shift, "shift", 0, "add this to every ID of the scene")
+	flag.Int64Var(&scene.Shift, "shift", 0, "insert so many objects at the start of the scene, which shifts every ID")
 	array := flag.Int("array", 0, "write one file with an array of this many megabytes, in place of bundles")
 	log.SetFlags(0)
 	flag.Parse()

@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"hash/maphash"
+	"slices"
 )
 
 // ErrTooLarge reports data past [MaxSize].
@@ -69,13 +70,17 @@ func (b *Builder) Err() error { return b.err }
 func (b *Builder) Sizes() (plain, stored int64) { return b.plainSize, b.storedSize }
 
 // Begin returns zeroed room for count values, to be filled and passed to
-// [Builder.End]. Calls nest. If it fails, no End follows.
+// [Builder.End]. Calls nest. If it fails, no End follows. A builder that only
+// measures gives no room for scalars.
 func (b *Builder) Begin(t *Type, count int) (draft []byte, ok bool) {
 	if !b.fits(int64(count), int64(count)*int64(t.Size)) {
 		return nil, false
 	}
 	if b.depth == len(b.drafts) {
 		b.drafts = append(b.drafts, []byte{})
+	}
+	if b.mode == Measure && t.Kind.IsScalar() {
+		count = 0
 	}
 	b.drafts[b.depth] = append(b.drafts[b.depth][:0], make([]byte, count*t.Size)...)
 	b.depth++
@@ -85,11 +90,18 @@ func (b *Builder) Begin(t *Type, count int) (draft []byte, ok bool) {
 // End stores the innermost draft.
 func (b *Builder) End(t *Type, count int) Ref {
 	b.depth--
-	return b.Put(t, count, b.drafts[b.depth])
+	draft := b.drafts[b.depth]
+	if len(draft) <= largestChunk || b.mode == Measure {
+		return b.Put(t, count, draft)
+	}
+	b.drafts[b.depth] = nil // it may become a chunk
+	return b.put(t, count, draft, b.adopt)
 }
 
 // Put stores count values whose padding is zero. No values make no block.
-func (b *Builder) Put(t *Type, count int, values []byte) Ref {
+func (b *Builder) Put(t *Type, count int, values []byte) Ref { return b.put(t, count, values, b.keep) }
+
+func (b *Builder) put(t *Type, count int, values []byte, keep func([]byte) (chunk, at uint32)) Ref {
 	if count == 0 || !b.fits(int64(count), int64(len(values))) {
 		return 0
 	}
@@ -110,7 +122,7 @@ func (b *Builder) Put(t *Type, count int, values []byte) Ref {
 		return 0
 	}
 	b.storedSize += size
-	next.chunk, next.at = b.keep(values)
+	next.chunk, next.at = keep(values)
 	b.blocks = append(b.blocks, next)
 	if place != nil {
 		place.blockPlusOne = uint32(len(b.blocks))
@@ -147,6 +159,12 @@ func (b *Builder) keep(values []byte) (chunk, at uint32) {
 	start := len(b.chunks[last])
 	b.chunks[last] = append(b.chunks[last], values...)
 	return uint32(last), uint32(start)
+}
+
+// adopt makes values a chunk of their own, without a copy.
+func (b *Builder) adopt(values []byte) (chunk, at uint32) {
+	b.chunks = append(b.chunks, slices.Clip(values))
+	return uint32(len(b.chunks) - 1), 0
 }
 
 func (b *Builder) values(k kept) []byte {

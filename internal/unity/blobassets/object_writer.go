@@ -12,6 +12,9 @@ import (
 // Most of a particle system is inline curves and gradients that repeat.
 const sharedStructSize = 32
 
+// longestName keeps a long text from being copied in case it is the name of a managed type.
+const longestName = 1 << 20
+
 // objectWriter is the visitor that turns an object's values into blocks.
 type objectWriter struct {
 	*blobfmt.Builder
@@ -159,7 +162,7 @@ func (w *objectWriter) Scalar(f *typetree.Field, bits uint64) {
 func (w *objectWriter) Text(f *typetree.Field, text []byte) {
 	if draft, _ := w.place(f); draft != nil {
 		blobfmt.SetSlice(draft, w.Put(w.byteType, len(text), text), len(text))
-		w.names = [3][]byte{w.names[1], w.names[2], append(w.names[0][:0], text...)}
+		w.names = [3][]byte{w.names[1], w.names[2], append(w.names[0][:0], text[:min(len(text), longestName)]...)}
 		w.placed()
 	}
 }
@@ -177,6 +180,9 @@ func (w *objectWriter) Begin(f *typetree.Field, count int) bool {
 
 func (w *objectWriter) Scalars(_ *typetree.Field, first int, data []byte) {
 	top := &w.frames[len(w.frames)-1]
+	if len(top.draft) == 0 {
+		return // they are only measured
+	}
 	values := top.draft[first*top.t.Size:][:len(data)]
 	copy(values, data)
 	if blobfmt.HostIsBigEndian() {

@@ -140,10 +140,10 @@ func (p *Packer) endFile() {
 }
 
 // Finish returns the blob.
-func (p *Packer) Finish() ([]byte, error) {
+func (p *Packer) Finish() (*blobfmt.Layout, error) {
 	p.endFile()
 	root := p.table(p.root, [][]cell{{p.table(p.file, p.files)}})
-	return p.stored.Finish(blobfmt.Ref(root.bits), blobfmt.UnityObjects)
+	return p.stored.Lay(blobfmt.Ref(root.bits), blobfmt.UnityObjects)
 }
 
 func rowsOf[T any](items []T, row func(T) []cell) [][]cell {

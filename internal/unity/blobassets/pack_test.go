@@ -43,7 +43,9 @@ func pack(f *serialized.File, reduce bool) (data []byte, total Sizes, err error)
 		sizes, failure := p.Add(&f.Objects[i], valueOf(f, &f.Objects[i]))
 		total, err = Sizes{total.Plain + sizes.Plain, total.Stored + sizes.Stored}, errors.Join(err, failure)
 	}
-	return must(p.Finish()), total, err
+	var out bytes.Buffer
+	failure := must(p.Finish()).Write(&out)
+	return out.Bytes(), total, errors.Join(err, failure)
 }
 
 func packed(t testing.TB, f *serialized.File, reduce bool) []byte {

@@ -47,14 +47,10 @@ func Run(ctx context.Context, w io.Writer, path string, o Options, r status.Repo
 }
 
 func (r *Result) save(path string, reporter status.Reporter) error {
-	err := output.Write(path, func(w io.Writer) error {
-		_, err := w.Write(r.Blob)
-		return err
-	})
-	if err != nil {
+	if err := output.Write(path, r.Blob.Write); err != nil {
 		return err
 	}
-	total, size := r.Total(), int64(len(r.Blob))
+	total, size := r.Total(), r.Blob.Size()
 	reporter.Notef("wrote %s: %s, of which types and tables take %s", path, textfmt.Size(size), textfmt.Size(size-total.Reduced))
 	if r.LeftOut > 0 {
 		reporter.Warnf("left out %s that could not be decoded", textfmt.Count(r.LeftOut, "object"))

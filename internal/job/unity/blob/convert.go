@@ -18,7 +18,7 @@ import (
 
 // Result is a blob and the sizes of what it holds.
 type Result struct {
-	Blob    []byte
+	Blob    *blobfmt.Layout
 	Classes []Class // by name
 	LeftOut int     // selected objects that could not be decoded
 }

@@ -144,7 +144,7 @@ func (c *comparison) compareFiles(l *link) error {
 	}
 	defer func(indent, headings int) { c.printer.Indent, c.headings = indent, c.headings[:headings] }(c.printer.Indent, len(c.headings))
 	c.fileHeading(files)
-	objects := &objectComparer{input: c.rel(), printer: c.printer, sameFormat: c.opened.old.Kind == c.opened.new.Kind}
+	objects := &objectComparer{input: c.rel(), printer: c.printer, scripts: c.scripts, sameFormat: c.opened.old.Kind == c.opened.new.Kind}
 	if files.old != nil && files.new != nil {
 		objects.old, objects.new = newSide(files.old), newSide(files.new)
 		objects.old.forward(l, c.links)

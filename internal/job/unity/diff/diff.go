@@ -63,7 +63,8 @@ type run struct {
 	// each, if set, gets the changes as data, in order, and nothing is written.
 	each func(Change)
 
-	links links
+	links   links
+	scripts both[*scriptFinder]
 }
 
 func (r *run) compare(w io.Writer, oldRoot, newRoot string) (Result, error) {
@@ -82,6 +83,9 @@ func (r *run) compare(w io.Writer, oldRoot, newRoot string) (Result, error) {
 		return Result{}, err
 	}
 	r.links = newLinks(pairs)
+	r.scripts = both[*scriptFinder]{&scriptFinder{root: oldRoot, open: r.options.Open}, &scriptFinder{root: newRoot, open: r.options.Open}}
+	defer r.scripts.old.close()
+	defer r.scripts.new.close()
 	troubles := tally.New(r.reporter)
 	err = parallel.Stream(w, r.options.Jobs, slices.Values(pairs), func(p *inputPair, out *parallel.Buffer) error {
 		c := &comparison{run: r, inputPair: p, out: out, printer: r.printer()}

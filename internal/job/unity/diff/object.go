@@ -31,6 +31,7 @@ type objectComparer struct {
 	both[*side]
 	input         string
 	printer       printer
+	scripts       both[*scriptFinder]
 	sameFormat    bool     // the inputs are of one kind, so each should have its streams
 	stableTargets bool     // a pointer with equal bytes has an equal target
 	equalLayouts  sync.Map // by new plan, a []layoutMatch
@@ -319,7 +320,12 @@ func totalSize(o *assets.Object) int64 {
 // describe names an object for output.
 func (c *objectComparer) describe(o both[*assets.Object]) diff.Subject {
 	shown, size := cmp.Or(o.new, o.old), both[int64]{totalSize(o.old), totalSize(o.new)}
-	s := diff.Subject{Kind: "object", Title: label.Long(shown), Attrs: []diff.Member{
+	finder := c.scripts.new
+	if o.new == nil {
+		finder = c.scripts.old
+	}
+	script := finder.of(shown)
+	s := diff.Subject{Kind: "object", Title: label.WithScript(shown, script), Attrs: []diff.Member{
 		member("input", diff.Text(c.input)), member("file", diff.Text(shown.File.Name)), member("id", diff.Int(shown.ID)),
 	}}
 	if o.old != nil && o.old.ID != shown.ID {
@@ -327,8 +333,8 @@ func (c *objectComparer) describe(o both[*assets.Object]) diff.Subject {
 		s.Title += ", was #" + strconv.FormatInt(o.old.ID, 10)
 	}
 	s.Attrs = append(s.Attrs, member("type", diff.Text(shown.TypeName())), member("name", diff.Text(shown.Name())))
-	if script := label.Script(shown); script.Class != "" {
-		s.Attrs = append(s.Attrs, member("script", diff.Text(script.String())))
+	if script.Class != "" {
+		s.Attrs = append(s.Attrs, member("script", diff.Text(label.Qualified(script))))
 	}
 	if owner := label.GameObject(shown); owner != "" {
 		s.Attrs = append(s.Attrs, member("gameObject", diff.Text(owner)))

@@ -26,6 +26,14 @@ const (
 // Opener opens one file with whatever type trees the user supplied.
 type Opener func(path string) (*assets.Build, error)
 
+// OrPlain returns the opener, or for nil one without type sources.
+func (open Opener) OrPlain() Opener {
+	if open == nil {
+		return func(path string) (*assets.Build, error) { return assets.Open(path) }
+	}
+	return open
+}
+
 // Options are what every pass over a build needs. The zero value is usable.
 type Options struct {
 	Open Opener // if nil, files are opened without type sources
@@ -59,13 +67,10 @@ func (in Input) Open(open Opener) *Opened {
 }
 
 func (in Input) open(open Opener) *Opened {
-	if open == nil {
-		open = func(path string) (*assets.Build, error) { return assets.Open(path) }
-	}
 	o := &Opened{}
 	var err error
 	if o.Kind, err = in.Identify(); err == nil && o.Kind != Other {
-		o.build, err = open(in.Path.Path)
+		o.build, err = open.OrPlain()(in.Path.Path)
 	}
 	if err != nil {
 		o.Problems = append(o.Problems, err)

@@ -9,12 +9,13 @@ import (
 func TestFailures(t *testing.T) {
 	const bundle = "unity/lighthouse.bundle"
 	clitest.Failures(t, clitest.Inputs{
-		"build/*.bundle": bundle,
-		"a.bundle":       bundle,
-		"b.bundle":       "unity/lighthouse-storm.bundle",
-		"level0":         "unity/loose/level0",
-		"catalog.bin":    "addressables/v1/aa/catalog.bin",
-		"edit.jsonl":     `={"id":1,"data":{"m_Name":"Beacon"}}`,
+		"build/*.bundle":  bundle,
+		"a.bundle":        bundle,
+		"b.bundle":        "unity/lighthouse-storm.bundle",
+		"postcard.bundle": "unity/postcard.bundle",
+		"level0":          "unity/loose/level0",
+		"catalog.bin":     "addressables/v1/aa/catalog.bin",
+		"edit.jsonl":      `={"id":1,"data":{"m_Name":"Beacon"}}`,
 	},
 		"binary2text level0",
 		"binary2text build out.txt.zst",
@@ -27,6 +28,7 @@ func TestFailures(t *testing.T) {
 		"binary2text diff a.bundle b.bundle",
 		"binary2text check a.bundle",
 		"binary2text pack edit.jsonl --base level0 -o out",
+		"binary2text import edit.jsonl --base postcard.bundle --type TextAsset -o out",
 		"binary2text blob build -o out.blob",
 		"binary2text index build -o out.db",
 		"binary2text report build -o out.html",

@@ -22,6 +22,7 @@ func app() cli.App {
 			reportCommand(),
 			checkCommand(),
 			packCommand(),
+			importCommand(),
 			blobCommand(),
 			typesCommand(),
 		},

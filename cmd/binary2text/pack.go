@@ -26,17 +26,25 @@ func packCommand() cli.Command {
 }
 
 func setupPack(flags *pflag.FlagSet) cli.Run {
-	base := flags.String("base", "", "the `INPUT` that the records were dumped from")
+	edit := addEditFlags(flags, "the `INPUT` that the records were dumped from")
+	return func(c *cli.Context) error {
+		return edit(c, func(o pack.Options) error { return pack.Run(c, o, c) })
+	}
+}
+
+// addEditFlags adds the flags of a subcommand that edits a base, and returns the function that runs its job.
+func addEditFlags(flags *pflag.FlagSet, baseUsage string) func(c *cli.Context, job func(pack.Options) error) error {
+	base := flags.String("base", "", baseUsage)
 	cli.Require(flags, "base")
 	path, types := cli.Output(flags, "write the edited file to `OUTPUT`, which may be the base"), addTypeFlags(flags)
 	withCatalogs := addCatalogFlag(flags)
-	return func(c *cli.Context) error {
+	return func(c *cli.Context, job func(pack.Options) error) error {
 		options, err := types.options()
 		if err != nil {
 			return err
 		}
 		return withCatalogs(c, *base, *path, func() error {
-			return pack.Run(c, pack.Options{Edits: c.Args[0], Base: *base, Output: *path, Assets: options, OtherInputs: types.all().Paths}, c)
+			return job(pack.Options{Edits: c.Args[0], Base: *base, Output: *path, Assets: options, OtherInputs: types.all().Paths})
 		})
 	}
 }

@@ -56,7 +56,7 @@ func ReadTexture(o *assets.Object) (Texture, error) {
 	if t.data, f.err = payload(o, "image data"); f.err != nil {
 		return t, f.err
 	}
-	return t, t.check(o.File, v)
+	return t, t.check(o)
 }
 
 func (f *fields) shape(class int32, v typetree.Value) Texture {
@@ -92,15 +92,12 @@ func (f *fields) textureFormat(file *assets.File, v typetree.Value) gfxformat.Te
 	return format
 }
 
-func (t *Texture) check(file *assets.File, v typetree.Value) error {
-	tiling, _ := v.Field("m_PlatformBlob").Len()
-	switch {
+func (t *Texture) check(o *assets.Object) error {
+	switch layout := ConsoleLayout(o); {
 	case PixelFormat(t.Format) == texture.Unknown:
 		return mediaerr.Unsupportedf("a texture in %v", t.Format)
-	case file.Platform == platformSwitch && tiling > 0:
-		return mediaerr.Unsupportedf("%v tiled for the Switch", t.Format)
-	case file.Platform == platformXbox360:
-		return mediaerr.Unsupportedf("%v byte-swapped for the Xbox 360", t.Format)
+	case layout != "":
+		return mediaerr.Unsupportedf("%v %s", t.Format, layout)
 	case t.crunch != 0 && t.class != classid.Texture2D && t.class != classid.Cubemap:
 		return mediaerr.Unsupportedf("a %s in %v", classid.Name(t.class), t.Format)
 	case t.layers < 0 || t.layers > limits.TextureSide:
@@ -113,6 +110,18 @@ func (t *Texture) check(file *assets.File, v typetree.Value) error {
 		return fmt.Errorf("%d by %d pixels of %v take %d bytes, but there are only %d", t.Width, t.Height, t.Format, need, t.data.Size())
 	}
 	return nil
+}
+
+// ConsoleLayout says how a texture is stored if that is not row by row, and is otherwise empty.
+func ConsoleLayout(o *assets.Object) string {
+	tiling, _ := o.Field("m_PlatformBlob").Len()
+	switch {
+	case o.File.Platform == platformSwitch && tiling > 0:
+		return "tiled for the Switch"
+	case o.File.Platform == platformXbox360:
+		return "byte-swapped for the Xbox 360"
+	}
+	return ""
 }
 
 // crunchOf picks the bitstream. Unity moved to its fork in 2017.3.

@@ -17,7 +17,7 @@ import (
 
 func (e *editor) applyObject(record jsonedit.Value) error {
 	err := record.Only("kind", "input", "file", "id", "class", "type", "name", "script", "gameObject", "size", "streamed",
-		"guessedFrom", "data", "error", "unread")
+		"guessedFrom", "data", "raw", "error", "unread")
 	if err != nil {
 		return err
 	}
@@ -51,6 +51,9 @@ type change struct {
 }
 
 func (c *change) open(data []byte) typetree.Value {
+	if c.plan == nil {
+		return typetree.Value{}
+	}
 	return c.plan.Open(typetree.Source{Data: data, BigEndian: c.bigEndian})
 }
 
@@ -58,6 +61,9 @@ func (c *change) open(data []byte) typetree.Value {
 func (e *editor) changeOf(record jsonedit.Value, o *assets.Object) (*change, error) {
 	if err := cmp.Or(checkLabels(record, o), checkUnread(record.Get("unread"), o)); err != nil {
 		return nil, err
+	}
+	if record.Get("raw").Exists() {
+		return e.rawChange(record, o)
 	}
 	data := record.Get("data")
 	if data.Kind() == jsonedit.Null {

@@ -6,6 +6,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"iter"
 	"os"
 	"path/filepath"
 	"slices"
@@ -25,6 +26,9 @@ type Options struct {
 	Base   string
 	Output string // may be the base
 
+	// Records, if set, stand in for those of the file Edits.
+	Records iter.Seq2[jsonedit.Value, error]
+
 	Assets      []assets.Option // for opening the base
 	OtherInputs []string        // such as class databases, which the output must not replace
 }
@@ -34,10 +38,13 @@ func Run(ctx context.Context, o Options, r status.Reporter) error {
 	if err := o.checkOutput(); err != nil {
 		return err
 	}
+	if o.Records == nil {
+		o.Records = jsonedit.File(o.Edits)
+	}
 	var done Summary
 	options := append(slices.Clip(o.Assets), assets.WithSearchPath(streamsBeside(o.Output)...))
 	fill := func(w io.Writer) (err error) {
-		done, err = Apply(ctx, w, o.Base, jsonedit.File(o.Edits), r, options...)
+		done, err = Apply(ctx, w, o.Base, o.Records, r, options...)
 		if err == nil && done.Records == 0 {
 			return fmt.Errorf("%s: holds no records", o.Edits)
 		}

@@ -26,6 +26,7 @@ not packages are compared by content. The exit code is 1 if anything differs.`,
 			asJSON := flags.Bool("json", false, "write one JSON record a change")
 			all := flags.Bool("all", false, "show every changed field, and what an added or removed object holds")
 			ignore := flags.StringArray("ignore", nil, "leave out fields that match this `GLOB`, such as NodePos*; may be repeated")
+			verify := flags.Bool("verify", false, "read the files that IoStore's hashes call equal, to find damage; small containers are always read")
 			readHints := hintFlags(flags)
 			return func(c *cli.Context) error {
 				hints, err := readHints()
@@ -36,7 +37,7 @@ not packages are compared by content. The exit code is 1 if anything differs.`,
 				if *all {
 					style.MaxFields = 0
 				}
-				o := diff.Options{Hints: hints, Jobs: c.Jobs, Detail: diff.Detail{Contents: *all}}
+				o := diff.Options{Hints: hints, Jobs: c.Jobs, Verify: *verify, VerifyAdvice: "; --verify reads them", Detail: diff.Detail{Contents: *all}}
 				for _, text := range *ignore {
 					pattern, err := glob.Compile(text)
 					if err != nil {

@@ -35,6 +35,12 @@ func (s *source) containerMembers() []*member {
 	return members
 }
 
+// Entry returns the entry of the bundle or other container that holds the file, or nil if it stands alone.
+func (f *File) Entry() *bundle.Entry {
+	entry, _ := f.member.data.(*bundle.Entry)
+	return entry
+}
+
 // checksumsOf returns a function that gives the test of the checksum that covers
 // the entry at a path. Only zip archives have them, for each entry at their top.
 func checksumsOf(container *bundle.Bundle, file string) func(path string) func() error {

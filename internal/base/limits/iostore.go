@@ -7,6 +7,9 @@ const (
 	// IoStorePartitions bounds the .ucas files of one container.
 	IoStorePartitions = 1 << 12
 
+	// IoStoreVerifiedDiff bounds the contents of the containers whose equal chunks a diff reads unasked, to find damage.
+	IoStoreVerifiedDiff = 128 << 20
+
 	// ZenGuesses bounds the names that are hashed to identify the imports of one Zen package.
 	ZenGuesses = 1 << 20
 

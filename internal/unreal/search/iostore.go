@@ -79,7 +79,7 @@ func (s *ioStore) inEntry(i int, err error) error {
 func Copy(w io.Writer, c Container, i int) (mismatch, err error) {
 	if s, ok := c.(*ioStore); ok {
 		mismatch, err = s.directory.Files[i].Copy(w)
-		return s.inEntry(i, mismatch), err
+		return s.inEntry(i, mismatch), s.inEntry(i, err)
 	}
 	r, err := c.Open(i)
 	if err != nil {
@@ -231,7 +231,7 @@ func (e entryRef) replacedByID() bool {
 func (f *File) SameAs(other *File) bool {
 	v, chunk, ok := f.chunk()
 	otherVolume, otherChunk, otherOK := other.chunk()
-	if !ok || !otherOK || !chunk.SameAs(otherChunk) {
+	if !ok || !otherOK || !chunk.SameAs(otherChunk) || !chunk.Present() || !otherChunk.Present() {
 		return false
 	}
 	if !f.IsPackage() {

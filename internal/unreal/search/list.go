@@ -137,6 +137,16 @@ func (s *stored) entry(f *File) Input {
 	return Input{File: f, Rel: s.Rel + "/" + f.Path}
 }
 
+// ContainedSize returns the size of all the containers' entries, once expanded.
+func (l *Listing) ContainedSize() (size int64) {
+	for _, s := range l.sources {
+		for i := 0; s.container != nil && i < s.container.Len(); i++ {
+			size += s.container.Entry(i).Size
+		}
+	}
+	return size
+}
+
 // IsFile reports whether the listing is one package that was named itself.
 func (l *Listing) IsFile() bool { return len(l.Packages) == 1 && l.Packages[0].Named }
 

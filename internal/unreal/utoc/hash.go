@@ -28,6 +28,20 @@ func (c Chunk) SameAs(other Chunk) bool {
 	return c.Hash() != nil && bytes.Equal(c.Hash(), other.Hash()) && c.Size() == other.Size()
 }
 
+// Present reports whether the .ucas is at hand and long enough for the chunk. It reads none of it.
+func (c Chunk) Present() bool {
+	first, end := c.blockRange()
+	if end > c.container.blockCount {
+		return false
+	}
+	for n := first; n < end; n++ {
+		if _, _, err := c.container.locate(c.container.block(n)); err != nil {
+			return false
+		}
+	}
+	return true
+}
+
 // Verify compares the contents with their hash, and passes if there is none.
 func (c Chunk) Verify() error {
 	if c.Hash() == nil {

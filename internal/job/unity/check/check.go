@@ -14,6 +14,8 @@ import (
 
 	"github.com/assetlens/assetlens/internal/base/parallel"
 	"github.com/assetlens/assetlens/internal/base/status"
+	"github.com/assetlens/assetlens/internal/base/textfmt"
+	"github.com/assetlens/assetlens/internal/job/unity/inputs"
 	"github.com/assetlens/assetlens/internal/unity/locate"
 	"github.com/assetlens/assetlens/internal/unity/typesource"
 	"github.com/assetlens/assetlens/pkg/assets"
@@ -79,6 +81,8 @@ type checker struct {
 	compared  map[Subject]Depth
 	firstSeen map[Subject]storedLayout
 	bundles   bundleList
+	trailing  inputs.Trailing
+	skipped   []string // what trailing has found
 	report    Report
 }
 
@@ -155,9 +159,12 @@ func (c *checker) checkData(path string, types *assets.Types) error {
 
 func (c *checker) examine(o opened) (*findings, error) {
 	found := &findings{opened: o, compared: map[Subject]Depth{}}
-	if o.err != nil {
+	switch {
+	case o.err != nil:
 		found.add(damage(o.err))
-	} else if !locate.IsDefaultResources(o.file.Name) {
+	case locate.IsDefaultResources(o.file.Name):
+		checkDefaultResources(found)
+	default:
 		c.checkFile(found)
 	}
 	return found, c.ctx.Err()
@@ -189,6 +196,7 @@ func (c *checker) merge(found *findings) {
 		c.report.Files++
 		c.report.Objects += len(found.file.Tables.Objects)
 		c.bundles.add(found.file)
+		c.skipped = append(c.skipped, c.trailing.After(found.file)...)
 	}
 	c.progress.Add(1)
 }
@@ -231,7 +239,10 @@ func (c *checker) caveats(shallow bool) []string {
 	if c.player.unreadable != nil && c.player.path != c.report.Root {
 		caveats = append(caveats, "part of the player is unreadable: "+c.player.unreadable.Error())
 	}
-	return caveats
+	if len(c.skipped) > 1 {
+		return append(caveats, c.skipped[0]+", as in "+textfmt.Count(len(c.skipped)-1, "other file"))
+	}
+	return append(caveats, c.skipped...)
 }
 
 // advice returns words that name a command or flag, unless those are not wanted.

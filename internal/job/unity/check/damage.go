@@ -30,6 +30,17 @@ func indirectDamage(err error) Problem {
 	return p
 }
 
+// checkDefaultResources looks only for damage. The file comes from the editor's installation, so
+// its version and platform say nothing of the build.
+func checkDefaultResources(found *findings) {
+	if err := found.file.Check(); err != nil {
+		found.add(damage(err))
+	}
+	for _, g := range groupsOf(found.file) {
+		g.readable(found)
+	}
+}
+
 // isUnsupported reports whether err is about something that this program cannot read, though a player can.
 func isUnsupported(err error) bool {
 	return errors.Is(err, bundle.ErrEncrypted) || errors.Is(err, serialized.ErrUnsupportedFormat)

@@ -175,6 +175,8 @@ func scenarios(t *testing.T) []scenario {
 		{name: "a dependency in the player", content: bundle(needy), player: merged(mono, files{"StreamingAssets/b": usual().Bundle("CAB-b")})},
 		{name: "a missing file", player: merged(code, files{"level0": data["level0"], "globalgamemanagers": data["globalgamemanagers"]}), want: "missing-dependency fails"},
 		{name: "a cut file", player: merged(mono, files{"level0": data["level0"][:len(data["level0"])-4]}), want: "damaged fails, damaged fails"},
+		{name: "cut default resources", player: merged(mono, files{"Resources/unity default resources": data["level0"][:len(data["level0"])-4]}), want: "damaged fails, damaged fails"},
+		{name: "data after a bundle", content: files{"a": append(usual().Bundle("CAB-a", good), "more"...)}, player: mono},
 		{name: "a cut assembly", player: merged(mono, files{"Managed/Assembly-CSharp.dll": code["Managed/Zoo.dll"][:900]}), want: "damaged fails"},
 		{name: "a stripped class", content: bundle(oldLight), player: mono, want: "missing-class fails"},
 		{name: "an older class", content: bundle(oldLight), player: monoWith(newLight), want: "hash copes"},

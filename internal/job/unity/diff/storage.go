@@ -7,6 +7,7 @@ import (
 	"io"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/assetlens/assetlens/internal/base/diff"
 	"github.com/assetlens/assetlens/internal/files/filekind"
@@ -174,10 +175,16 @@ func (c *comparison) listBundle(p *packing, path string, files []*assets.File, w
 	}
 	p.compression = b.Compression()
 	c.addTrailing(p, trailingName, path, b.Trailing())
+	seen := map[*bundle.Bundle]bool{b: true}
 	for entry, err := range b.Leaves() {
 		if err != nil {
 			c.addProblem(err)
 			continue
+		}
+		if inner := entry.Bundle(); !seen[inner] {
+			seen[inner] = true
+			folder := strings.TrimSuffix(entry.Path(), entry.Name())
+			c.addTrailing(p, folder+trailingName, path+"/"+folder, inner.Trailing())
 		}
 		p.order = append(p.order, entry.Path())
 		if !isFile[entry.Path()] && (withStreams || !filekind.IsResource(entry.Path())) {

@@ -56,6 +56,7 @@ type Run struct {
 	noDatabase  bool         // some object lacks a class database
 
 	opaqueRegistry string // the first file that has one
+	trailing       Trailing
 }
 
 // Open starts a run over files and folders.
@@ -105,8 +106,8 @@ func (r *Run) opened(file *assets.File, damage error) {
 	if damage != nil {
 		r.Damaged(file, damage)
 	}
-	if rest := file.Tables.Trailing(); !cursor.AllZero(rest, rest.Size()) {
-		r.reporter.Warnf("%s: %s of other data follow the serialized file, and are not read", file, textfmt.Count(rest.Size(), "byte"))
+	for _, message := range r.trailing.After(file) {
+		r.reporter.Warnf("%s", message)
 	}
 	if r.opaqueRegistry == "" && HasOpaqueRegistry(file) {
 		r.opaqueRegistry = file.String()

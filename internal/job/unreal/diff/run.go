@@ -12,6 +12,7 @@ import (
 	"slices"
 
 	"github.com/assetlens/assetlens/internal/base/diff"
+	"github.com/assetlens/assetlens/internal/base/limits"
 	"github.com/assetlens/assetlens/internal/base/parallel"
 	"github.com/assetlens/assetlens/internal/base/status"
 	"github.com/assetlens/assetlens/internal/job/unreal/outcome"
@@ -26,6 +27,12 @@ type Options struct {
 	Detail
 	sources.Hints
 	Jobs int
+
+	// Verify reads the files that IoStore's hashes call equal, to find damage. Small containers are always read.
+	Verify bool
+
+	// VerifyAdvice ends the note on files that were not read, and may say how to ask for that.
+	VerifyAdvice string
 }
 
 // Difference is a file, package, import or export that was added, removed or changed.
@@ -46,6 +53,7 @@ type run struct {
 	reporter   status.Reporter
 	progress   *status.Progress
 	resaved    resaved
+	unread     int // pairs that were taken as equal by their hashes
 }
 
 func start(oldPath, newPath string, o Options, reporter status.Reporter) (*run, error) {
@@ -55,6 +63,7 @@ func start(oldPath, newPath string, o Options, reporter status.Reporter) (*run, 
 		r.close()
 		return nil, err
 	}
+	r.Verify = r.Verify || max(r.olds.ContainedSize(), r.news.ContainedSize()) <= limits.IoStoreVerifiedDiff
 	r.progress = reporter.Progress("Comparing", int64(len(r.pairs)))
 	return r, nil
 }
@@ -63,6 +72,7 @@ func (r *run) close() { _ = errors.Join(r.olds.Close(), r.news.Close()) } // the
 
 func (r *run) finish() error {
 	r.noteResaved()
+	r.noteUnread()
 	return r.outcome.Finish(r.olds.Listing, r.news.Listing)
 }
 
@@ -150,7 +160,7 @@ func (r *run) compare(p pair, c *comparison) (report func()) {
 	switch {
 	case c.err != nil:
 	case p.provenEqual():
-		later(r.outcome.Done)
+		r.skipEqual(p, later)
 	case p.other:
 		r.compareOthers(p, c, later)
 	default:

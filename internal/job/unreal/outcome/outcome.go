@@ -64,7 +64,7 @@ func (r *Run) hint() {
 		clauses = append(clauses, "unversioned properties cannot be decoded without the game's mappings%s")
 		args = append(args, status.Hint(": name a .usmap file with --usmap"))
 	}
-	if _, damaged := errors.AsType[*cursor.Error](r.unnamed); damaged && !isLocked(r.unnamed) {
+	if isDamage(r.unnamed) {
 		r.Damaged("", fmt.Errorf("some imports are shown as %shashes: %w", upk.HashPrefix, r.unnamed))
 	} else if r.unnamed != nil {
 		clauses = append(clauses, "some imports are shown as %shashes: %s%s")
@@ -73,6 +73,11 @@ func (r *Run) hint() {
 	if len(clauses) > 0 {
 		r.reporter.Notef(strings.Join(clauses, "; and "), args...)
 	}
+}
+
+func isDamage(err error) bool {
+	_, malformed := errors.AsType[*cursor.Error](err)
+	return malformed && !isLocked(err)
 }
 
 // Unnamed notes why a package has imports that are only hashes, unless err is nil.

@@ -84,14 +84,22 @@ func (p *Package) Decode(d *object.Decoder, export int) *object.Object {
 	return o
 }
 
+// ReportDamage is [Run.Report] without the hints, for a package of which nothing is shown.
+func (r *Run) ReportDamage(p *Package) {
+	r.Done()
+	if isDamage(p.Unnamed) {
+		r.Unnamed(p.Unnamed)
+	}
+	for _, err := range p.damage {
+		r.Damaged(p.Input.Label(), err)
+	}
+}
+
 // Report counts a package as done, and reports what went wrong in it.
 func (r *Run) Report(p *Package) {
-	r.Done()
+	r.ReportDamage(p)
 	r.Unnamed(p.Unnamed)
 	label := p.Input.Label()
-	for _, err := range p.damage {
-		r.Damaged(label, err)
-	}
 	switch {
 	case p.LacksExportData() && p.decoded:
 		r.Damaged(label, cursor.InFile(label, upk.ErrNoExportData))

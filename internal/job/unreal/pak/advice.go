@@ -1,15 +1,21 @@
 package pak
 
 import (
+	"cmp"
+	"errors"
+	"io"
 	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/assetlens/assetlens/internal/base/cursor"
 	"github.com/assetlens/assetlens/internal/base/status"
 	"github.com/assetlens/assetlens/internal/base/textfmt"
 	"github.com/assetlens/assetlens/internal/files/input"
+	"github.com/assetlens/assetlens/internal/unreal/bulk"
 	"github.com/assetlens/assetlens/internal/unreal/mounts"
+	"github.com/assetlens/assetlens/internal/unreal/upk"
 	"github.com/assetlens/assetlens/internal/unreal/zen"
 )
 
@@ -28,12 +34,42 @@ func advise(r status.Reporter, target, mount string, files []file) {
 			break
 		}
 	}
+	warnOfDamage(r, packages)
 	if zens := slices.DeleteFunc(slices.Clone(packages), file.isClassic); len(zens) > 0 {
 		r.Warnf("a game loads Zen packages only from IoStore containers, so it will not load %s of this pak, such as %s",
 			textfmt.Count(len(zens), "package"), zens[0].name)
 	} else if len(packages) > 0 {
 		WarnOfIoStore(r, target)
 	}
+}
+
+// warnOfDamage names the packages that are cut or lack their .uexp, since the pak gives them a valid hash.
+// It refuses none, for a game may have changed the format, and a patch may leave a part to its base.
+func warnOfDamage(r status.Reporter, packages []file) {
+	for _, f := range packages {
+		if err := f.checkPackage(); errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, upk.ErrNoExportData) {
+			r.Warnf("packed as it is: %v", cursor.InFile(f.path, err))
+		}
+	}
+}
+
+func (f file) checkPackage() error {
+	p, err := upk.Open(upk.Place{Path: f.path}, 0)
+	if err != nil {
+		return err
+	}
+	defer p.Close()
+	if p.LacksExportData() {
+		return upk.ErrNoExportData
+	}
+	for i := range p.Exports {
+		if err := p.CheckExport(i); err != nil {
+			return err
+		}
+	}
+	payloads := bulk.NewReader(p)
+	defer payloads.Close()
+	return cmp.Or(bulk.CheckPackage(p), payloads.CheckSiblings())
 }
 
 // isInContent reports whether a path lies in the Content folder of a project or plugin.

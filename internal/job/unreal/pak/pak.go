@@ -2,6 +2,7 @@
 package pak
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -15,6 +16,7 @@ import (
 	"github.com/assetlens/assetlens/internal/base/fsmode"
 	"github.com/assetlens/assetlens/internal/base/status"
 	"github.com/assetlens/assetlens/internal/base/textfmt"
+	"github.com/assetlens/assetlens/internal/files/filekind"
 	"github.com/assetlens/assetlens/internal/files/input"
 	"github.com/assetlens/assetlens/internal/files/output"
 	"github.com/assetlens/assetlens/pkg/pak"
@@ -23,7 +25,7 @@ import (
 // Run writes the files in and below folder to a pak at target.
 func Run(ctx context.Context, folder, target string, o pak.WriteOptions, r status.Reporter) error {
 	found, err := list(folder, target)
-	if err != nil {
+	if err = cmp.Or(err, output.RefuseName(target, filekind.Pak, "")); err != nil {
 		return err
 	}
 	progress := r.Progress("Packing", int64(len(found)))

@@ -59,6 +59,12 @@ type Address struct {
 	Bundles []*Bundle
 }
 
+// LoadPath returns the folder of the bundle's location, with forward slashes.
+func (b *Bundle) LoadPath() string {
+	folder, _ := splitLocation(b.Location)
+	return folder
+}
+
 // IsCached reports whether a player keeps the bundle once it has downloaded it.
 func (b *Bundle) IsCached() bool { return strings.Trim(b.Hash, "0") != "" }
 

@@ -81,6 +81,8 @@ func (f *File) Size() (n int64) {
 type Measure struct {
 	CRC  uint32
 	Size int64
+	// Whole is set if working out the CRC decompressed every entry of the file.
+	Whole bool
 }
 
 // Measure decompresses the file, which must be a bundle.
@@ -91,7 +93,7 @@ func (f *File) Measure() (m Measure, err error) {
 			return err
 		}
 		defer b.Close()
-		m.Size = size
+		m.Size, m.Whole = size, b.Joined() == 1
 		m.CRC, err = b.CRC()
 		return err
 	})

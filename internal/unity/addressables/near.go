@@ -4,6 +4,7 @@ import (
 	"context"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/assetlens/assetlens/internal/files/filekind"
@@ -19,16 +20,26 @@ type Listing struct {
 	Placement
 }
 
+// Listings returns each bundle of each catalog.
+func (b *Build) Listings() (listings []Listing) {
+	for _, c := range b.Catalogs {
+		for _, p := range b.Place(c) {
+			listings = append(listings, Listing{c, p})
+		}
+	}
+	return listings
+}
+
 // Listings returns what the catalogs in a file's folder, and in those above it, say of
 // the file, which need not exist. For an app package, it is what its own catalogs
-// say of its own bundles. The caller closes the build.
+// say of all their bundles. The caller closes the build.
 func Listings(ctx context.Context, file string) (*Build, []Listing, error) {
 	if input.KindAt(file) == filekind.Zip {
 		b, err := Scan(ctx, file)
 		if err != nil {
 			return nil, nil, err
 		}
-		return b, b.listings(func(_ *Found, p Placement) bool { return p.File != nil }), nil
+		return b, b.Listings(), nil
 	}
 	b, target := newBuild(), &File{Path: file}
 	b.addAbove(target)
@@ -36,23 +47,14 @@ func Listings(ctx context.Context, file string) (*Build, []Listing, error) {
 		return nil, nil, err
 	}
 	b.Absent = nil // the folders below the catalogs' were not listed
-	return b, b.listings(func(c *Found, p Placement) bool {
-		// Other folders were not seen, so the location must end in all of the path from the catalog.
-		loadPath, _ := loadPathOf(p.Bundle)
-		below := strings.Count(folderOf(target), "/") - strings.Count(folderOf(c.File), "/")
-		return p.File == target && (c.Format == Manifest || commonTail(loadPath, folderOf(target)) >= below)
-	}), nil
-}
-
-func (b *Build) listings(wanted func(*Found, Placement) bool) (listings []Listing) {
-	for _, c := range b.Catalogs {
-		for _, p := range b.Place(c) {
-			if wanted(c, p) && !c.IsLeftover() {
-				listings = append(listings, Listing{c, p})
-			}
+	return b, slices.DeleteFunc(b.Listings(), func(l Listing) bool {
+		if l.File != target || l.Catalog.IsLeftover() {
+			return true
 		}
-	}
-	return listings
+		// Other folders were not seen, so the location must end in all of the path from the catalog.
+		below := strings.Count(target.Rel, "/") - strings.Count(l.Catalog.File.Rel, "/")
+		return l.Catalog.Format != Manifest && commonTail(strings.ToLower(l.LoadPath()), folderOf(target)) < below
+	}), nil
 }
 
 // addAbove adds the target, and those files beside and above it that may describe it.

@@ -1,6 +1,7 @@
 package addressables
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 )
@@ -67,4 +68,28 @@ func TotalSize(bundles []*Bundle) (size int64) {
 		size += b.Size
 	}
 	return size
+}
+
+// Users counts the addresses that need a bundle, each type of an asset apart.
+type Users struct {
+	First string
+	Count int
+}
+
+// Users returns the users of each bundle that has some.
+func (c *Catalog) Users() map[*Bundle]Users {
+	counts := map[ListID]int{}
+	for _, a := range c.Addresses {
+		counts[a.List()]++
+	}
+	users := map[*Bundle]Users{}
+	for _, a := range c.Addresses {
+		count := counts[a.List()]
+		counts[a.List()] = 0 // each list once
+		for i := 0; i < len(a.Bundles) && count > 0; i++ {
+			known := users[a.Bundles[i]]
+			users[a.Bundles[i]] = Users{cmp.Or(known.First, a.Address), known.Count + count}
+		}
+	}
+	return users
 }

@@ -89,7 +89,7 @@ func (b *Build) add(f *File) {
 
 func folderOf(f *File) string { return path.Dir(strings.ToLower(f.Rel)) }
 
-// read parses the files that may be catalogs by their names, and those that the user named.
+// read parses the files that may be catalogs by their names, and one that the user named.
 func (b *Build) read(ctx context.Context, named func(*File) bool) error {
 	required := map[*File]bool{}
 	for _, f := range b.byName[settingsName] {
@@ -105,7 +105,7 @@ func (b *Build) read(ctx context.Context, named func(*File) bool) error {
 		}
 	}
 	for _, f := range b.files {
-		if named(f) || required[f] || b.mayBeCatalog(f) {
+		if named(f) && f.IsPlainCatalog() || required[f] || b.mayBeCatalog(f) {
 			b.readCatalog(f, required[f])
 		}
 		if err := ctx.Err(); err != nil {
@@ -202,6 +202,5 @@ func (c *Found) IsDownloaded(b *Bundle) bool {
 	if c.settings != nil {
 		return c.settings.platform == "WebGL"
 	}
-	folder, _ := splitLocation(b.Location)
-	return strings.Contains(folder+"/", "/WebGL/")
+	return strings.Contains(b.LoadPath()+"/", "/WebGL/")
 }

@@ -77,7 +77,7 @@ func (e Edit) checkRequest(ctx context.Context, kind filekind.Kind) error {
 	switch {
 	case len(build.Problems) > 0:
 		return fmt.Errorf("--update-catalog: %w", build.Problems[0])
-	case len(listings) > 0:
+	case slices.ContainsFunc(listings, func(l addressables.Listing) bool { return l.File != nil }):
 		return nil
 	case kind == filekind.Zip:
 		return fmt.Errorf("--update-catalog: %s holds no catalog that lists a bundle in it", subject)
@@ -105,6 +105,9 @@ func (e Edit) warnOfCopy(ctx context.Context, r status.Reporter) error {
 func (e Edit) misfits(listings []addressables.Listing) (misfits []*misfit, err error) {
 	measures := map[string]addressables.Measure{}
 	for _, l := range listings {
+		if l.File == nil {
+			continue
+		}
 		measure, known := measures[l.File.Path]
 		if !known {
 			measure, err = l.File.Measure()

@@ -147,19 +147,29 @@ func isNamedAsManifest(f *File) bool {
 // textManifest returns the YAML that BuildPipeline wrote beside a bundle, or nil.
 func (b *Build) textManifest(rel string) *File { return b.byRel[strings.ToLower(rel)+".manifest"] }
 
+// FileError is the type of each of [Build.Problems].
+type FileError struct {
+	error
+	File *File
+}
+
+func (e FileError) Unwrap() error { return e.error }
+
+// readCatalog reports a failure only of a file that is sure to be a catalog.
 func (b *Build) readCatalog(f *File, required bool) {
 	c, err := f.Parse()
 	switch kind, _ := filekind.Refused(err); {
 	case err == nil:
 		b.addCatalog(c, f)
-	case errors.Is(err, ErrNotCatalog) && !required:
-	case errors.Is(err, ErrNotCatalog) && kind != filekind.Empty && kind != filekind.LFSPointer:
-		b.Problems = append(b.Problems, fmt.Errorf("%s: a catalog that is encrypted or in a format of the game's own: %w", f.Path, errors.ErrUnsupported))
+		return
+	case !required && (errors.Is(err, ErrNotCatalog) || !f.IsPlainCatalog() && !strings.HasPrefix(path.Base(f.Rel), "catalog")):
+		return
+	case kind == filekind.Empty || kind == filekind.LFSPointer:
+		err = errors.New(err.Error()) // damage, not a wrong argument
 	case errors.Is(err, ErrNotCatalog):
-		b.Problems = append(b.Problems, errors.New(err.Error())) // damage, not a wrong argument
-	case required || f.IsPlainCatalog() || strings.HasPrefix(path.Base(f.Rel), "catalog"):
-		b.Problems = append(b.Problems, err)
+		err = fmt.Errorf("%s: a catalog that is encrypted or in a format of the game's own: %w", f.Path, errors.ErrUnsupported)
 	}
+	b.Problems = append(b.Problems, FileError{err, f})
 }
 
 func (b *Build) addCatalog(c *Catalog, f *File) {

@@ -3,6 +3,7 @@ package catalog
 import (
 	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -47,7 +48,7 @@ func (e Edit) Run(ctx context.Context, r status.Reporter, write func() error) er
 	if len(listings) == 0 && kind == filekind.Bundle {
 		return e.warnOfCopy(ctx, r)
 	}
-	misfits, err := e.misfits(listings)
+	misfits, err := e.misfits(listings, r)
 	if err != nil {
 		return err
 	}
@@ -95,42 +96,44 @@ func (e Edit) warnOfCopy(ctx context.Context, r status.Reporter) error {
 	for i := range listings {
 		listings[i].File = &addressables.File{Path: e.Output}
 	}
-	misfits, err := e.misfits(listings)
+	misfits, err := e.misfits(listings, r)
 	for _, m := range misfits {
 		r.Warnf("once %s replaces its base, %s; write over the base, or over it in a copy of the build, with --update-catalog", e.Output, m)
 	}
 	return err
 }
 
-func (e Edit) misfits(listings []addressables.Listing) (misfits []*misfit, err error) {
-	measures := map[string]addressables.Measure{}
+func (e Edit) misfits(listings []addressables.Listing, r status.Reporter) (misfits []*misfit, _ error) {
 	for _, l := range listings {
 		if l.File == nil {
 			continue
 		}
-		measure, known := measures[l.File.Path]
-		if !known {
-			measure, err = l.File.Measure()
-		}
-		if err != nil && l.File.Entry != nil {
-			err = nil
-			continue // it cannot be one that was edited
-		} else if err != nil {
+		measure, err := l.File.Measure()
+		switch {
+		case errors.Is(err, errors.ErrUnsupported) && l.CRC != 0 && !e.Update:
+			r.Warnf("%v; if the edit changed the bundle, the CRC that is listed for it no longer fits", err)
+			continue
+		case err != nil && (l.File.Entry != nil || l.CRC == 0): // not one that was edited, or none that is checked
+			continue
+		case err != nil:
 			return nil, err
 		}
-		measures[l.File.Path] = measure
 		// Without a CRC an edit may keep the size, and players still need a new hash.
 		needsHash := e.Update && l.CRC == 0 && l.IsCached() && l.File.Entry == nil && l.Catalog.Format != addressables.Manifest
-		if l.Fits(measure) && !needsHash {
-			continue
+		if needsHash || !l.Fits(measure) {
+			misfits = addMisfit(misfits, l, measure)
 		}
-		if len(misfits) == 0 || misfits[len(misfits)-1].Found != l.Catalog {
-			misfits = append(misfits, &misfit{Found: l.Catalog, bundles: map[*addressables.Bundle]addressables.Measure{}})
-		}
-		m := misfits[len(misfits)-1]
-		m.bundles[l.Bundle], m.names, m.hasCRC = measure, append(m.names, l.Name), m.hasCRC || l.CRC != 0
 	}
 	return misfits, nil
+}
+
+func addMisfit(misfits []*misfit, l addressables.Listing, measure addressables.Measure) []*misfit {
+	if len(misfits) == 0 || misfits[len(misfits)-1].Found != l.Catalog {
+		misfits = append(misfits, &misfit{Found: l.Catalog, bundles: map[*addressables.Bundle]addressables.Measure{}})
+	}
+	m := misfits[len(misfits)-1]
+	m.bundles[l.Bundle], m.names, m.hasCRC = measure, append(m.names, l.Name), m.hasCRC || l.CRC != 0
+	return misfits
 }
 
 func (m *misfit) subject() string {

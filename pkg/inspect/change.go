@@ -43,7 +43,8 @@ type Change struct {
 	// Kind is what changed: an "object", a serialized "file", a file's "external", an
 	// "input" on disk, a container's other "entry", or a "stream" that no object
 	// claims. It is "storage" for a difference that leaves the content the same,
-	// such as another compression. Later releases may add kinds.
+	// such as another compression. An Addressables catalog has an "address" or "bundle",
+	// and a last "download" has as its Size what players must fetch. Later releases may add kinds.
 	Kind string
 	Op   Op // to the field if there is one, and otherwise to the whole
 

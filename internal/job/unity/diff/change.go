@@ -15,7 +15,8 @@ import (
 // those that do not apply to its kind are zero.
 type Change struct {
 	// Kind is input, file, external, object, entry or stream. It is storage for a
-	// difference that is not one of content.
+	// difference that is not one of content. A catalog has the kinds address and bundle,
+	// and a download has its bytes as Size.
 	Kind string
 	Op   diff.Op
 
@@ -87,11 +88,15 @@ func (p printer) whole(op diff.Op, subject diff.Subject) output {
 
 // fields gives the differences of two values, and reports whether there are any.
 func (p printer) fields(subject diff.Subject, before, after diff.Value) (out output, differ bool) {
+	return p.changes(subject, diff.Compare(before, after))
+}
+
+func (p printer) changes(subject diff.Subject, changes iter.Seq[diff.Change]) (out output, differ bool) {
 	if !p.asData {
-		text, n := p.AppendChanges(nil, subject, diff.Compare(before, after))
+		text, n := p.AppendChanges(nil, subject, changes)
 		return output{text: text}, n > 0
 	}
-	for field := range diff.Compare(before, after) {
+	for field := range changes {
 		c := changeTo(subject, field.Op())
 		c.Field, c.Old, c.New = field.Field, field.Old.JSON(), field.New.JSON()
 		c.OldText, c.NewText = field.Show()
@@ -104,7 +109,7 @@ func changeTo(subject diff.Subject, op diff.Op) Change {
 	attr := subject.Attr
 	return Change{
 		Kind: subject.Kind, Op: op, Input: attr("input").Label(), File: attr("file").Label(),
-		ID: attr("id").Int64(), OldID: attr("oldId").Int64(), Size: attr("size").Int64(), OldSize: attr("oldSize").Int64(),
+		ID: attr("id").Int64(), OldID: attr("oldId").Int64(), Size: attr("size").Int64() + attr("bytes").Int64(), OldSize: attr("oldSize").Int64(),
 		Type: attr("type").Label(), Name: attr("name").Label(), GameObject: attr("gameObject").Label(), Field: attr("field").Label(),
 		Script: attr("script").Label(), Old: attr("old").JSON(), New: attr("new").JSON(), OldText: attr("old").Label(), NewText: attr("new").Label(),
 	}

@@ -35,6 +35,10 @@ func (c *comparison) compareInputs() error {
 	if same && !c.renamed() {
 		return nil
 	}
+	if paired && c.options.folds() && c.catalogs.compared[c.new.Path.Path] {
+		c.Differs, c.inputs.changed = true, 1 // its entries follow the files
+		return nil
+	}
 	c.inputHeading()
 	c.printer.Indent++
 	if paired {
@@ -45,6 +49,7 @@ func (c *comparison) compareInputs() error {
 			return err
 		}
 	}
+	c.remarkOnFollowers()
 	if c.Differs && paired {
 		c.inputs.changed++
 	}
@@ -129,6 +134,9 @@ func (c *comparison) inputHeading() {
 func (c *comparison) compareNames() {
 	switch {
 	case !c.renamed():
+	case withoutHashes(c.old.Rel) == withoutHashes(c.new.Rel) && c.follows:
+		// The new hash is one more consequence, unless something else changed too.
+		c.headings = append(c.headings, c.printer.AppendRemark(nil, "the hash in the name differs: "+c.old.Rel+" -> "+c.new.Rel))
 	case withoutHashes(c.old.Rel) == withoutHashes(c.new.Rel):
 		c.note("name", "the hash in the name differs", c.old.Rel, c.new.Rel)
 	default:
@@ -145,6 +153,7 @@ func (c *comparison) compareFiles(l *link) error {
 	defer func(indent, headings int) { c.printer.Indent, c.headings = indent, c.headings[:headings] }(c.printer.Indent, len(c.headings))
 	c.fileHeading(files)
 	objects := &objectComparer{input: c.rel(), printer: c.printer, scripts: c.scripts, sameFormat: c.opened.old.Kind == c.opened.new.Kind}
+	objects.folds, objects.followsRename = c.options.folds(), c.follows
 	if files.old != nil && files.new != nil {
 		objects.old, objects.new = newSide(files.old), newSide(files.new)
 		objects.old.forward(l, c.links)

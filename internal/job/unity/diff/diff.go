@@ -63,8 +63,9 @@ type run struct {
 	// each, if set, gets the changes as data, in order, and nothing is written.
 	each func(Change)
 
-	links   links
-	scripts both[*scriptFinder]
+	links    links
+	scripts  both[*scriptFinder]
+	catalogs catalogs
 }
 
 func (r *run) compare(w io.Writer, oldRoot, newRoot string) (Result, error) {
@@ -86,6 +87,11 @@ func (r *run) compare(w io.Writer, oldRoot, newRoot string) (Result, error) {
 	r.scripts = both[*scriptFinder]{&scriptFinder{root: oldRoot, open: r.options.Open}, &scriptFinder{root: newRoot, open: r.options.Open}}
 	defer r.scripts.old.close()
 	defer r.scripts.new.close()
+	traceRenames(pairs)
+	if r.catalogs, err = r.compareCatalogs(oldRoot, newRoot); err != nil {
+		return Result{}, err
+	}
+	total.download = r.catalogs.download
 	troubles := tally.New(r.reporter)
 	err = parallel.Stream(w, r.options.Jobs, slices.Values(pairs), func(p *inputPair, out *parallel.Buffer) error {
 		c := &comparison{run: r, inputPair: p, out: out, printer: r.printer()}
@@ -105,6 +111,9 @@ func (r *run) compare(w io.Writer, oldRoot, newRoot string) (Result, error) {
 	if total.Differs {
 		r.reporter.Found()
 	}
+	if err := r.writeCatalogs(w, r.catalogs, total.Differs); err != nil {
+		return total.Result, err
+	}
 	_, err = w.Write(total.appendSummary(nil, r.options, troubles.Clean()))
 	return total.Result, err
 }
@@ -114,7 +123,7 @@ func listBoth(oldRoot, newRoot string) (both[[]scan.Input], error) {
 	news, newErr := list(newRoot)
 	err := cmp.Or(oldErr, newErr)
 	// One side may be an empty folder, as before a first build.
-	if err == nil && scan.RequireUnity(oldRoot, olds) != nil {
+	if err == nil && scan.RequireUnity(oldRoot, olds) != nil && !holdsCatalog(olds) && !holdsCatalog(news) {
 		err = scan.RequireUnity(newRoot, news)
 	}
 	return both[[]scan.Input]{olds, news}, err
@@ -129,6 +138,11 @@ func list(root string) ([]scan.Input, error) {
 	inputs, err := scan.List(root)
 	if err != nil || len(inputs) != 1 || inputs[0].Path.Path != root {
 		return inputs, err
+	}
+	if isCatalog(root) {
+		// It is compared like one in a folder, and pairs with a catalog of any name.
+		inputs[0].Named, inputs[0].Rel = false, namedCatalog
+		return inputs, nil
 	}
 	_, err = inputs[0].Identify()
 	return inputs, err

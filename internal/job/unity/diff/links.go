@@ -54,12 +54,13 @@ func newLinks(pairs []*inputPair) links {
 func (r *run) linkAll(pairs []*inputPair, progress *status.Progress) error {
 	return parallel.Each(r.options.Jobs, slices.Values(pairs), func(p *inputPair) error {
 		defer progress.Add(p.size())
-		return cmp.Or(p.link(r.options.Open), r.ctx.Err())
+		return cmp.Or(p.link(r.options), r.ctx.Err())
 	})
 }
 
 // link pairs the files and objects of two inputs.
-func (p *inputPair) link(open scan.Opener) error {
+func (p *inputPair) link(options Options) error {
+	open := options.Open
 	p.identical = p.identical || p.old != nil && p.new != nil && sameBytes(p.old, p.new)
 	if p.identical {
 		return p.linkIdentical(open)
@@ -74,6 +75,9 @@ func (p *inputPair) link(open scan.Opener) error {
 		return err
 	}
 	defer profile.Begin(profile.Decode).End()
+	if options.folds() && p.old != nil && p.new != nil {
+		p.dependencies = both[[]string]{declaredDependencies(opened.old), declaredDependencies(opened.new)}
+	}
 	for _, files := range pairFiles(opened.old.Files, opened.new.Files) {
 		l := &link{index: both[int]{slices.Index(opened.old.Files, files.old), slices.Index(opened.new.Files, files.new)}}
 		l.newKey = locate.Key(cmp.Or(files.new, files.old).Name)

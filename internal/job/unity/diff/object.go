@@ -36,6 +36,8 @@ type objectComparer struct {
 	stableTargets bool     // a pointer with equal bytes has an equal target
 	equalLayouts  sync.Map // by new plan, a []layoutMatch
 
+	folds, followsRename bool // see fold.go
+
 	// Most changes to a large file are only counted, so they are not put in words.
 	listsRenumbered bool
 	listsChanged    atomic.Bool
@@ -164,7 +166,7 @@ func (c *worker) decodedDiffer(o both[*assets.Object], streams both[map[string]d
 func (c *worker) valuesDiffer(o both[*assets.Object], values both[diff.Value], f *finding, listed bool) bool {
 	differ := false
 	if listed {
-		f.output, differ = c.printer.fields(c.describe(o), values.old, values.new)
+		f.output, differ = c.fields(o, c.describe(o), values)
 	} else {
 		diff.Compare(values.old, values.new)(func(diff.Change) bool { differ = true; return false })
 	}

@@ -32,6 +32,7 @@ type inputPair struct {
 	fileLinks []*link
 	externals []string // the keys of the files that an identical input points into
 	problems  []error  // the second pass adds its own
+	renames
 }
 
 func (p *inputPair) rel() string { return cmp.Or(p.new, p.old).Rel }

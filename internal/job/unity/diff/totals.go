@@ -23,6 +23,7 @@ type totals struct {
 	growth            map[string]int64 // by type
 	disk              both[int64]
 	storedDifferently bool
+	download          *download
 }
 
 func (c *counts) count(f finding) {
@@ -114,6 +115,9 @@ func (t *totals) appendSummary(dst []byte, options Options, clean bool) []byte {
 	for _, typeName := range types {
 		dst = fmt.Appendf(dst, "%s %-11s %s\n", lead, diff.Growth(t.growth[typeName]), textfmt.Safe(typeName))
 		lead = strings.Repeat(" ", len(lead))
+	}
+	if t.download != nil {
+		dst = t.download.appendSummary(dst, options.All)
 	}
 	return dst
 }

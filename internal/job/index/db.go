@@ -1,7 +1,7 @@
 // Package index keeps a build's objects and references in SQLite, and answers
 // questions from it. It is the only package that links SQLite.
 //
-// It knows no engine. One supplies a [Build] to [Update] or [Report], and its [Rules] to [Why].
+// It knows no engine. One supplies a [Build] to [Update] or [Report], and its [Engine] and [Rules] to [Why].
 package index
 
 import (
@@ -21,7 +21,10 @@ import (
 )
 
 // SchemaVersion is the database's PRAGMA user_version.
-const SchemaVersion = 1
+const SchemaVersion = 2
+
+// firstSchema is still read as it is. [Update] migrates it.
+const firstSchema = 1
 
 // applicationID is the database's PRAGMA application_id: "ALNS".
 const applicationID = 0x414c4e53
@@ -36,6 +39,8 @@ var errOtherVersion = errors.New("written by another version of this program; ru
 type DB struct {
 	ctx        context.Context // ends a statement that is under way
 	path       string
+	engine     Engine
+	version    int64 // of the schema
 	conn       *sqlite3.Conn
 	statements map[string]*sqlite3.Stmt
 	err        error
@@ -57,15 +62,15 @@ func IsDatabase(path string) bool {
 }
 
 // with opens an index for reading, for the length of use.
-func with(ctx context.Context, path string, use func(*DB) error) error {
-	db, err := open(ctx, path)
+func with(ctx context.Context, path string, engine Engine, use func(*DB) error) error {
+	db, err := open(ctx, path, engine)
 	if err != nil {
 		return err
 	}
 	return cmp.Or(use(db), db.close())
 }
 
-func open(ctx context.Context, path string) (*DB, error) {
+func open(ctx context.Context, path string, engine Engine) (*DB, error) {
 	if _, err := os.Stat(path); err != nil {
 		return nil, fmt.Errorf("%s: %w", path, errors.Unwrap(err))
 	}
@@ -78,10 +83,14 @@ func open(ctx context.Context, path string) (*DB, error) {
 	}
 	// One transaction for all reads, or each would lock the file anew.
 	db.script("PRAGMA busy_timeout = 5000; PRAGMA trusted_schema = OFF; BEGIN")
-	if db.number("PRAGMA application_id") != applicationID {
+	db.engine, db.version = engine, db.number("PRAGMA user_version")
+	switch {
+	case db.number("PRAGMA application_id") != applicationID:
 		db.fail(errNotIndex)
-	} else if version := db.number("PRAGMA user_version"); version != SchemaVersion {
-		db.fail(fmt.Errorf("schema %d, %w", version, errOtherVersion))
+	case db.version != SchemaVersion && db.version != firstSchema:
+		db.fail(fmt.Errorf("schema %d, %w", db.version, errOtherVersion))
+	case db.property(commandProperty) != engine.Command:
+		db.fail(otherEngineError(db.property(commandProperty)))
 	}
 	if db.err != nil {
 		return nil, db.close()
@@ -92,7 +101,7 @@ func open(ctx context.Context, path string) (*DB, error) {
 // connect opens a file, which errors call name. With no file, SQLite makes a
 // temporary one that goes away however the process ends.
 func connect(ctx context.Context, file, name string, flags sqlite3.OpenFlag) (*DB, error) {
-	db := &DB{ctx: ctx, path: name, statements: map[string]*sqlite3.Stmt{}}
+	db := &DB{ctx: ctx, path: name, version: SchemaVersion, statements: map[string]*sqlite3.Stmt{}}
 	var err error
 	if file != "" {
 		// An absolute path cannot be taken for a URI or for :memory:.

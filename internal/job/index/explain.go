@@ -20,16 +20,17 @@ type Question struct {
 	Name, Type string // see find
 	All, JSON  bool
 	Colour     textfmt.Colour
+	Engine     Engine
 	Rules      Rules
-	Remedy     string // what to do about objects that had no type tree
+	Remedy     string // what to do about objects that could not be decoded
 }
 
 // Why writes the chains of references to each object that a question names in the index at path.
 func Why(ctx context.Context, w io.Writer, path string, q Question, r status.Reporter) error {
-	return with(ctx, path, func(db *DB) error {
+	return with(ctx, path, q.Engine, func(db *DB) error {
 		err := db.explain(w, q)
 		if n := db.withoutTrees(); n > 0 {
-			r.Notef("names and chains may be missing: %s had no type tree when indexed; %s", textfmt.Count(n, "object"), q.Remedy)
+			r.Notef("names and chains may be missing: %s; %s", q.Engine.Undecoded(n).Why, q.Remedy)
 		}
 		return err
 	})
@@ -87,7 +88,7 @@ func chainsText(colour textfmt.Colour, target Match, chains []Chain, more bool) 
 		lead, place := "", ""
 		for _, step := range chain.Steps {
 			fmt.Fprintf(&text, "    %s%s", lead, step.label())
-			if step.Container != place {
+			if step.Container != place && !step.inPackage {
 				text.WriteString(colour.Dim(" in " + textfmt.Safe(step.Container)))
 			}
 			text.WriteByte('\n')
@@ -100,11 +101,25 @@ func chainsText(colour textfmt.Colour, target Match, chains []Chain, more bool) 
 	return text.String()
 }
 
-func (o Match) label() string { return textfmt.Safe(textfmt.Label(o.Type, o.Name, o.ID)) }
+func (o Match) label() string {
+	switch {
+	case !o.inPackage:
+		return textfmt.Safe(textfmt.Label(o.Type, o.Name, o.ID))
+	case o.ID == 0:
+		return textfmt.Safe(o.Type + " " + o.File)
+	}
+	return textfmt.Safe(o.Type + " " + o.File + "." + o.Name)
+}
 
 func (c Chain) heading() string {
 	direct := len(c.Steps) == 1
 	switch {
+	case c.Kind == "unreferenced" && c.Steps[0].inPackage:
+		chain := "; the longest chain is"
+		if direct {
+			chain = ", and no package refers to it"
+		}
+		return "no root leads to it (code, configuration and asset manager rules are not seen)" + chain
 	case c.Kind == "unreferenced" && direct:
 		return "no asset, scene or setting leads to it, and no object refers to it outside preload tables"
 	case c.Kind == "unreferenced":

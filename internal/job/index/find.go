@@ -30,7 +30,11 @@ func (db *DB) find(wanted, typeName string) ([]Match, error) {
 	}
 	if len(objects) == 0 {
 		// Not a failure of the database, which can still be asked other things.
-		err = fmt.Errorf("%s: no %s has the name, asset path or ID %q%s", db.path, cmp.Or(typeName, "object"), wanted, db.hint(q, typeName))
+		noun, keys := "object", "name, asset path or ID"
+		if db.engine.Packages {
+			noun, keys = "asset", "name or path"
+		}
+		err = fmt.Errorf("%s: no %s has the %s %q%s", db.path, cmp.Or(typeName, noun), keys, wanted, db.hint(q, typeName))
 	}
 	slices.SortStableFunc(objects, func(a, b Match) int { return cmp.Compare(b.Size, a.Size) })
 	return objects, cmp.Or(db.err, err)
@@ -44,6 +48,10 @@ type search struct {
 
 const ofType = " FROM objects CROSS JOIN types ON types.id = type WHERE (?1 = '' OR types.name = ?1 COLLATE NOCASE)"
 
+// packagesQuery gives the object that stands for each package, with the package's name and its file's path.
+const packagesQuery = `SELECT objects.id, file.name, path FROM serialized_files AS file CROSS JOIN containers ON containers.id = container
+	CROSS JOIN objects ON serialized_file = file.id AND object_id = 0 WHERE ?`
+
 // matches returns the rows of the objects that a search finds.
 func (db *DB) matches(q search, typeName string) (rows []int64) {
 	assets := map[int64]bool{}
@@ -52,9 +60,14 @@ func (db *DB) matches(q search, typeName string) (rows []int64) {
 			assets[row.ColumnInt64(0)] = true
 		}
 	}
+	for row := range db.rows(packagesQuery, db.engine.Packages) {
+		if q.path(row.ColumnText(1)) || q.path(row.ColumnText(2)) || strings.HasSuffix(q.wanted, "/"+row.ColumnText(2)) {
+			assets[row.ColumnInt64(0)] = true
+		}
+	}
 	id, notID := strconv.ParseInt(strings.TrimPrefix(q.wanted, "#"), 10, 64)
 	for row := range db.rows("SELECT objects.id, objects.name, object_id"+ofType, typeName) {
-		if name := row.ColumnText(1); name != "" && q.name(name) || notID == nil && row.ColumnInt64(2) == id || assets[row.ColumnInt64(0)] {
+		if name := row.ColumnText(1); name != "" && q.name(name) || notID == nil && !db.engine.Packages && row.ColumnInt64(2) == id || assets[row.ColumnInt64(0)] {
 			rows = append(rows, row.ColumnInt64(0))
 		}
 	}
@@ -93,7 +106,7 @@ func (db *DB) object(id int64) (o Match) {
 		JOIN containers ON containers.id = container JOIN types ON types.id = o.type WHERE o.id = ?`, id) {
 		o = Match{
 			Container: row.ColumnText(0), File: row.ColumnText(1), ID: row.ColumnInt64(2), Type: row.ColumnText(3),
-			Name: row.ColumnText(4), Size: row.ColumnInt64(5), row: id, file: row.ColumnInt64(6),
+			Name: row.ColumnText(4), Size: row.ColumnInt64(5), row: id, file: row.ColumnInt64(6), inPackage: db.engine.Packages,
 		}
 	}
 	return o

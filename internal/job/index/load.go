@@ -12,13 +12,21 @@ type loader struct {
 	*DB
 	nextObject int64
 	classes    map[int32]bool
+	classIDs   map[string]int32 // for an engine whose classes have only names
 
 	file      int64
 	externals map[int32]int64 // the rows of the current file's FileIDs
 }
 
 func newLoader(db *DB) *loader {
-	return &loader{DB: db, nextObject: db.number("SELECT max(id) FROM objects") + 1, classes: map[int32]bool{}, externals: map[int32]int64{}}
+	l := &loader{
+		DB: db, nextObject: db.number("SELECT max(id) FROM objects") + 1,
+		classes: map[int32]bool{}, classIDs: map[string]int32{}, externals: map[int32]int64{},
+	}
+	for row := range db.rows("SELECT id, name FROM types") {
+		l.classIDs[row.ColumnText(1)] = int32(row.ColumnInt64(0))
+	}
+	return l
 }
 
 func (l *loader) container(in Input, c *Container, stamp int64) {
@@ -31,19 +39,33 @@ func (l *loader) container(in Input, c *Container, stamp int64) {
 		l.file = l.exec("INSERT INTO serialized_files VALUES (NULL, ?1, iif(?2, ?1, NULL), ?3, ?4, ?5, ?6, ?7, ?8)",
 			id, c.Kind == "bundle", f.Name, f.Format, f.EngineVersion, f.Platform, f.TypeTrees, f.IsScene)
 		clear(l.externals)
-		l.externals[0] = l.exec("INSERT INTO externals VALUES (NULL, ?1, 0, ?2, ?3, ?1)", l.file, f.Name, f.Key)
+		l.externals[0] = l.exec("INSERT INTO externals VALUES (NULL, ?1, 0, ?2, ?3, ?1, 0)", l.file, f.Name, f.Key)
 		for i, e := range f.Externals {
 			l.addExternal(int32(i+1), e.Path, e.Key)
 		}
 		for i := range f.Objects {
 			l.object(l.nextObject+int64(i), &f.Objects[i])
 		}
+		l.details(l.nextObject, f.Roots)
 		l.nextObject += int64(len(f.Objects))
 	}
 }
 
+// valueHashes adds what schema 1 lacked to the rows of an unchanged container. They keep
+// their IDs, which a user's tables may refer to.
+func (l *loader) valueHashes(container int64, c *Container) {
+	for _, f := range c.Files {
+		for i := range f.Objects {
+			if o := &f.Objects[i]; o.ValueHash != 0 {
+				l.exec(`UPDATE objects SET value_hash = ? WHERE object_id = ? AND serialized_file IN
+					(SELECT id FROM serialized_files WHERE container = ? AND name = ?)`, int64(o.ValueHash), o.ID, container, f.Name)
+			}
+		}
+	}
+}
+
 func (l *loader) addExternal(fileID int32, path, key string) {
-	l.externals[fileID] = l.exec("INSERT INTO externals VALUES (NULL, ?, ?, ?, ?, NULL)", l.file, int64(fileID), path, key)
+	l.externals[fileID] = l.exec("INSERT INTO externals VALUES (NULL, ?, ?, ?, ?, NULL, 0)", l.file, int64(fileID), path, key)
 }
 
 // external returns the row of a FileID. One that the file does not list gets a
@@ -56,6 +78,13 @@ func (l *loader) external(fileID int32) int64 {
 }
 
 func (l *loader) object(id int64, o *Object) {
+	if l.engine.Packages {
+		name := validText(o.Type)
+		if l.classIDs[name] == 0 {
+			l.classIDs[name] = int32(len(l.classIDs) + 1)
+		}
+		o.Class = l.classIDs[name]
+	}
 	if !l.classes[o.Class] {
 		l.classes[o.Class] = true
 		l.exec("INSERT OR REPLACE INTO types VALUES (?, ?)", int64(o.Class), o.Type)
@@ -64,8 +93,8 @@ func (l *loader) object(id int64, o *Object) {
 	if o.Owner >= 0 {
 		owner = Number(l.nextObject + int64(o.Owner))
 	}
-	l.exec("INSERT INTO objects VALUES (?, ?, ?, ?, ?, ?, ?, ?, nullif(?, 0), ?)",
-		id, o.ID, l.file, int64(o.Class), o.Name, owner, o.Size+o.Streamed, o.Streamed, int64(o.Hash), o.Decoded)
+	l.exec("INSERT INTO objects VALUES (?, ?, ?, ?, ?, ?, ?, ?, nullif(?, 0), ?, nullif(?, 0))",
+		id, o.ID, l.file, int64(o.Class), o.Name, owner, o.Size+o.Streamed, o.Streamed, int64(o.Hash), o.Decoded, int64(o.ValueHash))
 	for _, r := range o.References {
 		l.exec("INSERT INTO pointers VALUES (?, ?, ?, ?, ?)", id, l.external(r.FileID), r.PathID, r.Field, r.Type)
 	}
@@ -75,7 +104,7 @@ func (l *loader) object(id int64, o *Object) {
 func (l *loader) details(id int64, details Details) {
 	switch d := details.(type) {
 	case Texture:
-		l.exec("INSERT INTO textures VALUES (?, ?, ?, ?, ?, ?)", id, d.Width, d.Height, d.Format, d.Mips, d.Readable)
+		l.exec("INSERT INTO textures VALUES (?, ?, ?, coalesce(nullif(?, ''), ?), ?, ?)", id, d.Width, d.Height, d.FormatName, d.Format, d.Mips, d.Readable)
 	case Mesh:
 		l.exec("INSERT INTO meshes VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
 			id, d.SubMeshes, d.BlendShapes, d.Bones, d.Indices, d.Vertices, d.Compression, d.Readable, d.VertexSize, d.Channels)
@@ -98,7 +127,7 @@ func (l *loader) details(id int64, details Details) {
 func (l *loader) root(owner int64, root Root) {
 	external := l.external(root.Target.FileID)
 	if root.Scene != (External{}) {
-		external = l.exec("INSERT INTO externals VALUES (NULL, ?, NULL, ?, ?, NULL)", l.file, root.Scene.Path, root.Scene.Key)
+		external = l.exec("INSERT INTO externals VALUES (NULL, ?, NULL, ?, ?, NULL, 0)", l.file, root.Scene.Path, root.Scene.Key)
 	}
 	l.exec("INSERT INTO roots VALUES (?, ?, ?, ?, ?)", owner, root.Kind, root.Name, external, root.Target.PathID)
 }
@@ -114,9 +143,9 @@ func (db *DB) resolveExternals(b Build) {
 	}
 	find := b.Linker(files)
 	// SQLite allows changing the current row of a query, in columns that it does not go by.
-	for row := range db.rows("SELECT id, serialized_file, name, target FROM externals NOT INDEXED WHERE file_id IS NOT 0") {
+	for row := range db.rows("SELECT id, serialized_file, name, iif(unchecked, -1, target) FROM externals NOT INDEXED WHERE file_id IS NOT 0") {
 		if target := find(row.ColumnText(2), byRow[row.ColumnInt64(1)]); target != row.ColumnInt64(3) {
-			db.exec("UPDATE externals SET target = nullif(?, 0) WHERE id = ?", target, row.ColumnInt64(0))
+			db.exec("UPDATE externals SET target = iif(?1 > 0, ?1, NULL), unchecked = ?1 < 0 WHERE id = ?2", target, row.ColumnInt64(0))
 		}
 	}
 }

@@ -7,19 +7,31 @@ import (
 
 // Build is what an engine gives [Update] to index.
 type Build struct {
+	Engine Engine
+	Source string // the folder or file, as the user named it
 	Inputs []Input
 	// Read summarises Inputs[i]. It is called from several goroutines.
 	Read func(ctx context.Context, i int) *Container
+	// Pictures opens Inputs[i] for thumbnails. It is called from several goroutines.
+	Pictures func(i int) Pictures
 	// Shared is a stamp of what the reading of an input may depend on besides the
 	// input, such as sources of types. See [Container.UsesShared].
 	Shared uint64
 	// Linker is given all files, and returns how to find the one that an external
-	// names. The result is a row of files, or 0 for none.
+	// names. The result is a row of files, 0 for none, or [Unchecked].
 	Linker func(files []FileRow) func(key string, from FileRow) int64
 	// The names of the numbers in [Texture] and [Audio]. Each may be nil.
 	TextureFormats, AudioFormats, AudioLoadTypes iter.Seq2[int64, string]
 	// Jobs is how many inputs are read at once. Zero means one for each core.
 	Jobs int
+}
+
+// Unchecked is a Linker's answer for a file that is not expected to be part of the build.
+const Unchecked = -1
+
+// isCurrent reports whether a stored stamp is that of the input as it is now.
+func (b *Build) isCurrent(in Input, stamp uint64) bool {
+	return stamp == in.Stamp || stamp == in.Stamp^b.Shared
 }
 
 // Input is a file on disk, with any files that only add data to it.
@@ -54,6 +66,7 @@ type File struct {
 	TypeTrees, IsScene bool
 	Externals          []External
 	Objects            []Object
+	Roots              Roots // listed by the first object, besides its Details
 }
 
 // External is another file that pointers lead into.
@@ -66,6 +79,7 @@ type Object struct {
 	Type, Name     string
 	Size, Streamed int64
 	Hash           uint64 // of its content; zero if some could not be read
+	ValueHash      uint64 // Hash without what its pointers hold; zero if Hash alone tells its copies
 	Decoded        bool
 	Owner          int // the index in File.Objects of its GameObject, or -1
 	References     []Reference
@@ -96,7 +110,11 @@ type Number int64
 const Unknown Number = -1
 
 // Texture describes an image.
-type Texture struct{ Width, Height, Format, Mips, Readable Number }
+type Texture struct {
+	Width, Height, Format, Mips, Readable Number
+
+	FormatName string // in place of Format, where formats have no numbers
+}
 
 // Mesh describes a mesh.
 type Mesh struct {

@@ -1,5 +1,5 @@
 -- docs/index.md describes every table and column. Any change here or in the
--- views, other than adding one, needs a new SchemaVersion.
+-- views, other than adding one, needs a new SchemaVersion. See also schema2.sql.
 
 CREATE TABLE containers (
     id    INTEGER PRIMARY KEY,

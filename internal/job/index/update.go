@@ -40,6 +40,11 @@ type update struct {
 	unread []int   // indices of Inputs
 	stale  []int64 // containers to delete
 	done   Outcome
+
+	source   string        // as it is stored
+	moved    bool          // another source is stored
+	upgrades bool          // the database has the first schema
+	refilled map[int]int64 // the unchanged containers that an upgrade reads again, by input
 }
 
 // Update makes the database at path describe a build, reading only the inputs that
@@ -47,13 +52,13 @@ type update struct {
 // problems of all inputs, read now or before; remedy says how to supply missing types.
 func Update(ctx context.Context, path string, b Build, remedy string, r status.Reporter) (Outcome, error) {
 	u, err := planUpdate(ctx, path, b)
-	if err == nil && (u.fresh || len(u.unread)+len(u.stale) > 0) {
+	if err == nil && (u.fresh || u.moved || len(u.unread)+len(u.stale) > 0) {
 		err = output.WriteByName(path, func(aside string) error { return u.write(ctx, aside, path, r) })
 	}
 	if err != nil {
 		return u.done, err
 	}
-	return u.done, with(ctx, path, func(db *DB) error { return db.summarise(path, "; "+u.done.String(), remedy, r) })
+	return u.done, with(ctx, path, b.Engine, func(db *DB) error { return db.summarise(path, "; "+u.done.String(), remedy, r) })
 }
 
 // write makes the file aside an updated copy of the database at path.
@@ -77,15 +82,17 @@ func freshUpdate(b Build) *update {
 
 func planUpdate(ctx context.Context, path string, b Build) (*update, error) {
 	u := freshUpdate(b)
+	u.source = relativeSource(path, b.Source)
 	if info, err := os.Stat(path); err != nil || fsmode.IsFile(info.Mode()) && info.Size() == 0 {
 		return u, nil //nolint:nilerr // there is no previous database; creating one will say if that fails
 	}
 	if info, err := os.Stat(path + "-wal"); err == nil && info.Size() > 0 {
 		return u, fmt.Errorf("%s: another program is writing to it; close that first", path)
 	}
-	db, err := open(ctx, path)
+	db, err := open(ctx, path, b.Engine)
+	_, otherEngine := errors.AsType[otherEngineError](err)
 	switch {
-	case errors.Is(err, errNotIndex):
+	case errors.Is(err, errNotIndex) || otherEngine:
 		return u, fmt.Errorf("%w, so it is not replaced", err)
 	case errors.Is(err, errOtherVersion):
 		return u, nil
@@ -116,12 +123,11 @@ func (u *update) skipUnchanged(previous *DB) {
 	for i, in := range u.Inputs {
 		byPath[validText(in.Path)] = i
 	}
-	current := map[int]bool{}
+	current := map[int]int64{}
 	for row := range previous.rows("SELECT id, path, stamp FROM containers") {
 		i, exists := byPath[row.ColumnText(1)]
-		stamp := uint64(row.ColumnInt64(2))
-		if exists && (stamp == u.Inputs[i].Stamp || stamp == u.Inputs[i].Stamp^u.Shared) {
-			current[i] = true
+		if exists && u.isCurrent(u.Inputs[i], uint64(row.ColumnInt64(2))) {
+			current[i] = row.ColumnInt64(0)
 			continue
 		}
 		u.stale = append(u.stale, row.ColumnInt64(0))
@@ -129,7 +135,11 @@ func (u *update) skipUnchanged(previous *DB) {
 			u.done.Dropped++
 		}
 	}
-	u.unread = slices.DeleteFunc(u.unread, func(i int) bool { return current[i] })
+	u.moved, u.upgrades = previous.property(sourceProperty) != u.source, previous.version == firstSchema
+	if u.upgrades {
+		u.refilled, current = current, nil
+	}
+	u.unread = slices.DeleteFunc(u.unread, func(i int) bool { return current[i] != 0 })
 	u.fresh, u.done.Read, u.done.Kept = false, len(u.unread), len(current)
 }
 
@@ -152,9 +162,13 @@ func copyFile(to, from string) error {
 func (u *update) apply(db *DB, r status.Reporter) {
 	// A failed run discards the whole file, so there is nothing to roll back.
 	db.script("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA foreign_keys = ON; BEGIN")
+	db.engine = u.Engine
 	if u.fresh {
 		db.createSchema(u.Build)
+	} else if u.upgrades {
+		db.upgradeSchema()
 	}
+	db.setProperty(sourceProperty, u.source)
 	for _, id := range u.stale {
 		db.exec("DELETE FROM containers WHERE id = ?", id)
 	}
@@ -164,7 +178,9 @@ func (u *update) apply(db *DB, r status.Reporter) {
 
 	defer profile.Begin(profile.Write).End()
 	db.resolveExternals(u.Build)
-	db.script(indexes + "COMMIT")
+	db.script(indexes)
+	db.findEqualObjects()
+	db.script("COMMIT")
 }
 
 func (u *update) load(db *DB, r status.Reporter) {
@@ -180,8 +196,12 @@ func (u *update) load(db *DB, r status.Reporter) {
 			return
 		}
 		in := u.Inputs[waiting[0]]
+		if row, unchanged := u.refilled[waiting[0]]; unchanged {
+			rows.valueHashes(row, container)
+		} else {
+			rows.container(in, container, u.stamp(in, container))
+		}
 		waiting = waiting[1:]
-		rows.container(in, container, u.stamp(in, container))
 		progress.Add(in.Size)
 	}
 }

@@ -80,23 +80,6 @@ WITH sums AS (
 SELECT name, instances, PRETTY(total_size) AS pretty_total_size, total_size, in_bundles
 FROM sums ORDER BY total_size DESC, name;
 
-CREATE VIEW view_potential_duplicates AS
-WITH sums AS (
-    SELECT count(*) AS instances, name, type, sum(size) AS total_size, size, group_concat(DISTINCT container) AS in_files
-    FROM object_view WHERE hash IS NOT NULL GROUP BY hash, type HAVING count(*) > 1)
-SELECT instances, name, type, PRETTY(total_size) AS pretty_total_size, total_size, size, PRETTY(size) AS pretty_size, in_files
-FROM sums ORDER BY size DESC, instances DESC;
-
-CREATE VIEW view_duplicates AS
-WITH sums AS (
-    SELECT name, type, size, hash, count(DISTINCT container) AS copies,
-           size * (count(DISTINCT container) - 1) AS wasted_size, group_concat(DISTINCT container) AS in_files
-    FROM object_view
-    WHERE hash IN (SELECT hash FROM objects GROUP BY hash HAVING min(serialized_file) < max(serialized_file))
-    GROUP BY hash, type HAVING copies > 1)
-SELECT name, type, size, copies, wasted_size, PRETTY(wasted_size) AS pretty_wasted_size, in_files, hash
-FROM sums ORDER BY wasted_size DESC, hash;
-
 -- Every player brings the built-in files, so a folder of bundles does not miss them.
 -- What looks like a pointer in a damaged object may be any bytes.
 CREATE VIEW view_dangling_refs AS

@@ -15,6 +15,7 @@ type Match struct {
 	Size      int64  `json:"size"`
 
 	row, file int64
+	inPackage bool // see Engine.Packages
 }
 
 // Step is an object on a chain, and its field that leads to the next.
@@ -30,7 +31,7 @@ type Chain struct {
 }
 
 type root struct {
-	// Kind is asset, resource, scene or settings; or unreferenced, for the far
+	// Kind is asset, resource, scene or settings, or for packages map or root; or unreferenced, for the far
 	// end of a chain to an object that no root leads to.
 	Kind string `json:"rootKind"`
 	Root string `json:"root"`

@@ -12,6 +12,7 @@ import (
 	"io"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/klauspost/compress/gzip"
@@ -35,13 +36,62 @@ type Build struct {
 	Dangling   []Dangling  `json:"dangling"`
 	Problems   []Problem   `json:"problems"`
 	Totals     Totals      `json:"totals"`
+
+	Command  string `json:"command"`  // the program whose index has all rows
+	Packages bool   `json:"packages"` // the objects are assets in folders, not the contents of bundles
+	Sizes    string `json:"sizes"`    // says what sizes count
+
+	Thumbnails   []Thumbnail `json:"thumbnails"`
+	NoThumbnails string      `json:"noThumbnails"` // why some are missing; may be empty
+	Tables       []Table     `json:"tables"`
 }
 
-// Container is a file on disk.
+// Table is a further tab. One without rows is not shown.
+type Table struct {
+	Title   string     `json:"title"`
+	Note    string     `json:"note"`   // stands above the rows
+	Figure  bool       `json:"figure"` // the sum of its sizes is among the totals
+	Columns []Column   `json:"columns"`
+	Rows    [][]string `json:"rows"`
+	Count   int64      `json:"count"` // with the rows past MaxRows
+	Size    int64      `json:"size"`  // the sum of the Bar column
+}
+
+// Column is a column of a [Table].
+type Column struct {
+	Heading string `json:"heading"`
+	Style   Style  `json:"style"`
+}
+
+// Style says how the cells of a column look. The zero value is plain text.
+type Style string
+
+// The cells of Number and Bar are decimal integers. A Bar is a size, and the largest comes first.
+const (
+	Dim    Style = "dim"
+	Number Style = "number"
+	Bar    Style = "bar"
+)
+
+// Add appends a row, or only counts it if the table is full.
+func (t *Table) Add(cells []string) {
+	t.Count++
+	if len(t.Rows) < MaxRows {
+		t.Rows = append(t.Rows, cells)
+	}
+	if bar := slices.IndexFunc(t.Columns, func(c Column) bool { return c.Style == Bar }); bar >= 0 {
+		size, _ := strconv.ParseInt(cells[bar], 10, 64) // an empty cell counts as zero
+		t.Size += size
+	}
+}
+
+// Container is a file on disk, or one of the kind "entry" inside another.
 type Container struct {
 	Path string `json:"path"`
 	Kind string `json:"kind"`
 	Size int64  `json:"size"`
+
+	Package string `json:"package,omitempty"` // the name of the one that it holds
 }
 
 // Objects holds one column for each attribute, largest object first. A browser
@@ -74,6 +124,7 @@ type Duplicate struct {
 	Copies     int64  `json:"copies"`
 	Size       int64  `json:"size"`
 	Wasted     int64  `json:"wasted"`
+	Thumbnail  int    `json:"thumbnail,omitempty"` // counted from 1
 }
 
 // Dangling is a reference to something that the build lacks.
@@ -109,6 +160,8 @@ var (
 	modelScript string
 	//go:embed page/treemap.js
 	treemapScript string
+	//go:embed page/gallery.js
+	galleryScript string
 	//go:embed page/page.js
 	pageScript string
 )
@@ -124,7 +177,7 @@ func Title(chosen, source string) string {
 // Write writes the page.
 func Write(w io.Writer, build *Build) error {
 	defer profile.Begin(profile.Format).End()
-	page := strings.NewReplacer("/*style*/", style, "/*script*/", modelScript+treemapScript+pageScript).Replace(markup)
+	page := strings.NewReplacer("/*style*/", style, "/*script*/", modelScript+treemapScript+galleryScript+pageScript).Replace(markup)
 	head, tail, _ := strings.Cut(page, "/*data*/")
 	if _, err := io.WriteString(w, head); err != nil {
 		return err

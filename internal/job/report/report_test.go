@@ -14,6 +14,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/assetlens/assetlens/internal/media/texture"
 )
 
 const hostile = `</script><img src=x onerror="document.title='ran'">`
@@ -21,9 +23,10 @@ const hostile = `</script><img src=x onerror="document.title='ran'">`
 func smallBuild() *Build {
 	b := &Build{
 		Title:      hostile,
-		Containers: []Container{{"props/" + hostile, "bundle", 3000}, {"ui.bundle", "bundle", 500}, {"catalog.json", "other", 9}},
+		Command:    "binary2text",
+		Containers: []Container{{"props/" + hostile, "bundle", 3000, ""}, {"ui.bundle", "bundle", 500, ""}, {"catalog.json", "other", 9, ""}},
 		Types:      []string{"Texture2D", "Mesh"},
-		Duplicates: []Duplicate{{"wood", "Texture2D", "a, b", 2, 1024, 1024}},
+		Duplicates: []Duplicate{{"wood", "Texture2D", "a, b", 2, 1024, 1024, 0}},
 		Dangling:   []Dangling{{"crate", "Material", "ui.bundle", "m_Shader", "Shader 5 in CAB-1f", "missing file"}},
 		Problems:   []Problem{{"cut.bundle", hostile}},
 		Totals:     Totals{Duplicates: 3, Wasted: 2048, Dangling: 1, Problems: 1},
@@ -38,7 +41,7 @@ func smallBuild() *Build {
 func largeBuild(objects int) *Build {
 	b, r := &Build{Title: "large", Types: []string{"Texture2D", "Mesh", "GameObject"}}, rand.New(rand.NewPCG(1, 2))
 	for i := range objects / 20 {
-		b.Containers = append(b.Containers, Container{fmt.Sprintf("props/%d.bundle", i), "bundle", 1000})
+		b.Containers = append(b.Containers, Container{fmt.Sprintf("props/%d.bundle", i), "bundle", 1000, ""})
 	}
 	for i := range objects {
 		b.Objects.Add(r.Int32N(int32(len(b.Containers))), r.Int32N(3), int64(1e8/(i+100)), r.Int64(), fmt.Sprint("thing_", i))
@@ -159,6 +162,50 @@ func TestLargePageStaysSmallOnScreen(t *testing.T) {
 		await search("thing_99999");
 		say(texts("tbody td:first-child"));`)
 	if want := "true 100,000|0|0|5,000\ntrue true true\nthing_99999"; got != want {
+		t.Errorf("got:\n%s\nwant:\n%s", got, want)
+	}
+}
+
+func TestPackagesThumbnailsAndFurtherTables(t *testing.T) {
+	t.Parallel()
+	image, err := Shrink(texture.Surface{Format: texture.R8, Width: 448, Height: 224, Data: make([]byte, 448*224)})
+	if err != nil {
+		t.Fatal(err)
+	}
+	unused := Table{Title: "Unused", Note: hostile, Figure: true, Columns: []Column{{"Name", ""}, {"Size", Bar}}}
+	unused.Add([]string{hostile, "2048"})
+	b := &Build{
+		Packages: true, Sizes: "Sizes are uncompressed.", Types: []string{"Texture2D"}, Tables: []Table{unused, {Title: "Empty"}},
+		Containers: []Container{{"a.pak", "pak", 100, ""}},
+		Duplicates: []Duplicate{{Name: "T_Oak", Thumbnail: 1}}, Thumbnails: []Thumbnail{{image, "448 wide", []int{0, 2}}},
+	}
+	for i, name := range []string{"/Game/Art/Wood/T_Oak", "/Game/Art/Wood/T_Ash", "/Game/Art/T_Copy"} {
+		b.Containers = append(b.Containers, Container{"a.pak" + name, "entry", 0, name})
+		b.Objects.Add(int32(i+1), 0, int64(3-i)<<10, 0, filepath.Base(name))
+	}
+	got := browse(t, b, `
+		say(texts("dt"), texts("dd"), texts("#sizes"));
+		say(all("#map > button").map(tile => tile.ariaLabel).join("|"), texts("th"));
+		const [image] = all("#pictures img");
+		await new Promise(done => image.complete ? done() : image.onload = image.onerror = done);
+		say(texts("#pictures button > *"), image.naturalWidth, image.naturalHeight, all("tbody img").length);
+		press("#map > button", "Wood");
+		say(texts("#trail > *"), texts("tbody td:first-child"));
+		await search("ash");
+		say(byID("gallery").hidden);
+		await search("");
+		press("#tabs button", "Duplicates");
+		say(all("tbody img").length, texts("#tabs button"));
+		press("#tabs button", "Unused");
+		say(texts("#note"), texts("tbody td"));`)
+	want := strings.ReplaceAll(`On disk|Uncompressed|Files|Assets|Wasted on duplicates|Broken references|Unused 100 B|6.0 KiB|1|3|0 B|0|2.0 KiB Sizes are uncompressed.
+/Game/Art/Wood, 5.0 KiB|T_Copy, 1.0 KiB Name|Class|Package|Size
+|T_Oak|3.0 KiB × 2|448 wide 112 56 2
+Everything|/Game/Art/Wood|5.0 KiB in 2 assets T_Oak|T_Ash
+true
+1 Largest assets3|Duplicates1|Broken references0|Files on disk1|Unused1
+NAME NAME|2.0 KiB`, "NAME", hostile)
+	if got != want {
 		t.Errorf("got:\n%s\nwant:\n%s", got, want)
 	}
 }

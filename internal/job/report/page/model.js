@@ -13,10 +13,11 @@ async function loadBuild(element) {
   element.remove();
   const end = bytes.indexOf(10);
   const build = JSON.parse(new TextDecoder().decode(bytes.subarray(0, end)));
-  for (const list of ["containers", "types", "duplicates", "dangling", "problems"]) build[list] ??= [];
+  for (const list of ["containers", "types", "duplicates", "dangling", "problems", "thumbnails", "tables"]) build[list] ??= [];
   for (const column of ["container", "type", "size", "name"]) build.objects[column] ??= [];
   build.ids = new DataView(bytes.slice(end + 1).buffer);
-  build.paths = build.containers.map(container => container.path);
+  build.paths = build.containers.map(container => container.package || container.path);
+  build.thumbnailOf = new Map(build.thumbnails.flatMap(thumbnail => thumbnail.objects.map(i => [i, thumbnail])));
   return build;
 }
 
@@ -43,6 +44,8 @@ async function gunzip(packed) {
 }
 
 const objectID = (build, i) => String(build.ids.getBigInt64(8 * i, true));
+
+const objectNoun = build => build.packages ? "asset" : "object";
 
 // searchTerms returns a pattern for each word. A star separates words too.
 function searchTerms(query) {
@@ -72,6 +75,7 @@ function makeNode(build, label, indices, levels) {
 function groupsOf(build, node) {
   if (node.groups) return node.groups;
   const [level, ...below] = node.levels, {indices} = node;
+  if (level === "folder") return node.groups = foldersOf(build, node).sort((a, b) => b.size - a.size);
   const keys = build.objects[level], labels = level === "type" ? build.types : build.paths;
   // A counting sort, which keeps each group in order of size.
   const next = new Uint32Array(labels.length), used = [];
@@ -87,6 +91,24 @@ function groupsOf(build, node) {
   for (let k = 0; k < indices.length; k++) sorted[next[keys[indices[k]]]++] = indices[k];
   const groups = used.map((key, n) => ({...makeNode(build, labels[key], ranges[n], below), type: level === "type" ? key : node.type, isFile: level === "container"}));
   return node.groups = groups.sort((a, b) => b.size - a.size);
+}
+
+// foldersOf splits a node by the next part of its packages' names, after the first node.skip
+// characters. A folder that holds nothing but another is joined with it.
+function foldersOf(build, node) {
+  const skip = node.skip ?? 0, nameOf = i => build.paths[build.objects.container[i]], parts = new Map();
+  for (const i of node.indices) {
+    const name = nameOf(i), part = name.slice(skip, name.indexOf("/", skip + 1) + 1 || undefined);
+    if (!parts.has(part)) parts.set(part, []);
+    parts.get(part).push(i);
+  }
+  const groups = [...parts].map(([part, list]) => {
+    const indices = Uint32Array.from(list);
+    if (part.endsWith("/")) return {...makeNode(build, part.slice(0, -1), indices, ["folder"]), skip: skip + part.length};
+    return list.length === 1 ? {...objectNode(build, list[0]), indices} : makeNode(build, part, indices, ["type"]);
+  });
+  if (groups.length > 1 || !groups[0]?.skip) return groups;
+  return foldersOf(build, groups[0]).map(group => group.skip ? {...group, label: `${groups[0].label}/${group.label}`, short: group.short ?? group.label} : group);
 }
 
 function objectNode(build, i) {
@@ -111,7 +133,7 @@ function childrenOf(build, node, {limit, minimum, batchSize}) {
 }
 
 function batchOf(node, groups, from, to, size, largest) {
-  const noun = {container: "bundle", type: "type"}[node.levels[0]] ?? "object";
+  const noun = {container: "bundle", type: build.packages ? "group" : "type", folder: "item"}[node.levels[0]] ?? objectNoun(build);
   const batch = {label: `${counted(to - from, noun)} up to ${bytes(largest)}`, size, levels: node.levels, type: node.type, isBatch: true};
   if (!groups) return {...batch, indices: node.indices.subarray(from, to)};
   let sorted;

@@ -2,16 +2,24 @@
 
 const PALETTE = ["#7fb0f5", "#f7b267", "#7fd1ae", "#f29a9a", "#b9a2f0", "#f0d46a", "#76cfe0", "#eea3d3", "#b3d37a", "#d0ae92"];
 const OTHER_TYPES = "#c3c9d6";
-const GROUPINGS = {"By bundle": ["container", "type"], "By type": ["type", "container"]};
+const BUNDLE_GROUPINGS = {"By bundle": ["container", "type"], "By type": ["type", "container"]};
+const PACKAGE_GROUPINGS = {"By folder": ["folder"], "By class": ["type"]};
+// What the page calls things when it shows packages.
+const PACKAGE_WORDS = {
+  "Largest objects": "Largest assets", "Dangling references": "Broken references", "Objects": "Assets", "Uncompressed objects": "Uncompressed",
+  "Type": "Class", "Bundle": "Package", "Field": "Reference", "Whole build": "Everything", "Search names, types and bundles": "Search names, classes and folders",
+};
 const MAX_TILES = 300, MIN_TILE_AREA = 300, BATCHES = 12, HEADING = 22, LABEL_MARGIN = 13, PAGE_ROWS = 50;
 
-const state = {grouping: "By bundle", tab: "Largest objects", rows: PAGE_ROWS, terms: [], found: new Map(), trail: []};
+const state = {tab: "Largest objects", rows: PAGE_ROWS, terms: [], found: new Map(), trail: []};
 const tilePaths = new WeakMap(); // for each tile, the nodes from the map's root down to it
 const ruler = document.createElement("canvas").getContext("2d");
-let build, colors, filesBySize;
+let build, colors, filesBySize, groupings;
 
 const byID = id => document.getElementById(id);
 const current = () => state.trail.at(-1);
+const word = text => build.packages && PACKAGE_WORDS[text] || text;
+const placeOf = i => build.paths[build.objects.container[i]];
 const widthOf = text => ruler.measureText(text).width;
 const colorOf = type => colors.get(type) ?? OTHER_TYPES;
 
@@ -27,7 +35,7 @@ function button(onclick, ...children) {
 }
 
 function choice(label, chosen, onclick, ...extra) {
-  const made = button(onclick, label, ...extra);
+  const made = button(onclick, word(label), ...extra);
   made.setAttribute("aria-pressed", label === chosen);
   return made;
 }
@@ -40,22 +48,24 @@ function swatch(type) {
 
 function drawTotals(root) {
   const {totals, containers} = build;
-  const figure = (name, value, warn) => element("div", warn && "warn", element("dt", "", name), element("dd", "", value));
+  const figure = (name, value, warn) => element("div", warn && "warn", element("dt", "", word(name)), element("dd", "", value));
   Object.assign(byID("notice"), {textContent: build.notice, hidden: !build.notice});
+  byID("sizes").textContent = build.sizes;
   byID("totals").replaceChildren(
     figure("On disk", bytes(containers.reduce((sum, container) => sum + container.size, 0))),
     figure("Uncompressed objects", bytes(root.size)),
-    figure("Files", number(containers.length)),
+    figure("Files", number(filesBySize.length)),
     figure("Objects", number(root.indices.length)),
     figure("Wasted on duplicates", bytes(totals.wasted), totals.wasted > 0),
     figure("Dangling references", number(totals.dangling), totals.dangling > 0),
+    ...build.tables.filter(table => table.figure).map(table => figure(table.title, bytes(table.size), table.size > 0)),
     totals.problems > 0 ? figure("Problems", number(totals.problems), true) : "");
 }
 
 function drawTrail() {
   const above = state.trail.slice(0, -1).map((node, n) => button(() => zoom(state.trail.slice(0, n + 1)), node.label));
   const {label, size, indices} = current();
-  byID("trail").replaceChildren(...above, element("b", "", label), element("span", "", `${bytes(size)} in ${counted(indices.length, "object")}`));
+  byID("trail").replaceChildren(...above, element("b", "", label), element("span", "", `${bytes(size)} in ${counted(indices.length, objectNoun(build))}`));
 }
 
 function drawMap() {
@@ -98,30 +108,32 @@ function makeLabel(node, room, height, isGroup, outermost) {
 }
 
 // spellings returns ever shorter names for a node. A bundle's hash and extension say nothing.
-function spellings({label, isFile, isBatch}) {
+function spellings({label, short, isFile, isBatch}) {
   if (isBatch) return [label, label.split(" up to ")[0]];
-  if (!isFile) return [label];
+  if (!isFile) return [label, short ?? label];
   const stem = label.replace(/(?<=[^/])([_-][0-9a-f]{16,})?\.(bundle|assetbundle|ab)$/i, "");
   const base = stem.slice(stem.lastIndexOf("/") + 1);
   return [stem, base, base.replace(/\.assets$/, "")];
 }
 
 function mainType(node) {
-  return node.type ?? (node.isBatch ? undefined : groupsOf(build, node)[0].type);
+  if (node.type !== undefined || node.isBatch) return node.type;
+  return node.mainType ??= groupsOf(build, node.levels[0] === "type" ? node : {indices: node.indices, levels: ["type"]})[0].type;
 }
 
 function describe(path) {
   const node = path.at(-1), i = node.object;
   const share = `${bytes(node.size)}, ${(100 * node.size / current().size).toFixed(1)}% of this view`;
-  if (i === undefined) return `${path.map(step => step.label).join(" \u203a ")}\n${share}\n${counted(node.indices.length, "object")}`;
-  return `${node.label}\n${share}\n${build.types[node.type]}, ID ${objectID(build, i)}\n${build.paths[build.objects.container[i]]}`;
+  if (i === undefined) return `${path.map(step => step.label).join(" \u203a ")}\n${share}\n${counted(node.indices.length, objectNoun(build))}`;
+  return `${node.label}\n${share}\n${build.types[node.type]}${build.packages ? "" : `, ID ${objectID(build, i)}`}\n${placeOf(i)}`;
 }
 
 function showTip(event) {
   const tip = byID("tip"), path = tilePaths.get(event.target);
   tip.hidden = !path;
   if (!path) return;
-  tip.textContent = describe(path);
+  const thumbnail = build.thumbnailOf.get(path.at(-1).object);
+  tip.replaceChildren(describe(path), thumbnail ? picture(thumbnail) : "");
   tip.style.left = `${Math.max(Math.min(event.clientX + 14, innerWidth - tip.offsetWidth - 24), 0)}px`;
   tip.style.top = `${event.clientY + 18}px`;
 }
@@ -136,6 +148,7 @@ function zoom(trail) {
   byID("tip").hidden = true;
   drawTrail();
   drawMap();
+  drawGallery();
   drawTable();
 }
 
@@ -151,17 +164,18 @@ const TABLES = {
   "Largest objects": {
     rows: () => current().indices,
     columns: [
-      ["Name", "", i => build.objects.name[i]],
+      ["Name", "", i => withPicture(build.thumbnailOf.get(i), build.objects.name[i])],
       ["Type", "", i => element("span", "", swatch(build.objects.type[i]), build.types[build.objects.type[i]])],
-      ["Bundle", "dim", i => build.paths[build.objects.container[i]]],
+      ["Bundle", "dim", placeOf],
       ["ID", "number dim", i => objectID(build, i)],
       ["Size", "bar", i => build.objects.size[i]]],
   },
   "Duplicates": {
     rows: () => searched(build.duplicates),
     omitted: () => build.totals.duplicates - build.duplicates.length,
+    note: "Sizes are uncompressed, so a compressed download shrinks by less.",
     columns: [
-      ["Name", "", row => row.name], ["Type", "", row => row.type], ["In", "dim", row => row.containers],
+      ["Name", "", row => withPicture(build.thumbnails[row.thumbnail - 1], row.name)], ["Type", "", row => row.type], ["In", "dim", row => row.containers],
       ["Copies", "number", row => number(row.copies)], ["Each", "number", row => bytes(row.size)], ["Wasted", "bar", row => row.wasted]],
   },
   "Dangling references": {
@@ -173,7 +187,7 @@ const TABLES = {
   },
   "Files on disk": {
     rows: () => searched(filesBySize),
-    columns: [["Path", "", row => row.path], ["Kind", "dim", row => row.kind], ["Size", "bar", row => row.size]],
+    columns: [["Path", "", row => row.path], ["Kind", "dim", row => row.kind], ["As stored", "bar", row => row.size]],
   },
   "Problems": {
     rows: () => searched(build.problems),
@@ -181,6 +195,17 @@ const TABLES = {
     columns: [["File", "", row => row.container], ["Problem", "dim", row => row.message]],
   },
 };
+
+// addTables adds those of the build's own tables that have rows.
+function addTables() {
+  for (const {title, note, columns, rows, count} of build.tables.filter(table => table.count > 0)) {
+    const cell = (style, n) => ({bar: row => Number(row[n]), number: row => number(Number(row[n]))})[style] ?? (row => row[n]);
+    TABLES[title] = {
+      note, rows: () => searched(rows), omitted: () => count - rows.length,
+      columns: columns.map(({heading, style}, n) => [heading, style, cell(style, n)]),
+    };
+  }
+}
 
 function makeCell([, className, value], row, firstRow) {
   if (className !== "bar") return element("td", className, value(row));
@@ -195,11 +220,13 @@ function drawTable() {
   const select = tab => { Object.assign(state, {tab, rows: PAGE_ROWS}); drawTable(); };
   byID("tabs").replaceChildren(...names.map(name => choice(name, state.tab, () => select(name), element("span", "", number(rowsOf[name].length)))));
 
-  const {columns, omitted} = TABLES[state.tab], rows = rowsOf[state.tab], shown = Array.from(rows.slice(0, state.rows));
+  const {omitted, note} = TABLES[state.tab], rows = rowsOf[state.tab], shown = Array.from(rows.slice(0, state.rows));
+  const columns = TABLES[state.tab].columns.filter(([heading]) => heading !== "ID" || !build.packages);
+  byID("note").textContent = note ?? "";
   const body = element("tbody");
   for (const row of shown) body.append(element("tr", "", ...columns.map(column => makeCell(column, row, rows[0]))));
-  byID("table").replaceChildren(element("thead", "", element("tr", "", ...columns.map(([heading, className]) => element("th", className, heading)))), body);
-  const cut = omitted?.() > 0 ? ` The page leaves out ${number(omitted())} more; binary2text index has them all.` : "";
+  byID("table").replaceChildren(element("thead", "", element("tr", "", ...columns.map(([heading, className]) => element("th", className, word(heading))))), body);
+  const cut = omitted?.() > 0 ? ` The page leaves out ${number(omitted())} more; ${build.command} index has them all.` : "";
   byID("shown").textContent = (rows.length > 0 ? `Showing ${number(shown.length)} of ${number(rows.length)}.` : "None.") + cut;
   byID("more").hidden = shown.length === rows.length;
 }
@@ -208,8 +235,8 @@ function regroup(grouping) {
   state.grouping = grouping;
   state.terms = searchTerms(byID("search").value);
   state.found.clear();
-  byID("grouping").replaceChildren(...Object.keys(GROUPINGS).map(name => choice(name, grouping, () => regroup(name))));
-  zoom([makeNode(build, state.terms.length > 0 ? "Matches" : "Whole build", matchingObjects(build, state.terms), GROUPINGS[grouping])]);
+  byID("grouping").replaceChildren(...Object.keys(groupings).map(name => choice(name, grouping, () => regroup(name))));
+  zoom([makeNode(build, state.terms.length > 0 ? "Matches" : word("Whole build"), matchingObjects(build, state.terms), groupings[grouping])]);
 }
 
 function debounced(action) {
@@ -229,7 +256,10 @@ function listen() {
 
 async function start() {
   build = await loadBuild(byID("data"));
-  filesBySize = [...build.containers].sort((a, b) => b.size - a.size);
+  filesBySize = build.containers.filter(container => container.kind !== "entry").sort((a, b) => b.size - a.size);
+  groupings = build.packages ? PACKAGE_GROUPINGS : BUNDLE_GROUPINGS;
+  byID("search").placeholder = word("Search names, types and bundles");
+  addTables();
   document.title = `${build.title} \u2013 build report`;
   byID("title").textContent = build.title;
   document.querySelector("main").hidden = false;
@@ -240,7 +270,7 @@ async function start() {
   colors = new Map(largest.map((group, n) => [group.type, PALETTE[n]]));
   byID("legend").append(...largest.filter(group => group.size >= root.size / 1000).map(group => element("li", "", swatch(group.type), `${group.label} ${bytes(group.size)}`)));
   drawTotals(root);
-  regroup(state.grouping);
+  regroup(Object.keys(groupings)[0]);
   listen();
 }
 

@@ -51,7 +51,7 @@ func Report(ctx context.Context, root, path, title string, o Options, r status.R
 	}
 	page := index.Page{Path: path, Title: report.Title(title, root), Remedy: o.Remedy}
 	if index.IsDatabase(root) {
-		return index.ReportIndex(ctx, root, page, r)
+		return index.ReportIndex(ctx, root, engine(), func(source string) (index.Build, error) { return o.build(source, root) }, page, r)
 	}
 	build, err := o.build(root, path)
 	if err != nil {
@@ -65,6 +65,7 @@ type Question = index.Question
 
 // Why writes the chains of references to each object that a question names in the index at path.
 func Why(ctx context.Context, w io.Writer, path string, q Question, r status.Reporter) error {
+	q.Engine = engine()
 	q.Rules = index.Rules{
 		PreloadClasses: []int32{classid.AssetBundle, classid.PreloadData, classid.ResourceManager},
 		IsSettings:     func(file string) bool { return locate.Key(file) == "globalgamemanagers" },
@@ -83,6 +84,7 @@ func (o Options) build(root, output string) (index.Build, error) {
 		return index.Build{}, err
 	}
 	b := index.Build{
+		Engine: engine(), Source: root, Pictures: func(i int) index.Pictures { return o.pictures(inputs[i]) },
 		Read:   func(ctx context.Context, i int) *index.Container { return read(ctx, inputs[i], o.Options) },
 		Shared: o.sharedStamp(inputs), Linker: linker, Jobs: o.Jobs, TextureFormats: textureFormats,
 		// The engine's AudioCompressionFormat and AudioClipLoadType.

@@ -103,10 +103,11 @@ func TestViews(t *testing.T) {
 	expect(t, db, "SELECT (SELECT sum(byte_size) FROM view_breakdown_by_type) = sum(size) FROM objects", "1")
 }
 
-// content is all that an index says, without row IDs.
-func content(t *testing.T, path string) []string {
+// contentOf returns all that an index says, without row IDs.
+func contentOf(t *testing.T, path string) []string {
 	return slices.Concat(
 		query(t, path, "SELECT path, kind, size FROM containers ORDER BY 1"),
+		query(t, path, "SELECT type, name, copies, wasted_size FROM view_duplicates ORDER BY 1, 2, 3"),
 		query(t, path, "SELECT message FROM problems ORDER BY 1"),
 		query(t, path, "SELECT container, object_id, type, name, size, hash FROM object_view ORDER BY 1, 2"),
 		query(t, path, "SELECT container, asset_name FROM asset_view ORDER BY 1, 2"),
@@ -144,7 +145,7 @@ func TestUpdateEqualsAFreshIndex(t *testing.T) {
 		check(t, err)
 		_, err = index.Update(t.Context(), fresh, build, "", new(status.Log))
 		check(t, err)
-		if !slices.Equal(content(t, path), content(t, fresh)) {
+		if !slices.Equal(contentOf(t, path), contentOf(t, fresh)) {
 			t.Errorf("step %d: the updated index differs from a fresh one", i)
 		}
 	}
@@ -191,18 +192,13 @@ func TestPreviousDatabaseStaysUntilTheEnd(t *testing.T) {
 
 func TestOnlyAnIndexIsReplaced(t *testing.T) {
 	folder, path := harbour(t), filepath.Join(t.TempDir(), "other.db")
-	run := func(sql string) {
-		conn, err := sqlite3.Open(path)
-		check(t, err)
-		check(t, errors.Join(conn.Exec(sql), conn.Close()))
-	}
-	run("CREATE TABLE mine (x)")
+	execute(t, path, "CREATE TABLE mine (x)")
 	for _, victim := range []string{path, filepath.Join(folder, "shared.bundle")} {
 		if _, err := Run(t.Context(), folder, victim, plainOptions(), new(status.Log)); !strings.Contains(fmt.Sprint(err), "so it is not replaced") {
 			t.Errorf("%s: %v", victim, err)
 		}
 	}
-	run(fmt.Sprintf("PRAGMA application_id = %d; PRAGMA user_version = 99", applicationID))
+	execute(t, path, fmt.Sprintf("PRAGMA application_id = %d; PRAGMA user_version = 99", applicationID))
 	if err := Why(t.Context(), io.Discard, path, Question{}, new(status.Log)); !strings.Contains(fmt.Sprint(err), "another version") {
 		t.Errorf("reading another version: %v", err)
 	}

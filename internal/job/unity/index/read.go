@@ -125,7 +125,7 @@ func summarise(hasher *scan.Hasher, source *assets.Object) (index.Object, error)
 	content, err := hasher.Read(source, value)
 	o := index.Object{
 		ID: source.ID, Class: source.Class, Type: source.TypeName(), Name: source.Name(), Size: source.Size,
-		Streamed: content.Streamed, Hash: content.Hash, Decoded: content.Decoded,
+		Streamed: content.Streamed, Hash: content.Hash, ValueHash: content.ValueHash, Decoded: content.Decoded,
 		Owner: owner(source.File, content.References), References: make([]index.Reference, len(content.References)),
 	}
 	for i, r := range content.References {

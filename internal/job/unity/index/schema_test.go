@@ -13,16 +13,18 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/ncruces/go-sqlite3"
+
 	"github.com/assetlens/assetlens/internal/base/status"
 	"github.com/assetlens/assetlens/internal/job/index"
 	"github.com/assetlens/assetlens/internal/testkit/clitest"
 )
 
-// frozen returns a copy of the index that the first release of this schema wrote
+// frozen returns a copy of the index that the first release of a schema wrote
 // for the harbour. With -update it is written, but only if there is none.
-func frozen(t *testing.T) string {
-	fixture := filepath.Join(clitest.Root(t), "fixtures", "index", fmt.Sprintf("schema%d.db.gz", index.SchemaVersion))
-	if _, err := os.Stat(fixture); err != nil && clitest.Updating() {
+func frozen(t *testing.T, version int) string {
+	fixture := filepath.Join(clitest.Root(t), "fixtures", "index", fmt.Sprintf("schema%d.db.gz", version))
+	if _, err := os.Stat(fixture); err != nil && clitest.Updating() && version == index.SchemaVersion {
 		data, err := os.ReadFile(indexOf(t, harbour(t)))
 		check(t, err)
 		var packed bytes.Buffer
@@ -45,9 +47,15 @@ func frozen(t *testing.T) string {
 const columnsQuery = `SELECT owner.name, part.cid, part.name FROM sqlite_schema AS owner, pragma_table_xinfo(owner.name) AS part
 	WHERE owner.type IN ('table', 'view')`
 
-func TestFrozenSchemaStillHolds(t *testing.T) {
+func TestFrozenSchemasStillHold(t *testing.T) {
+	for version := 1; version <= index.SchemaVersion; version++ {
+		t.Run(fmt.Sprint(version), func(t *testing.T) { testFrozen(t, frozen(t, version)) })
+	}
+}
+
+func testFrozen(t *testing.T, old string) {
 	folder := harbour(t)
-	old, current := frozen(t), indexOf(t, folder)
+	current := indexOf(t, folder)
 	columns := query(t, current, columnsQuery)
 	for _, column := range query(t, old, columnsQuery) {
 		if !slices.Contains(columns, column) {
@@ -59,9 +67,42 @@ func TestFrozenSchemaStillHolds(t *testing.T) {
 	expect(t, current, hashes, query(t, old, hashes)...)
 	check(t, Report(t.Context(), old, filepath.Join(t.TempDir(), "report.html"), "", Options{}, new(status.Log)))
 	check(t, Why(t.Context(), io.Discard, old, Question{Name: "wood_grain"}, new(status.Log)))
+	execute(t, old, `CREATE TABLE mine (x); INSERT INTO mine VALUES (7); CREATE VIEW my_view AS SELECT x, name FROM mine, view_duplicates`)
 	update(t, old, folder)
-	if !slices.Equal(content(t, old), content(t, current)) {
+	expect(t, old, "SELECT * FROM my_view, pragma_user_version LIMIT 1", fmt.Sprint("7|wood_grain|", index.SchemaVersion))
+	if !slices.Equal(contentOf(t, old), contentOf(t, current)) {
 		t.Error("updating the frozen index gives other content than a fresh one")
+	}
+}
+
+func execute(t *testing.T, path, sql string) {
+	t.Helper()
+	conn, err := sqlite3.Open(path)
+	check(t, err)
+	check(t, errors.Join(conn.Exec(sql), conn.Close()))
+}
+
+func TestUpgradeKeepsTheRowsOfUnchangedFiles(t *testing.T) {
+	folder := fonts(t)
+	path := indexOf(t, folder)
+	want := contentOf(t, path)
+	// The frozen index cannot serve, since the times of its files are gone.
+	execute(t, path, `DROP VIEW view_duplicates; DROP VIEW view_potential_duplicates; DROP VIEW object_contents;
+		DROP TABLE equal_objects; DROP TABLE index_properties; PRAGMA user_version = 1;
+		ALTER TABLE objects DROP COLUMN value_hash; ALTER TABLE externals DROP COLUMN unchecked;
+		CREATE TABLE notes (object REFERENCES objects ON DELETE CASCADE); INSERT INTO notes SELECT max(id) FROM objects;
+		CREATE TABLE Equal_Objects (mine)`)
+	if _, err := Run(t.Context(), folder, path, plainOptions(), new(status.Log)); !strings.Contains(fmt.Sprint(err), "needs the name Equal_Objects") {
+		t.Errorf("with a table of the user's in the way: %v", err)
+	}
+	execute(t, path, "ALTER TABLE Equal_Objects RENAME TO mine")
+	update(t, path, folder)
+	expect(t, path, "SELECT count(*) FROM notes JOIN objects ON id = object", "1")
+	if !slices.Equal(contentOf(t, path), want) {
+		t.Error("the upgraded index differs from a fresh one")
+	}
+	if got := update(t, path, folder); got.Read != 0 {
+		t.Errorf("after the upgrade: %+v", got)
 	}
 }
 
@@ -76,7 +117,7 @@ func TestDocumentedQueriesFindRows(t *testing.T) {
 	if len(queries) == 0 {
 		t.Fatal("the manual has no queries")
 	}
-	for _, path := range []string{frozen(t), indexOf(t, harbour(t))} {
+	for _, path := range []string{frozen(t, 1), indexOf(t, harbour(t))} {
 		for _, match := range queries {
 			if len(query(t, path, match[1])) == 0 {
 				t.Errorf("no rows from:\n%s", match[1])

@@ -28,7 +28,10 @@ type Reference struct {
 type Content struct {
 	// Hash covers values and streamed bytes, but not where the stream lies or
 	// how external files are numbered. It is zero if some could not be read.
-	Hash       uint64
+	Hash uint64
+	// ValueHash is Hash without the numbers in pointers, which differ between copies
+	// of an object. It is zero if Hash is, or if there are no References.
+	ValueHash  uint64
 	Streamed   int64
 	Decoded    bool
 	References []Reference
@@ -57,6 +60,9 @@ func (h *Hasher) Read(o *assets.Object, value typetree.Value) (Content, error) {
 	c := Content{Decoded: err == nil, References: w.references}
 	if errors.Is(err, assets.ErrNoTypeTree) {
 		c.Hash, err = HashBytes(o)
+		if len(c.References) > 0 {
+			c.ValueHash = c.Hash
+		}
 		return c, err
 	}
 	if err != nil {
@@ -68,7 +74,10 @@ func (h *Hasher) Read(o *assets.Object, value typetree.Value) (Content, error) {
 		w.add(hash)
 	}
 	if err == nil {
-		c.Hash = w.sum()
+		c.Hash = xxh3.Hash(w.all)
+	}
+	if err == nil && len(c.References) > 0 {
+		c.ValueHash = xxh3.Hash(w.values)
 	}
 	return c, err
 }
@@ -79,7 +88,8 @@ type walk struct {
 
 	streams    []assets.Stream
 	open       []level
-	pending    []byte // not yet hashed; it starts with the hash of what came before
+	all        pending
+	values     pending // all but what pointers hold
 	pointer    []uint64
 	references []Reference
 }
@@ -99,16 +109,22 @@ func References(o *assets.Object) []Reference {
 }
 
 func (w *walk) reset(streams []assets.Stream) {
-	w.streams, w.open, w.pending, w.references = streams, w.open[:0], w.pending[:0], nil
+	w.streams, w.open, w.all, w.values, w.references = streams, w.open[:0], w.all[:0], w.values[:0], nil
 }
 
-func (w *walk) sum() uint64 { return xxh3.Hash(w.pending) }
+// pending is bytes not yet hashed. It starts with the hash of what came before.
+type pending []byte
+
+func (p *pending) add(n uint64) {
+	if len(*p) >= hashChunk {
+		*p = binary.LittleEndian.AppendUint64((*p)[:0], xxh3.Hash(*p))
+	}
+	*p = binary.LittleEndian.AppendUint64(*p, n)
+}
 
 func (w *walk) add(n uint64) {
-	if len(w.pending) >= hashChunk {
-		w.pending = binary.LittleEndian.AppendUint64(w.pending[:0], w.sum())
-	}
-	w.pending = binary.LittleEndian.AppendUint64(w.pending, n)
+	w.all.add(n)
+	w.values.add(n)
 }
 
 func (w *walk) Scalar(_ *typetree.Field, bits uint64) {
@@ -145,14 +161,16 @@ func (w *walk) End(f *typetree.Field) {
 }
 
 func (w *walk) endPointer(f *typetree.Field, p typetree.Pointer) {
-	w.add(uint64(p.PathID))
+	w.all.add(uint64(p.PathID))
 	if p.IsNull() {
+		w.values.add(0)
 		return
 	}
+	w.values.add(1)
 	if p.FileID >= 0 && int(p.FileID) < len(w.externals) {
-		w.add(w.externals[p.FileID])
+		w.all.add(w.externals[p.FileID])
 	} else {
-		w.add(uint64(p.FileID))
+		w.all.add(uint64(p.FileID))
 	}
 	target := strings.TrimSuffix(strings.TrimPrefix(f.Node.Type, "PPtr<"), ">")
 	w.references = append(w.references, Reference{p, w.path(), strings.TrimPrefix(target, "$")})

@@ -13,6 +13,15 @@ func app() cli.App {
 		Commands: []cli.Command{
 			packCommand(),
 		},
-		Guesses: map[string]string{"extract": "webextract BUNDLE", "list": "webextract --list BUNDLE", "dump": "binary2text INPUT"},
+		Guesses: map[string]string{
+			"extract": "webextract BUNDLE",
+			"unpack":  "webextract BUNDLE",
+			"list":    "webextract --list BUNDLE",
+			"ls":      "webextract --list BUNDLE",
+			"dump":    "binary2text INPUT",
+			"export":  "binary2text export INPUT -o DIR",
+			"diff":    "binary2text diff",
+			"check":   "binary2text check",
+		},
 	}
 }

@@ -65,6 +65,17 @@ type Command struct {
 	// YieldsToFile must be set on a subcommand added after the first release, so
 	// that a script which names a file of that name keeps working.
 	YieldsToFile bool
+
+	purpose string // see [Group]
+}
+
+// Group marks commands as serving one purpose, such as "to compare and check",
+// under which --help lists them.
+func Group(purpose string, commands ...Command) []Command {
+	for i := range commands {
+		commands[i].purpose = purpose
+	}
+	return commands
 }
 
 // Run does a command's work. An error is printed and makes the exit code 2.

@@ -42,11 +42,7 @@ func (a App) writeHelp(w io.Writer, command Command) {
 	}
 	writeExamples(w, command.Examples)
 	if listsCommands {
-		var rows []definition
-		for _, sub := range a.Commands {
-			rows = append(rows, definition{sub.Name, sub.Summary})
-		}
-		writeDefinitions(w, "Commands (each has its own --help)", rows)
+		a.writeCommands(w)
 	}
 	own := newFlagSet()
 	command.Setup(own)
@@ -57,6 +53,18 @@ func (a App) writeHelp(w io.Writer, command Command) {
 }
 
 // writeExamples puts each comment above its command, where long ones still fit.
+func (a App) writeCommands(w io.Writer) {
+	var rows []definition
+	note := " (each has its own --help)"
+	for i, command := range a.Commands {
+		rows = append(rows, definition{command.Name, command.Summary})
+		if i+1 == len(a.Commands) || a.Commands[i+1].purpose != command.purpose {
+			writeDefinitions(w, strings.TrimSpace("Commands "+command.purpose)+note, rows)
+			rows, note = nil, ""
+		}
+	}
+}
+
 func writeExamples(w io.Writer, examples []string) {
 	if len(examples) > 0 {
 		fmt.Fprintln(w, "\nExamples:")

@@ -78,7 +78,11 @@ func (db *DB) matches(q search, typeName string) (rows []int64) {
 func (db *DB) hint(q search, typeName string) string {
 	if typeName != "" {
 		if others := db.matches(q, ""); len(others) > 0 {
-			return fmt.Sprintf(" (try --type %s)", db.object(others[0]).Type)
+			flag := "--type"
+			if db.engine.Packages {
+				flag = "--class"
+			}
+			return fmt.Sprintf(" (try %s %s)", flag, db.object(others[0]).Type)
 		}
 	}
 	for _, scene := range db.texts("SELECT name FROM scene_view") {

@@ -39,7 +39,12 @@ type Input struct {
 	Path  string // below the build's folder, with slashes
 	Size  int64
 	Stamp uint64 // changes when the input does
+	// Unpacked is the size of an entry of another input, which has no Size of its own.
+	Unpacked int64
 }
+
+// work is what the input counts for in the progress of a run.
+func (in Input) work() int64 { return in.Size + in.Unpacked }
 
 // FileRow is a file that the index holds.
 type FileRow struct {

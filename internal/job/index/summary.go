@@ -16,7 +16,9 @@ import (
 	"github.com/assetlens/assetlens/internal/job/report"
 )
 
-const problemsQuery = "SELECT path, message FROM problems JOIN containers ON id = container ORDER BY path, problems.rowid"
+// problemsQuery gives each message once, since every entry of a locked container has the same one.
+const problemsQuery = `SELECT min(path), message FROM problems JOIN containers ON id = container
+	GROUP BY message ORDER BY 1, min(problems.rowid)`
 
 // summarise reports the totals, and the problems of all runs that still stand.
 func (db *DB) summarise(written, more, remedy string, r status.Reporter) error {
@@ -136,7 +138,7 @@ func safe(row *sqlite3.Stmt, column int) string { return textfmt.Safe(row.Column
 
 func (db *DB) reportObjects(b *report.Build, thumbnails map[int64]int) {
 	containers, types := map[int64]int32{}, map[int64]int32{}
-	for row := range db.rows(`SELECT id, path, kind, size, iif(?, (SELECT name FROM serialized_files WHERE container = containers.id), '')
+	for row := range db.rows(`SELECT id, path, kind, size, iif(?, (SELECT name FROM serialized_files WHERE container = containers.id AND name LIKE '%/%'), '')
 		FROM containers ORDER BY path`, b.Packages) {
 		containers[row.ColumnInt64(0)] = int32(len(b.Containers))
 		b.Containers = append(b.Containers, report.Container{Path: safe(row, 1), Kind: safe(row, 2), Size: row.ColumnInt64(3), Package: safe(row, 4)})

@@ -186,7 +186,7 @@ func (u *update) apply(db *DB, r status.Reporter) {
 func (u *update) load(db *DB, r status.Reporter) {
 	var total int64
 	for _, i := range u.unread {
-		total += u.Inputs[i].Size
+		total += u.Inputs[i].work()
 	}
 	progress, rows := r.Progress("indexing", total), newLoader(db)
 	read := func(i int) (*Container, error) { return u.Read(db.ctx, i), db.ctx.Err() }
@@ -202,6 +202,6 @@ func (u *update) load(db *DB, r status.Reporter) {
 			rows.container(in, container, u.stamp(in, container))
 		}
 		waiting = waiting[1:]
-		progress.Add(in.Size)
+		progress.Add(in.work())
 	}
 }

@@ -68,8 +68,8 @@ func (p *Path) List(names ...string) *Listing {
 	return l
 }
 
-// companionOf returns the name, less its extension, of the package that a .uexp or bulk file goes with.
-func companionOf(name string) (stem string, ok bool) {
+// CompanionOf returns the name, less its extension, of the package that a .uexp or bulk file goes with.
+func CompanionOf(name string) (stem string, ok bool) {
 	for _, extension := range slices.Backward(append(upk.BulkExtensions(), ".uexp")) {
 		if cut := len(name) - len(extension); cut >= 0 && strings.EqualFold(name[cut:], extension) {
 			return name[:cut], true
@@ -87,13 +87,13 @@ func accompanies(name string, named map[string]bool) bool {
 		}
 		return named[upk.Place{Path: name}.Sibling(".utoc").Path] || named[upk.Place{Path: first}.Sibling(".utoc").Path]
 	}
-	stem, ok := companionOf(name)
+	stem, ok := CompanionOf(name)
 	at := upk.Place{Path: stem + filepath.Ext(name)}
 	return ok && (named[at.Sibling(".uasset").Path] || named[at.Sibling(".umap").Path])
 }
 
 func (l *Listing) add(s *stored) {
-	_, isCompanion := companionOf(s.Rel)
+	_, isCompanion := CompanionOf(s.Rel)
 	// A container under another extension is listed, but the engine would not mount it with the others.
 	if s.loose != nil && !s.Named && !isCompanion && !hasModernExtension(s.Rel) && isContainer(s.loose.identify()) {
 		s.loose = nil
@@ -162,7 +162,7 @@ func (l *Listing) Others() (others []Input) {
 		packages[strings.ToLower(withoutExtension(in.fullPath()))] = true
 	}
 	isOther := func(f *File) bool {
-		stem, ok := companionOf(f.fullPath())
+		stem, ok := CompanionOf(f.fullPath())
 		accompanies := ok && packages[strings.ToLower(stem)]
 		return !accompanies && !f.IsPackage()
 	}

@@ -9,12 +9,12 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/zeebo/xxh3"
 
 	"github.com/assetlens/assetlens/internal/base/status"
 	"github.com/assetlens/assetlens/internal/files/input"
+	"github.com/assetlens/assetlens/internal/files/stamp"
 	"github.com/assetlens/assetlens/internal/job/index"
 	"github.com/assetlens/assetlens/internal/job/report"
 	"github.com/assetlens/assetlens/internal/job/unity/scan"
@@ -79,7 +79,7 @@ func (o Options) build(root, output string) (index.Build, error) {
 	if err != nil {
 		return index.Build{}, err
 	}
-	inputs = without(inputs, output)
+	inputs = slices.DeleteFunc(inputs, func(in scan.Input) bool { return !in.Named && index.IsOutput(in.Path.Path, output) })
 	if err := o.requireReadable(root, inputs); err != nil {
 		return index.Build{}, err
 	}
@@ -106,39 +106,25 @@ func (o Options) requireReadable(root string, inputs []scan.Input) error {
 	return opened.Err
 }
 
-func without(inputs []scan.Input, path string) []scan.Input {
-	unwanted, err := os.Stat(path)
-	if err != nil {
-		return inputs
-	}
-	return slices.DeleteFunc(inputs, func(in scan.Input) bool {
-		if in.Named || !strings.EqualFold(filepath.Base(in.Path.Path), filepath.Base(path)) {
-			return false
-		}
-		info, err := os.Stat(in.Path.Path)
-		return err == nil && os.SameFile(info, unwanted)
-	})
-}
-
 // layoutsRevision is raised when the program learns to read more without type trees.
 const layoutsRevision = "2"
 
 // sharedStamp covers the sources of type trees, a player's own code, and the
 // manifest of a content directory.
 func (o Options) sharedStamp(inputs []scan.Input) uint64 {
-	stamp := xxh3.HashString(layoutsRevision + o.UnityVersion)
+	sum := xxh3.HashString(layoutsRevision + o.UnityVersion)
 	sources := slices.Concat(o.TypePaths, filepath.SplitList(os.Getenv(typesource.Variable)), []string{typesource.ConfigFolder()})
 	for _, file := range input.Expand(slices.DeleteFunc(sources, func(path string) bool { return path == "" })) {
-		if size, one := scan.Stamp(file.Path); size > 0 {
-			stamp += one
+		if size, one := stamp.Of(file.Path); size > 0 {
+			sum += one
 		}
 	}
 	for _, in := range inputs {
 		if typesource.IsCode(in.Rel) || locate.IsAppPackage(in.Rel) || filepath.Base(in.Rel) == locate.ManifestPointer {
-			stamp += in.Stamp
+			sum += in.Stamp
 		}
 	}
-	return stamp
+	return sum
 }
 
 func linker(files []index.FileRow) func(key string, from index.FileRow) int64 {

@@ -8,7 +8,6 @@ import (
 
 	"github.com/assetlens/assetlens/internal/base/parallel"
 	"github.com/assetlens/assetlens/internal/base/profile"
-	"github.com/assetlens/assetlens/internal/base/status"
 	"github.com/assetlens/assetlens/internal/job/index"
 	"github.com/assetlens/assetlens/internal/job/tally"
 	"github.com/assetlens/assetlens/internal/job/unity/scan"
@@ -53,26 +52,18 @@ func lacksUnstampedFile(err error) bool {
 	return ok && locate.IsContentHash(missing.File)
 }
 
-// problemList is a Reporter that keeps the problems.
-type problemList struct {
-	status.Log
-	errs []error
-}
-
-func (l *problemList) Problem(err error) { l.errs = append(l.errs, err) }
-
 // firstProblems returns the problems of an input that a tally shows.
 func firstProblems(path string, problems []error) []error {
 	if len(problems) == 0 {
 		return nil
 	}
-	var shown problemList
+	var shown index.ProblemList
 	t := tally.New(&shown)
 	for _, err := range problems {
 		t.Damaged(path, err)
 	}
 	_ = t.Finish(nil) // it fails only for an input that was unreadable
-	return shown.errs
+	return shown.Problems
 }
 
 func (r *reader) addFile(ctx context.Context, source *assets.File) {

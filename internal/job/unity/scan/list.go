@@ -11,10 +11,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/zeebo/xxh3"
-
 	"github.com/assetlens/assetlens/internal/files/filekind"
 	"github.com/assetlens/assetlens/internal/files/input"
+	"github.com/assetlens/assetlens/internal/files/stamp"
 	"github.com/assetlens/assetlens/internal/unity/locate"
 )
 
@@ -71,35 +70,13 @@ func group(files []input.Path) []Input {
 	}
 	inputs = slices.DeleteFunc(inputs, func(in Input) bool { return owned[in.Path.Path] })
 	for i := range inputs {
-		inputs[i].Size, inputs[i].Stamp = Stamp(inputs[i].Paths()...)
+		inputs[i].Size, inputs[i].Stamp = stamp.Of(inputs[i].Paths()...)
 	}
 	return inputs
 }
 
 // Paths returns the file's path and those of its streams.
 func (in Input) Paths() []string { return append([]string{in.Path.Path}, in.Streams...) }
-
-// Stamp returns the total size of files, counting every part of a split one,
-// and a hash of their names, sizes and times.
-func Stamp(paths ...string) (size int64, stamp uint64) {
-	var state []byte
-	for _, name := range paths {
-		whole, _, split := input.SplitPart(name)
-		for part := 1; ; part++ {
-			info, err := os.Stat(name)
-			if err != nil {
-				break
-			}
-			size += info.Size()
-			state = fmt.Appendln(state, info.Name(), info.Size(), info.ModTime().UnixNano(), info.Mode())
-			if !split {
-				break
-			}
-			name = input.PartName(whole, part)
-		}
-	}
-	return size, xxh3.Hash(state)
-}
 
 // TotalSize returns the bytes that inputs take on disk.
 func TotalSize(inputs []Input) (size int64) {

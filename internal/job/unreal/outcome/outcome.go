@@ -49,11 +49,16 @@ func (r *Run) Finish(listings ...*search.Listing) error {
 	for _, l := range listings {
 		overridden += l.Overridden
 	}
+	NoteOverridden(r.reporter, overridden)
+	return r.Tally.Finish(status.ErrReported)
+}
+
+// NoteOverridden says how many packages a patch hides, if any.
+func NoteOverridden(r status.Reporter, overridden int) {
 	if overridden > 0 {
-		r.reporter.Notef("left out %s that the engine would not load, because a patch or mod takes precedence; name a container to read it alone",
+		r.Notef("left out %s that the engine would not load, because a patch or mod takes precedence; name a container to read it alone",
 			textfmt.Count(overridden, "package"))
 	}
-	return r.Tally.Finish(status.ErrReported)
 }
 
 // hint says in one line what else would have let the run show more.

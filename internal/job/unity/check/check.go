@@ -84,6 +84,9 @@ type checker struct {
 	trailing  inputs.Trailing
 	skipped   []string // what trailing has found
 	report    Report
+
+	// decompressed has the paths of the bundles that were read whole for their CRC.
+	decompressed map[string]bool
 }
 
 // findings are what one file shows.
@@ -97,7 +100,7 @@ type findings struct {
 // Run compares content with a player. It fails only if a side cannot be read at all.
 // The reporter hears of progress only; [Report.Tell] gives it the outcome.
 func Run(ctx context.Context, options Options, r status.Reporter) (*Report, error) {
-	options.Content = typesource.ProjectCode(options.Content)
+	options.Content = folderOfCatalog(typesource.ProjectCode(options.Content))
 	if options.Player != "" {
 		options.Player = typesource.ProjectCode(options.Player)
 	}
@@ -148,7 +151,11 @@ func (c *checker) checkData(path string, types *assets.Types) error {
 		c.merge(found)
 		unreadable = cmp.Or(unreadable, found.err)
 	}
-	if c.report.Files == 0 {
+	hasCatalogs, err := c.checkCatalogs(path)
+	if err != nil {
+		return err
+	}
+	if c.report.Files == 0 && (!hasCatalogs || !c.wholeBuild) {
 		return cmp.Or(unreadable, errNothingIn(path))
 	}
 	for _, p := range c.bundles.problems() {

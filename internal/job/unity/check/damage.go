@@ -43,7 +43,7 @@ func checkDefaultResources(found *findings) {
 
 // isUnsupported reports whether err is about something that this program cannot read, though a player can.
 func isUnsupported(err error) bool {
-	return errors.Is(err, bundle.ErrEncrypted) || errors.Is(err, serialized.ErrUnsupportedFormat)
+	return errors.Is(err, bundle.ErrEncrypted) || errors.Is(err, serialized.ErrUnsupportedFormat) || errors.Is(err, errors.ErrUnsupported)
 }
 
 // verifyInputs checks what no object leads to: whole streams, checksums and manifests.
@@ -62,6 +62,9 @@ func (c *checker) verifyInputs(root string) error {
 func (c *checker) verify(in input.Path) ([]Problem, error) {
 	if filepath.Base(in.Path) == locate.ManifestPointer {
 		return missingContentFiles(in.Path), nil
+	}
+	if c.decompressed[in.Path] {
+		return nil, nil
 	}
 	var problems []Problem
 	for _, err := range scan.Verify(c.ctx, in.Path) {

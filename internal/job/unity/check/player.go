@@ -94,6 +94,9 @@ func (c *checker) openPlayer(types *assets.Types) (*player, error) {
 			break
 		}
 	}
+	if all.first == nil && all.err == nil && self && slices.ContainsFunc(inputs, isCatalog) {
+		return p, nil // a server's folder that has lost all its bundles
+	}
 	if all.first == nil {
 		return nil, cmp.Or(all.err, errNothingIn(path))
 	}

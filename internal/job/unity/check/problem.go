@@ -42,6 +42,8 @@ const (
 	Format
 	Version
 	NoBundleObject
+	MissingBundle
+	StaleBundle
 	MissingDependency
 	MissingClass
 	Layout
@@ -56,8 +58,8 @@ const (
 
 func (k Kind) String() string {
 	return [...]string{
-		"damaged", "platform", "format", "version", "no-bundle-object", "missing-dependency", "missing-class",
-		"layout", "size", "hash", "missing-script", "missing-type", "no-script", "inconsistent", "unchecked",
+		"damaged", "platform", "format", "version", "no-bundle-object", "missing-bundle", "stale-bundle", "missing-dependency",
+		"missing-class", "layout", "size", "hash", "missing-script", "missing-type", "no-script", "inconsistent", "unchecked",
 	}[k]
 }
 

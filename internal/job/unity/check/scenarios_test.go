@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/assetlens/assetlens/internal/testkit/catalogtest"
 	"github.com/assetlens/assetlens/internal/testkit/playertest"
 	"github.com/assetlens/assetlens/internal/testkit/tpktest"
 	"github.com/assetlens/assetlens/internal/unity/classid"
@@ -126,6 +127,13 @@ func scenarios(t *testing.T) []scenario {
 	noZoo := merged(mono)
 	delete(noZoo, "Managed/Zoo.dll")
 	pointer := files{"level0": []byte("version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 1\n")}
+	plain := bundle(usual())
+	crc, size, err := catalogtest.Measure(filepath.Join(playertest.Write(t, t.TempDir(), plain), "a.bundle"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	listed := catalogtest.Options{CRC: crc, Size: size}
+	server := merged(plain, files{"catalog_2.json": catalog(listed, "a.bundle")})
 
 	return []scenario{
 		{name: "a healthy player", player: mono},
@@ -207,7 +215,24 @@ func scenarios(t *testing.T) []scenario {
 		{name: "many missing dependencies", content: bundle(needsThree), player: mono, want: times(3, "missing-dependency loses-data")},
 		{name: "an LFS pointer in the player", content: bundle(usual(), good), player: merged(mono, pointer)},
 		{name: "the same, checked itself", player: merged(mono, pointer), want: "damaged fails"},
+		{name: "a healthy server", player: server},
+		{name: "a deleted bundle", player: merged(plain, files{"catalog.json": catalog(listed, "a.bundle", "b.bundle")}), want: "missing-bundle fails"},
+		{name: "many deleted bundles", player: files{"catalog.json": catalog(listed, "a", "b", "c")}, want: times(3, "missing-bundle fails")},
+		{name: "another CRC", player: merged(plain, files{"catalog.json": catalog(catalogtest.Options{CRC: 1, Size: size}, "a.bundle")}), want: "stale-bundle fails"},
+		{name: "another size and the same CRC", player: merged(plain, files{"catalog.json": catalog(catalogtest.Options{CRC: crc, Size: 1}, "a.bundle")})},
+		{name: "another size and no CRC", player: merged(plain, files{"catalog.json": catalog(catalogtest.Options{Size: 1}, "a.bundle")}), want: "stale-bundle loses-data"},
+		{name: "an older catalog", player: merged(server, files{"catalog_1.json": catalog(catalogtest.Options{CRC: 1}, "a.bundle")}), want: "stale-bundle fails"},
 	}
+}
+
+// catalog lists remote bundles, each with one address.
+func catalog(o catalogtest.Options, names ...string) []byte {
+	var locations []catalogtest.Location
+	for _, name := range names {
+		address := catalogtest.Location{Keys: []string{"In " + name}, ID: "0", Type: "UnityEngine.GameObject", Needs: []int{len(locations)}}
+		locations = append(locations, catalogtest.Bundle(catalogtest.Remote, name, o), address)
+	}
+	return catalogtest.JSON(locations, catalogtest.JSONStyle{})
 }
 
 // flattened returns a Managed folder's files as a folder of their own.

@@ -152,6 +152,9 @@ func (t textWriter) objects(p *check.Problem) {
 
 func (t textWriter) members(members []*check.Problem) {
 	rows := table.New("missing", "needed by")
+	if kind := members[0].Kind; kind == check.MissingBundle || kind == check.StaleBundle {
+		rows = table.New("bundle", "listed in")
+	}
 	shown := members[:min(len(members), membersShown)]
 	for _, p := range shown {
 		files := make([]string, len(p.Files))

@@ -4,6 +4,7 @@ import (
 	"errors"
 
 	"github.com/assetlens/assetlens/internal/unity/classid"
+	"github.com/assetlens/assetlens/internal/unity/scriptlayout"
 	"github.com/assetlens/assetlens/pkg/serialized"
 )
 
@@ -21,7 +22,10 @@ var ErrShortTree = errors.New("the known layout is shorter than the object")
 func Remedy(t *serialized.Type, why error) string {
 	const borrow = "pass --types with a build that has type trees"
 	_, codeFailed := errors.AsType[SourceError](why)
+	missing, isMissing := errors.AsType[*scriptlayout.MissingError](why)
 	switch {
+	case isMissing && missing.IL2CPP:
+		return "The player cannot read it either, which matters only if the game loads it: binary2text check tells."
 	case errors.Is(why, ErrShortTree):
 		return "The file is sound: Unity stores more of this class than its type tree lists. pack keeps the rest."
 	case !t.TreeHash.IsZero():

@@ -127,6 +127,13 @@ func TestResourcesAreNamedByTheirManager(t *testing.T) {
 	}
 }
 
+func TestTheEnginesOwnPicturesAreKeptApart(t *testing.T) {
+	input := folderOf(t, map[string][]byte{"level0": file(picture("button")), "unity_default_resources": file(picture("button"))})
+	if got, _ := export(t, input, 1); !slices.Equal(got, []string{"Texture2D/button.png", "UnityBuiltIn/Texture2D/button.png"}) {
+		t.Errorf("got %q", got)
+	}
+}
+
 func bundled(name string, objects ...mt.Object) []byte {
 	var out bytes.Buffer
 	if err := bundle.Write(&out, []bundle.File{{Name: name, Content: bytes.NewReader(file(objects...))}}, bundle.WriteOptions{}); err != nil {

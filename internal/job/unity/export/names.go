@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/assetlens/assetlens/internal/unity/classid"
+	"github.com/assetlens/assetlens/internal/unity/locate"
 	"github.com/assetlens/assetlens/pkg/assets"
 )
 
@@ -101,7 +102,7 @@ func (a *assetPaths) add(container *assets.Object, prefix, pointerField string) 
 func fileName(s subject, asset assetPath, out output) string {
 	name := baseName(s)
 	if asset.path == "" {
-		return onePart(s.object.TypeName()) + "/" + name + out.ext
+		return classFolder(s.object) + name + out.ext
 	}
 	folder, stem := path.Split(asset.path)
 	ext := path.Ext(stem)
@@ -122,6 +123,15 @@ func fileName(s subject, asset assetPath, out output) string {
 		return folder + stem + ext
 	}
 	return folder + stem + out.ext
+}
+
+// classFolder keeps the dozens of pictures that come with the engine apart from the game's own.
+func classFolder(o *assets.Object) string {
+	folder := onePart(o.TypeName()) + "/"
+	if locate.IsBuiltIn(o.File.Name) {
+		return "UnityBuiltIn/" + folder
+	}
+	return folder
 }
 
 // baseName returns the object's name or, if it has none, its class and ID.

@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 
@@ -84,6 +85,9 @@ func (o Options) plan() (*edit, error) {
 		return nil, err
 	}
 	e.target = describe(e.object)
+	if info, err := os.Stat(o.Base); err == nil && info.IsDir() {
+		return nil, status.Advise(fmt.Errorf("%s: is a folder, and %s is in %s", o.Base, e.target, e.object.File.Input), "Give that file as --base.")
+	}
 	e.record.Object().Key("file").String(e.object.File.Name).Key("id").String(fmt.Sprint(e.object.ID))
 	if convert := converterOf(e.object.Class); convert != nil && !o.Raw {
 		e.record.Key("data").Object()

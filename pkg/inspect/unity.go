@@ -6,6 +6,7 @@ import (
 	"io"
 
 	"github.com/assetlens/assetlens/internal/base/jsonedit"
+	"github.com/assetlens/assetlens/internal/files/spool"
 	"github.com/assetlens/assetlens/internal/job/unity/dump"
 	"github.com/assetlens/assetlens/internal/job/unity/inputs"
 	"github.com/assetlens/assetlens/internal/job/unity/pack"
@@ -87,7 +88,9 @@ func (u Unity) Apply(ctx context.Context, w io.Writer, base string, edits io.Rea
 		return err
 	}
 	r := &reporter{warn: u.Warn}
-	_, err = pack.Apply(ctx, w, base, jsonedit.Records(editsName, edits), r, options...)
+	var long spool.Buffer
+	defer long.Release()
+	_, err = pack.Apply(ctx, w, base, jsonedit.Reader{Long: &long}.Records(editsName, edits), r, options...)
 	return r.finish(err)
 }
 

@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"fmt"
 	"io"
-	"maps"
 	"math"
 	"slices"
 	"strings"
@@ -26,7 +25,8 @@ func (w *Writer) WriteTo(out io.Writer) (int64, error) {
 		return 0, err
 	}
 	table := w.table()
-	stored := slices.SortedStableFunc(slices.Values(table), inDataOrder)
+	stored := slices.Clone(table)
+	slices.SortFunc(stored, inDataOrder)
 	end, slack := w.place(stored), w.base.slack()
 	metadata := w.metadata(table)
 	h, err := w.frame(int64(len(metadata)), end+slack.Size())
@@ -34,7 +34,7 @@ func (w *Writer) WriteTo(out io.Writer) (int64, error) {
 		return 0, err
 	}
 
-	s := sink{out: bufio.NewWriter(out)}
+	s := sink{out: bufio.NewWriterSize(out, 64<<10)}
 	s.write(0, h.bytes())
 	if h.format >= formatMetadataFirst {
 		s.write(h.metadataOffset(), metadata)
@@ -76,16 +76,29 @@ func (f *File) checkLinks() error {
 // table returns copies of the objects in table order. Engines search the table
 // by ID, so only one that came unsorted and gained nothing stays that way.
 func (w *Writer) table() []*pending {
-	keepOrder := w.base != nil && w.added == len(w.base.Objects)
-	table := slices.SortedFunc(maps.Values(w.objects), func(a, b *pending) int {
-		if keepOrder {
-			return cmp.Compare(a.order, b.order)
+	var base []Object
+	if w.base != nil {
+		base = w.base.Objects
+	}
+	copies := make([]pending, 0, len(base)+len(w.objects))
+	for i := range base {
+		if p, changed := w.objects[base[i].ID]; !changed {
+			copies = append(copies, w.base.unchanged(i))
+		} else if p != nil && p.original != nil {
+			copies = append(copies, *p)
 		}
-		return cmp.Compare(a.ID, b.ID)
-	})
-	for i, p := range table {
-		placed := *p
-		table[i] = &placed
+	}
+	for _, p := range w.objects {
+		if p != nil && p.original == nil {
+			copies = append(copies, *p)
+		}
+	}
+	table := make([]*pending, len(copies))
+	for i := range copies {
+		table[i] = &copies[i]
+	}
+	if w.added > len(base) {
+		slices.SortFunc(table, func(a, b *pending) int { return cmp.Compare(a.ID, b.ID) })
 	}
 	return table
 }
@@ -125,7 +138,8 @@ func (w *Writer) metadata(table []*pending) []byte {
 	for i, p := range table {
 		f.Objects[i] = p.Object
 	}
-	out := cursor.Writer{BigEndian: f.BigEndian}
+	const entrySize = 24
+	out := cursor.Writer{BigEndian: f.BigEndian, Data: make([]byte, 0, entrySize*len(table)+4<<10)}
 	f.transfer(&transfer{out: &out, format: f.Format, bareScriptTypes: f.bareScriptTypes})
 	return out.Data
 }
@@ -154,6 +168,8 @@ func (w *Writer) frame(metadataSize, dataSize int64) (frame, error) {
 	return h, nil
 }
 
+var zeros [256]byte
+
 // sink writes parts at increasing offsets, with zeros between, and keeps its first error.
 type sink struct {
 	out     *bufio.Writer
@@ -169,7 +185,6 @@ func (s *sink) Write(p []byte) (int, error) {
 }
 
 func (s *sink) write(offset int64, data []byte) {
-	var zeros [256]byte
 	for s.err == nil && s.written < offset {
 		_, _ = s.Write(zeros[:min(offset-s.written, int64(len(zeros)))]) // kept in s.err
 	}
@@ -179,6 +194,12 @@ func (s *sink) write(offset int64, data []byte) {
 func (s *sink) object(offset int64, p *pending, base *File) {
 	if p.data != nil {
 		s.write(offset, p.data)
+		return
+	}
+	s.write(offset, nil)
+	if room := s.out.AvailableBuffer(); p.Size <= int64(cap(room)) && s.err == nil { // the usual case, which allocates nothing
+		s.err = cursor.ReadFull(base.r, room[:p.Size], p.original.Offset)
+		s.write(offset, room[:p.Size])
 		return
 	}
 	s.copy(offset, io.NewSectionReader(base.r, p.original.Offset, p.Size))

@@ -21,8 +21,8 @@ import (
 type Writer struct {
 	file     File // the tables to write, less Objects
 	base     *File
-	objects  map[int64]*pending
-	types    map[*Type]int32 // to the typeID of their objects
+	objects  map[int64]*pending // those that were added or changed; nil for one that was removed
+	types    map[*Type]int32    // to the typeID of their objects
 	separate map[string][]byte
 	added    int
 	changed  bool
@@ -73,10 +73,24 @@ func (f *File) Edit() (*Writer, error) {
 		if err := f.extent(o); err != nil {
 			return nil, err
 		}
-		w.objects[o.ID] = &pending{Object: *o, original: o, order: i}
 		w.types[o.Type] = o.typeID
 	}
 	return w, nil
+}
+
+// find returns nil if no object has the ID.
+func (w *Writer) find(id int64) *pending {
+	if p, changed := w.objects[id]; changed || w.base == nil {
+		return p
+	}
+	if i, found := w.base.Find(id); found {
+		return new(w.base.unchanged(i))
+	}
+	return nil
+}
+
+func (f *File) unchanged(i int) pending {
+	return pending{Object: f.Objects[i], original: &f.Objects[i], order: i}
 }
 
 // Header returns the header of the file being written.
@@ -97,7 +111,7 @@ func (w *Writer) IsFree(id int64) bool {
 // and joins the type table the first time that it is used.
 func (w *Writer) Add(id int64, t *Type, data []byte) error {
 	switch {
-	case w.objects[id] != nil:
+	case w.find(id) != nil:
 		return fmt.Errorf("an object with ID %d is in the file already", id)
 	case id == 0:
 		return errors.New("no object can have ID 0, which means null")
@@ -120,14 +134,15 @@ func fitsID(id int64, format int) bool { return format >= formatLongIDs || id ==
 
 // Replace gives an object new data of the same type. The Writer keeps the slice.
 func (w *Writer) Replace(id int64, data []byte) error {
-	p := w.objects[id]
+	p := w.find(id)
 	if p == nil {
 		return fmt.Errorf("no object has ID %d", id)
 	}
 	if int64(len(data)) > math.MaxUint32 {
 		return fmt.Errorf("object %d is larger than the 4 GiB that the format allows", id)
 	}
-	p.data, p.Size, w.changed = data, int64(len(data)), true
+	p.data, p.Size = data, int64(len(data))
+	w.objects[id], w.changed = p, true
 	if data == nil {
 		p.data = []byte{}
 	}
@@ -136,11 +151,10 @@ func (w *Writer) Replace(id int64, data []byte) error {
 
 // Remove drops an object. Pointers to it are left dangling.
 func (w *Writer) Remove(id int64) error {
-	if w.objects[id] == nil {
+	if w.find(id) == nil {
 		return fmt.Errorf("no object has ID %d", id)
 	}
-	delete(w.objects, id)
-	w.changed = true
+	w.objects[id], w.changed = nil, true
 	return nil
 }
 

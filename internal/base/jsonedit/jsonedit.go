@@ -20,6 +20,7 @@ import (
 	"io"
 	"iter"
 	"os"
+	"unicode/utf8"
 
 	"github.com/klauspost/compress/zstd"
 	"golang.org/x/text/encoding/unicode"
@@ -45,9 +46,22 @@ func (e *Error) Error() string {
 func (e *Error) Unwrap() error { return e.Err }
 
 // File yields the records of the file at path, or of standard input for "-".
-func File(path string) iter.Seq2[Value, error] {
+func File(path string) iter.Seq2[Value, error] { return Reader{}.File(path) }
+
+// Records yields the records of r, reading no further ahead than a megabyte or
+// the length of one. They stay valid afterwards. An error ends the sequence.
+func Records(name string, r io.Reader) iter.Seq2[Value, error] { return Reader{}.Records(name, r) }
+
+// Reader reads records that may hold very long strings.
+type Reader struct {
+	// Long, if set, takes the strings that pass [limits.LoadedString]. It must outlive the records.
+	Long Store
+}
+
+// File is the function [File].
+func (o Reader) File(path string) iter.Seq2[Value, error] {
 	if path == "-" {
-		return Records("standard input", os.Stdin)
+		return o.Records("standard input", os.Stdin)
 	}
 	return func(yield func(Value, error) bool) {
 		f, err := os.Open(path)
@@ -56,13 +70,12 @@ func File(path string) iter.Seq2[Value, error] {
 			return
 		}
 		defer f.Close()
-		Records(path, f)(yield)
+		o.Records(path, f)(yield)
 	}
 }
 
-// Records yields the records of r, reading no further ahead than a megabyte or
-// the length of one. They stay valid afterwards. An error ends the sequence.
-func Records(name string, r io.Reader) iter.Seq2[Value, error] {
+// Records is the function [Records].
+func (o Reader) Records(name string, r io.Reader) iter.Seq2[Value, error] {
 	return func(yield func(Value, error) bool) {
 		source := bufio.NewReader(r)
 		if head, _ := source.Peek(4); string(head) == "\x28\xb5\x2f\xfd" {
@@ -74,7 +87,7 @@ func Records(name string, r io.Reader) iter.Seq2[Value, error] {
 			defer z.Close()
 			source = bufio.NewReader(z)
 		}
-		p := parser{name: name, source: asUTF8(source), line: 1}
+		p := parser{name: name, source: asUTF8(source), store: o.Long, line: 1}
 		if p.records(func(v Value) bool { return yield(v, nil) }) && p.err != nil {
 			yield(Value{}, p.err)
 		}
@@ -88,6 +101,9 @@ func asUTF8(r *bufio.Reader) io.Reader {
 	if zero := bytes.IndexByte(head, 0); zero >= 0 {
 		order := [2]unicode.Endianness{unicode.BigEndian, unicode.LittleEndian}[zero]
 		return unicode.UTF16(order, unicode.IgnoreBOM).NewDecoder().Reader(r)
+	}
+	if len(head) > 0 && head[0] < utf8.RuneSelf {
+		return r // no mark, and decoding would copy the text twice more
 	}
 	return textfmt.Decode(r)
 }

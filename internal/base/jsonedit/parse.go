@@ -13,6 +13,7 @@ import (
 const (
 	firstRead     = 4 << 10
 	readAhead     = 1 << 20
+	nodesAtOnce   = 4 << 10 // small records share an allocation
 	byteOrderMark = "\xef\xbb\xbf"
 	end           = -1 // what peek returns after the last byte, or a failure
 )
@@ -27,8 +28,14 @@ type parser struct {
 	text  []byte // from the start of the current record
 	pos   int
 	line  int
-	nodes []node
+	nodes []node // of the current record
+	last  *record
 	err   error
+
+	store         Store
+	long          []*io.SectionReader // the current record's strings in the store
+	setAsideBytes int                 // of the current record's text
+	longBytes     int64               // that the current string has in the store
 }
 
 // records reports false if yield did.
@@ -62,18 +69,22 @@ func (p *parser) record(yield func(Value) bool) bool {
 		p.unexpected("a record, which starts with {")
 		return true
 	}
-	p.text, p.pos, p.nodes = p.text[p.pos:], 0, p.nodes[:0]
+	p.text, p.pos, p.long, p.setAsideBytes = p.text[p.pos:], 0, nil, 0
 	p.value(0)
 	if p.err != nil {
 		return true
 	}
-	r := &record{name: p.name, text: p.text[:p.pos], nodes: p.nodes}
-	p.nodes = nil
-	if len(r.nodes) < readAhead {
-		r.nodes, p.nodes = slices.Clone(r.nodes), r.nodes
+	if p.last == nil || !p.last.discarded {
+		p.last = new(record)
 	}
+	*p.last = record{name: p.name, text: p.text[:p.pos], nodes: p.nodes, long: p.long}
 	p.text, p.pos = p.text[p.pos:], 0
-	return yield(Value{record: r})
+	more := yield(Value{record: p.last})
+	if !p.last.discarded {
+		p.nodes = p.nodes[len(p.nodes):]
+	}
+	p.nodes = p.nodes[:0]
+	return more
 }
 
 func (p *parser) value(depth int) {
@@ -105,6 +116,14 @@ func (p *parser) container(kind Kind, closer, depth int) {
 }
 
 func (p *parser) key() {
+	// Most keys are plain, with no space around them.
+	if text, start := p.text, p.pos+1; start < len(text) && text[start-1] == '"' {
+		if i := skipPlain(text, start); i+1 < len(text) && text[i] == '"' && text[i+1] == ':' {
+			p.pos = i + 2
+			p.add(String, start, i-start)
+			return
+		}
+	}
 	if p.peek() != '"' {
 		p.unexpected("a name in double quotes")
 		return
@@ -129,6 +148,10 @@ func (p *parser) open(closer int) bool {
 
 // separator steps over what follows an element, and reports whether another comes.
 func (p *parser) separator(closer, openedOn int) bool {
+	if text := p.text[p.pos:]; len(text) > 1 && text[0] == ',' && text[1] > ' ' && int(text[1]) != closer {
+		p.pos++
+		return true
+	}
 	switch p.peek() {
 	case closer:
 		p.pos++
@@ -148,17 +171,30 @@ func (p *parser) separator(closer, openedOn int) bool {
 
 func (p *parser) add(kind Kind, start, size int) {
 	if len(p.nodes) == cap(p.nodes) {
-		if len(p.nodes) >= limits.JSONValues {
-			p.failf("the record has more than %d values", limits.JSONValues)
-		}
-		// append grows by a quarter, which would copy a large record five times over.
-		p.nodes = slices.Grow(p.nodes, max(min(len(p.nodes), limits.JSONValues-len(p.nodes)), 1))
+		p.growNodes()
 	}
-	p.nodes = append(p.nodes, node{start: uint32(start), size: uint32(size), line: uint32(p.line), kind: kind})
+	n := len(p.nodes)
+	p.nodes = p.nodes[:n+1]
+	p.nodes[n] = node{start: uint32(start), size: uint32(size), line: uint32(p.line), kind: kind}
+}
+
+// growNodes doubles, where append would copy a large record five times over.
+func (p *parser) growNodes() {
+	if len(p.nodes) >= limits.JSONValues {
+		p.failf("the record has more than %d values", limits.JSONValues)
+	}
+	p.nodes = slices.Grow(p.nodes, max(min(len(p.nodes), limits.JSONValues-len(p.nodes)), min(p.chunk/64, nodesAtOnce), 1))
 }
 
 // peek skips white space and returns the next byte.
 func (p *parser) peek() int {
+	if text := p.text[p.pos:]; len(text) > 0 && text[0] > ' ' {
+		return int(text[0])
+	}
+	return p.skipSpace()
+}
+
+func (p *parser) skipSpace() int {
 	for p.pos < len(p.text) || p.fill() {
 		switch c := p.text[p.pos]; c {
 		case '\n':
@@ -187,7 +223,7 @@ func (p *parser) fill() bool {
 	if p.ended {
 		return false
 	}
-	if len(p.text) >= limits.JSONRecord {
+	if len(p.text)+p.setAsideBytes >= limits.JSONRecord {
 		p.failf("the record is longer than %d bytes", limits.JSONRecord)
 		return false
 	}

@@ -2,7 +2,9 @@ package jsonedit
 
 import (
 	"bytes"
+	"encoding/binary"
 	"errors"
+	"math/bits"
 	"strconv"
 	"unicode/utf16"
 	"unicode/utf8"
@@ -10,10 +12,33 @@ import (
 
 // string reads a string, checking it now so that its accessors cannot fail on syntax.
 func (p *parser) string() {
-	p.pos++
-	start, escaped, seen := p.pos, false, byte(0)
-	for p.pos < len(p.text) || p.fill() {
-		text, i := p.text, p.pos
+	start := p.pos + 1
+	p.pos = skipPlain(p.text, start)
+	if p.pos < len(p.text) && p.text[p.pos] == '"' {
+		p.pos++
+		p.add(String, start, p.pos-1-start)
+		return
+	}
+	p.restOfString(start)
+}
+
+// skipPlain passes over ASCII that stands for itself in a string, eight bytes at a time.
+// It may stop at any of the last seven.
+func skipPlain(text []byte, i int) int {
+	const ones, tops = 0x0101010101010101, 0x8080808080808080
+	for ; i+8 <= len(text); i += 8 {
+		w := binary.LittleEndian.Uint64(text[i:])
+		if stops := (w | (w - ' '*ones) | ((w ^ '"'*ones) - ones) | ((w ^ '\\'*ones) - ones)) & tops; stops != 0 {
+			return i + bits.TrailingZeros64(stops)/8
+		}
+	}
+	return i
+}
+
+func (p *parser) restOfString(start int) {
+	escaped, seen := false, byte(0)
+	for p.pos < len(p.text) || p.fillString(start) {
+		text, i := p.text, skipPlain(p.text, p.pos)
 		for ; i < len(text) && text[i] >= ' ' && text[i] != '"' && text[i] != '\\'; i++ {
 			seen |= text[i]
 		}
@@ -33,18 +58,36 @@ func (p *parser) string() {
 	p.failf("a string has no closing quote")
 }
 
+func (p *parser) fillString(start int) bool {
+	p.setAside(start)
+	return p.fill()
+}
+
 func (p *parser) endString(start int, escaped, wide bool) {
 	raw := p.text[start:p.pos]
 	p.pos++
+	if p.longBytes > 0 {
+		p.endLong(raw)
+		return
+	}
 	p.add(String, start, len(raw))
-	p.nodes[len(p.nodes)-1].escaped = escaped
+	if escaped {
+		p.nodes[len(p.nodes)-1].form = withEscapes
+	}
+	p.check(raw, escaped, wide)
+}
+
+// check returns what the inside of a string stands for.
+func (p *parser) check(raw []byte, escaped, wide bool) []byte {
+	var err error
 	if wide && !utf8.Valid(raw) {
 		p.failf("a string is not UTF-8; save the file as UTF-8 or UTF-16")
 	} else if escaped {
-		if _, err := unescape(raw); err != nil {
+		if raw, err = unescape(raw); err != nil {
 			p.failf("%w", err)
 		}
 	}
+	return raw
 }
 
 var (
@@ -92,6 +135,19 @@ func cutCodeUnit(raw []byte) (unit rune, rest []byte, ok bool) {
 
 // word reads a number or a constant.
 func (p *parser) word() {
+	start := p.pos
+	if rest, ok := cutDigits(p.text[start:]); ok && len(rest) > 0 && !inWord(rest[0]) {
+		if size := len(p.text) - start - len(rest); size == 1 || p.text[start] != '0' {
+			p.pos += size
+			p.add(Number, start, size)
+			return
+		}
+	}
+	p.otherWord()
+}
+
+// otherWord reads any word but a run of digits, which most are.
+func (p *parser) otherWord() {
 	start := p.pos
 	for more := true; more; more = p.pos == len(p.text) && p.fill() {
 		text, i := p.text, p.pos

@@ -2,6 +2,7 @@ package jsonedit
 
 import (
 	"fmt"
+	"io"
 	"iter"
 	"slices"
 	"strconv"
@@ -33,18 +34,30 @@ type record struct {
 	name  string
 	text  []byte
 	nodes []node
+	long  []*io.SectionReader
+
+	discarded bool
 }
 
 type node struct {
-	start   uint32 // in the text; for a container, the node after its last one
-	size    uint32 // bytes; for a container, elements
-	line    uint32
-	kind    Kind
-	escaped bool
+	start uint32 // in the text; for a container, the node after its last one; see also stored
+	size  uint32 // bytes; for a container, elements
+	line  uint32
+	kind  Kind
+	form  form
 }
 
+// form is how a string is held.
+type form uint8
+
+const (
+	asWritten form = iota
+	withEscapes
+	stored // the node's start is an index of long
+)
+
 func (r *record) after(i int) int {
-	if n := r.nodes[i]; n.kind >= Array {
+	if n := &r.nodes[i]; n.kind >= Array {
 		return int(n.start)
 	}
 	return i + 1
@@ -54,8 +67,14 @@ func (r *record) after(i int) int {
 type Value struct {
 	record *record
 	index  int
-	absent string // the key that the node at index lacks, with its dot
+	absent string // the key that the node at index lacks, and any more with their dots
 }
+
+func (v Value) node() *node { return &v.record.nodes[v.index] }
+
+// Discard lets the next record reuse the memory of v's. Call it before asking for
+// that one, and only if no value of v's record is still held.
+func (v Value) Discard() { v.record.discarded = true }
 
 // Kind returns the value's type.
 func (v Value) Kind() Kind {
@@ -122,12 +141,55 @@ func (v Value) members(yield func([]byte, Value) bool) {
 // Get returns the first value under key. If there is none the result is Missing,
 // and its accessors fail with the key's name.
 func (v Value) Get(key string) Value {
-	for name, value := range v.members {
-		if string(name) == key {
-			return value
+	for f := v.InOrder(); f.at < f.stop; f.at = f.record.after(f.at + 1) {
+		if f.mayBe(key) && f.record.spells(f.at, key) {
+			return Value{record: v.record, index: f.at + 1}
 		}
 	}
-	v.absent += "." + key
+	if v.absent != "" || key == "" { // an empty key must leave a trace too
+		key = v.absent + "." + key
+	}
+	v.absent = key
+	return v
+}
+
+func (r *record) spells(index int, s string) bool {
+	if n := &r.nodes[index]; n.form == asWritten {
+		return int(n.size) == len(s) && string(r.text[n.start:][:len(s)]) == s
+	}
+	return string(Value{record: r, index: index}.text()) == s
+}
+
+// Is reports whether [Value.Literal] is s, without allocating.
+func (v Value) Is(s string) bool { return string(v.text()) == s }
+
+// Fields reads the members of an object whose keys are known, with their order.
+type Fields struct {
+	record   *record
+	at, stop int
+}
+
+// InOrder starts at the first member. A value that is no object has none.
+func (v Value) InOrder() Fields {
+	if v.Kind() != Object {
+		return Fields{}
+	}
+	return Fields{v.record, v.index + 1, int(v.node().start)}
+}
+
+// mayBe rules out most keys without a call.
+func (f *Fields) mayBe(key string) bool {
+	n := &f.record.nodes[f.at]
+	return int(n.size) == len(key) || n.form != asWritten
+}
+
+// Next returns the next member if it has that key, and otherwise the zero Value.
+func (f *Fields) Next(key string) Value {
+	if f.at == f.stop || !f.mayBe(key) || !f.record.spells(f.at, key) {
+		return Value{}
+	}
+	v := Value{record: f.record, index: f.at + 1}
+	f.at = f.record.after(v.index)
 	return v
 }
 
@@ -136,6 +198,9 @@ func (v Value) Get(key string) Value {
 func (v Value) Only(known ...string) error {
 	if err := v.Expect(Object); err != nil {
 		return err
+	}
+	if v.hasOnlyInOrder(known) {
+		return nil
 	}
 	seen := make([]bool, len(known))
 	for key, value := range v.Members() {
@@ -150,6 +215,14 @@ func (v Value) Only(known ...string) error {
 		}
 	}
 	return nil
+}
+
+func (v Value) hasOnlyInOrder(known []string) bool {
+	fields := v.InOrder()
+	for _, key := range known {
+		fields.Next(key)
+	}
+	return fields.at == fields.stop
 }
 
 // Unknown returns the error for a value under a key that is not among the known
@@ -191,6 +264,9 @@ func (v Value) Path() string {
 		step, at = at.stepToward(v.index)
 		path.WriteString(step)
 	}
+	if v.absent != "" && v.absent != "." {
+		path.WriteByte('.')
+	}
 	return strings.TrimPrefix(path.String()+v.absent, ".")
 }
 
@@ -227,9 +303,13 @@ func (v Value) text() []byte {
 	if kind := v.Kind(); kind == Missing || kind >= Array {
 		return nil
 	}
-	n := v.record.nodes[v.index]
+	n := v.node()
+	if n.form == stored {
+		text, _ := v.appendLong(nil, v.section()) // the accessors of strings report a failure
+		return text
+	}
 	text := v.record.text[n.start : n.start+n.size : n.start+n.size]
-	if n.escaped {
+	if n.form == withEscapes {
 		text, _ = unescape(text) // The parser has tried it.
 	}
 	return text

@@ -13,6 +13,7 @@ import (
 	"github.com/assetlens/assetlens/internal/base/status"
 	"github.com/assetlens/assetlens/internal/files/filekind"
 	"github.com/assetlens/assetlens/internal/files/input"
+	"github.com/assetlens/assetlens/internal/job/unity/scan"
 	"github.com/assetlens/assetlens/pkg/assets"
 	"github.com/assetlens/assetlens/pkg/serialized"
 	"github.com/assetlens/assetlens/pkg/typetree"
@@ -34,8 +35,12 @@ type editor struct {
 	repeated  map[string]bool // names that several files have
 	broken    error           // why a file of the base did not open
 
-	firstName string                 // the file that the records name, if the base is one file
-	lines     map[*assets.Object]int // of the record that each object had
+	firstName string                    // the file that the records name, if the base is one file
+	only      *assets.File              // if the base has no other
+	lines     map[*assets.File][]uint32 // by object, the line of its record, or zero
+
+	stored   scan.Stored // the object of the current record
+	verbatim verbatim
 
 	edited       []*assets.File // in the order of their first changes
 	writers      map[*assets.File]*serialized.Writer
@@ -90,7 +95,7 @@ func Apply(ctx context.Context, w io.Writer, base string, records iter.Seq2[json
 func newEditor(build *assets.Build, contained bool, r status.Reporter) *editor {
 	e := &editor{
 		reporter: r, contained: contained, files: map[string]*assets.File{}, repeated: map[string]bool{},
-		lines: map[*assets.Object]int{}, writers: map[*assets.File]*serialized.Writer{},
+		lines: map[*assets.File][]uint32{}, writers: map[*assets.File]*serialized.Writer{},
 		editedValues: map[*assets.Object]typetree.Value{}, warned: map[string]bool{},
 		byRoundedID: map[*assets.File]map[float64][]*assets.Object{}, largeInts: map[*assets.File]*largeInts{},
 	}
@@ -100,7 +105,10 @@ func newEditor(build *assets.Build, contained bool, r status.Reporter) *editor {
 			continue
 		}
 		_, e.repeated[file.Name] = e.files[file.Name]
-		e.files[file.Name] = file
+		e.files[file.Name], e.only = file, file
+	}
+	if len(e.files) > 1 {
+		e.only = nil
 	}
 	return e
 }
@@ -110,9 +118,9 @@ func (e *editor) apply(record jsonedit.Value) error {
 	e.Records++
 	kind := record.Get("kind")
 	switch {
-	case !kind.Exists() || kind.Literal() == "object":
+	case !kind.Exists() || kind.Is("object"):
 		return e.applyObject(record)
-	case kind.Literal() == "file":
+	case kind.Is("file"):
 		return e.applyFile(record)
 	}
 	return kind.Errorf(`want "object" or "file", not %s`, kind)

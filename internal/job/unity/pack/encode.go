@@ -2,6 +2,7 @@ package pack
 
 import (
 	"bytes"
+	"io"
 	"iter"
 	"math"
 	"slices"
@@ -14,50 +15,69 @@ import (
 	"github.com/assetlens/assetlens/pkg/typetree"
 )
 
+const (
+	countSize = 4
+	longArray = 64 << 10
+)
+
 // encoder turns the data of a record into an object's bytes. Beside each value
 // goes the base's, if there is one. It fills in for fields that the record
 // leaves out, and for what JSON hides: a NaN's payload, a true that is not 1,
 // and what jq and JavaScript lose: the last digits of a large integer, the sign of zero.
 type encoder struct {
 	plan    *typetree.Plan
+	stored  stored
 	out     cursor.Writer
 	padding []int // offsets of the bytes that only align
 	numbers *unrounder
 	isTrial bool // see keepIfEqual
 }
 
-// encode returns the object's bytes, which are stored itself if no value changed.
+// stored is the bytes of the base that the tree describes, which may be too many to load.
+type stored struct {
+	*io.SectionReader
+	view typetree.Value
+}
+
+// encode returns the object's bytes, or nil if no value differs from the base's.
 // fileInts is called only if a number may be a rounded one from elsewhere in the file.
-func encode(plan *typetree.Plan, data jsonedit.Value, stored []byte, bigEndian bool, fileInts func() *largeInts) ([]byte, error) {
-	e := encoder{plan: plan, out: cursor.Writer{BigEndian: bigEndian}}
-	var base typetree.Value
-	if stored != nil {
-		base = plan.Open(typetree.Source{Data: stored, BigEndian: bigEndian})
-	}
+func encode(plan *typetree.Plan, data jsonedit.Value, base stored, bigEndian bool, fileInts func() *largeInts) ([]byte, error) {
+	e := encoder{plan: plan, stored: base, out: cursor.Writer{BigEndian: bigEndian, Data: make([]byte, 0, min(base.Size(), longArray))}}
 	e.numbers = &unrounder{
 		hasExact: sync.OnceValue(data.HasExactInts), file: fileInts,
-		object: sync.OnceValue(func() *largeInts { return largeIntsOfObject(base) }),
+		object: sync.OnceValue(func() *largeInts { return largeIntsOfObject(base.view) }),
 	}
-	if err := e.value(plan.Root, data, base); err != nil {
+	if err := e.value(plan.Root, data, base.view); err != nil {
 		return nil, err
 	}
-	if stored != nil && e.equalsBesidesPadding(stored) {
-		return stored, nil
+	if base.view.Layout() != nil && e.equalsBesidesPadding() {
+		return nil, nil
 	}
 	return e.out.Data, nil
 }
 
 // equalsBesidesPadding allows for padding that holds junk, or is missing from the end.
-func (e *encoder) equalsBesidesPadding(stored []byte) bool {
-	cleaned := slices.Clone(stored)
-	for _, at := range e.padding {
-		if at < len(cleaned) {
-			cleaned[at] = 0
-		} else if at == len(cleaned) {
-			cleaned = append(cleaned, 0)
-		}
+func (e *encoder) equalsBesidesPadding() bool {
+	size, encoded, padding := e.stored.Size(), e.out.Data, e.padding
+	for n := len(padding) - 1; n >= 0 && int64(padding[n]) >= size && padding[n] == len(encoded)-1; n-- {
+		encoded, padding = encoded[:padding[n]], padding[:n]
 	}
-	return bytes.Equal(cleaned, e.out.Data)
+	if int64(len(encoded)) != size {
+		return false
+	}
+	buffer, start := make([]byte, min(size, longArray)), 0
+	for want := range slices.Chunk(encoded, longArray) {
+		got := buffer[:len(want)]
+		err := cursor.ReadFull(e.stored, got, int64(start))
+		for ; len(padding) > 0 && padding[0] < start+len(got); padding = padding[1:] {
+			got[padding[0]-start] = 0
+		}
+		if err != nil || !bytes.Equal(got, want) {
+			return false
+		}
+		start += len(want)
+	}
+	return true
 }
 
 func (e *encoder) value(f *typetree.Field, v jsonedit.Value, base typetree.Value) error {
@@ -126,28 +146,51 @@ func floatBits(kind typetree.Kind, v jsonedit.Value, base typetree.Value) (uint6
 		return was, nil
 	}
 	number, err := v.FloatOver(8*kind.Size(), kind.Float(was))
-	if kind == typetree.Float32 {
-		return uint64(math.Float32bits(float32(number))), err
-	}
-	return math.Float64bits(number), err
+	return bitsOfFloat(kind, number), err
 }
 
+// bytes encodes a string or a byte array, with no copy besides the encoded one.
 func (e *encoder) bytes(f *typetree.Field, v jsonedit.Value, base typetree.Value) error {
-	data, err := bytesOf(f, v, base)
-	e.out.I32(int32(len(data)))
-	e.out.Bytes(data)
-	return err
+	if !kept(v, base) {
+		if f.Kind == typetree.String {
+			e.reserve(v.TextSize())
+		} else {
+			e.reserve(v.BytesSize())
+		}
+		return appendCounted(&e.out, f, v)
+	}
+	n, err := base.Len()
+	if err != nil {
+		return err
+	}
+	e.reserve(countSize + n)
+	start := e.out.Len()
+	e.out.Zeros(countSize + n)
+	return cursor.ReadFull(e.stored, e.out.Data[start:], base.Offset())
 }
 
-func bytesOf(f *typetree.Field, v jsonedit.Value, base typetree.Value) ([]byte, error) {
-	switch {
-	case kept(v, base):
-		return base.Bytes()
-	case f.Kind == typetree.Array:
-		return v.Bytes()
+// reserve makes room for a long array, and for what is likely to follow it, as
+// growing afterwards would hold it twice.
+func (e *encoder) reserve(n int) {
+	if n > longArray && n > cap(e.out.Data)-e.out.Len() {
+		size := max(int64(n), e.stored.Size()-int64(e.out.Len()))
+		e.out.Data = slices.Grow(e.out.Data, int(min(size+size/16, math.MaxInt32)))
 	}
-	text, err := v.Text()
-	return []byte(text), err
+}
+
+// appendCounted writes a string or a byte array, after its length.
+func appendCounted(out *cursor.Writer, f *typetree.Field, v jsonedit.Value) error {
+	at, decode := out.Len(), jsonedit.Value.AppendBytes
+	if f.Kind == typetree.String {
+		decode = jsonedit.Value.AppendText
+	}
+	out.I32(0)
+	data, err := decode(v, out.Data)
+	if err == nil {
+		out.Data = data
+		out.PatchUint(at, uint64(len(data)-at-countSize), countSize)
+	}
+	return err
 }
 
 func (e *encoder) array(f *typetree.Field, v jsonedit.Value, base typetree.Value) error {
@@ -231,7 +274,7 @@ func (e *encoder) keepIfEqual(start int, elem *typetree.Field, item jsonedit.Val
 	if bytes.Equal(stored, encoded) {
 		return true
 	}
-	trial := encoder{plan: e.plan, out: cursor.Writer{BigEndian: e.out.BigEndian}, numbers: e.numbers, isTrial: true}
+	trial := encoder{plan: e.plan, stored: e.stored, out: cursor.Writer{BigEndian: e.out.BigEndian}, numbers: e.numbers, isTrial: true}
 	trial.out.Zeros(start % 4)
 	if trial.value(elem, item, old) != nil || !bytes.Equal(trial.out.Data[start%4:], stored) {
 		return false
@@ -319,8 +362,12 @@ func members(f *typetree.Field, v jsonedit.Value, base typetree.Value) ([]jsoned
 func (e *encoder) managedData(typeField *typetree.Field, values []jsonedit.Value, bases []typetree.Value) error {
 	var names [3]string
 	for i, f := range typeField.Fields {
-		name, _ := bytesOf(f, values[0].Get(f.Name), bases[0].Field(f.Name)) // they have just been encoded
-		names[i] = string(name)
+		// The names have just been encoded, so they can be read.
+		if name, was := values[0].Get(f.Name), bases[0].Field(f.Name); kept(name, was) {
+			names[i], _ = was.Text()
+		} else {
+			names[i], _ = name.Text()
+		}
 	}
 	layout, err := e.plan.Managed(typetree.ManagedType{Class: names[0], Namespace: names[1], Assembly: names[2]})
 	switch {

@@ -3,6 +3,7 @@ package pack
 import (
 	"bytes"
 	"errors"
+	"io"
 	"strings"
 	"testing"
 
@@ -32,7 +33,7 @@ func encodeText(plan *typetree.Plan, text string, stored []byte) ([]byte, error)
 		if err != nil {
 			return nil, err
 		}
-		return encode(plan, data, stored, false, newLargeInts)
+		return encodeOver(plan, data, stored, false)
 	}
 	return nil, errors.New("no record")
 }
@@ -85,7 +86,7 @@ func TestManagedReferencesEncode(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if got, err := encode(plan, dumped, nil, false, newLargeInts); !bytes.Equal(got, stored) {
+		if got, err := encodeOver(plan, dumped, nil, false); !bytes.Equal(got, stored) {
 			t.Errorf("version %d: got % x: %v", version, got, err)
 		}
 		edited, err := encodeText(plan, `{"references":{"RefIds":[{"data":{"pips":8}},{}]}}`, stored)
@@ -135,14 +136,30 @@ func TestCorpusRoundTrip(t *testing.T) {
 		if err := errors.Join(planErr, readErr, dumpErr); err != nil {
 			t.Fatal(o, err)
 		}
-		alone, err := encode(plan, data, nil, o.File.BigEndian, newLargeInts)
+		alone, err := encodeOver(plan, data, nil, o.File.BigEndian)
 		if bytes.Equal(alone, stored) {
 			continue
 		}
 		needBase[o.TypeName()+" in "+o.File.String()]++
-		if got, baseErr := encode(plan, data, stored, o.File.BigEndian, newLargeInts); !bytes.Equal(got, stored) || len(alone) != len(stored) {
+		if got, baseErr := encodeOver(plan, data, stored, o.File.BigEndian); !bytes.Equal(got, stored) || len(alone) != len(stored) {
 			t.Errorf("%s does not encode back: %v, %v", o, err, baseErr)
 		}
 	}
 	t.Logf("%d objects; these need their base: %v", total, needBase)
+}
+
+// encodeOver returns the bytes of data, which are those of the base if nothing changed. The base may be nil.
+func encodeOver(plan *typetree.Plan, data jsonedit.Value, old []byte, bigEndian bool) ([]byte, error) {
+	base := stored{SectionReader: io.NewSectionReader(bytes.NewReader(old), 0, int64(len(old)))}
+	if old != nil {
+		base.view = plan.Open(typetree.Source{Data: old, BigEndian: bigEndian})
+	}
+	encoded, err := encode(plan, data, base, bigEndian, newLargeInts)
+	if err == nil && encoded == nil {
+		return old, nil
+	}
+	if old != nil && new(verbatim).spells(plan, data, old, bigEndian) {
+		panic("the quick check passes a record that the encoder takes for an edit, or refuses")
+	}
+	return encoded, err
 }

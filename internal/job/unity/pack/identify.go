@@ -21,10 +21,8 @@ func (e *editor) file(record jsonedit.Value) (*assets.File, error) {
 }
 
 func (e *editor) named(value jsonedit.Value) (*assets.File, error) {
-	if len(e.files) == 1 && (!e.contained || !value.Exists()) {
-		for _, only := range e.files {
-			return only, e.checkOneName(value)
-		}
+	if e.only != nil && (!e.contained || !value.Exists()) {
+		return e.only, e.checkOneName(value)
 	}
 	name, err := value.Text()
 	if err != nil {
@@ -44,7 +42,7 @@ func (e *editor) checkOneName(name jsonedit.Value) error {
 	case !name.Exists():
 	case e.firstName == "":
 		e.firstName = name.Literal()
-	case e.firstName != name.Literal():
+	case !name.Is(e.firstName):
 		return name.Errorf("an earlier record is for %q, and the base is a single file", e.firstName)
 	}
 	return nil
@@ -60,11 +58,23 @@ func (e *editor) object(record jsonedit.Value) (*assets.Object, error) {
 	if err != nil {
 		return nil, err
 	}
-	if line, seen := e.lines[object]; seen {
-		return nil, record.Get("id").Errorf("object %d has a record on line %d already", object.ID, line)
+	line := e.lineOf(object)
+	if *line != 0 {
+		return nil, record.Get("id").Errorf("object %d has a record on line %d already", object.ID, *line)
 	}
-	e.lines[object] = record.Line()
+	*line = uint32(record.Line())
 	return object, nil
+}
+
+// lineOf returns where the line of an object's record is noted.
+func (e *editor) lineOf(o *assets.Object) *uint32 {
+	lines := e.lines[o.File]
+	if lines == nil {
+		lines = make([]uint32, len(o.File.Tables.Objects))
+		e.lines[o.File] = lines
+	}
+	i, _ := o.File.Tables.Find(o.ID)
+	return &lines[i]
 }
 
 func (e *editor) find(file *assets.File, record jsonedit.Value) (*assets.Object, error) {
@@ -109,7 +119,7 @@ func (e *editor) choose(candidates []*assets.Object, record jsonedit.Value) (*as
 		return alike[0], nil
 	}
 	for _, o := range alike {
-		if _, seen := e.lines[o]; !seen && e.leavesUnchanged(record, o) {
+		if *e.lineOf(o) == 0 && e.leavesUnchanged(record, o) {
 			return o, nil
 		}
 	}

@@ -14,9 +14,11 @@ type relabelling struct {
 	pointer string // the field that leads to the object that the label names
 }
 
-func (e *editor) noteRelabelling(record jsonedit.Value, o *assets.Object) {
+// noteRelabelling reports whether it kept a part of the record.
+func (e *editor) noteRelabelling(record jsonedit.Value, o *assets.Object) bool {
+	before := len(e.relabellings)
 	differs := func(value jsonedit.Value, was string) bool {
-		return was != "" && value.Literal() != string([]rune(was))
+		return was != "" && !isLabel(value, was)
 	}
 	if value := record.Get("gameObject"); value.Exists() && differs(value, label.GameObject(o)) {
 		e.relabellings = append(e.relabellings, relabelling{value, o, "m_GameObject"})
@@ -26,6 +28,7 @@ func (e *editor) noteRelabelling(record jsonedit.Value, o *assets.Object) {
 			e.relabellings = append(e.relabellings, relabelling{value, o, "m_Script"})
 		}
 	}
+	return len(e.relabellings) > before
 }
 
 // checkRelabellings refuses a changed label unless its pointer or that pointer's target changed too.

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"encoding/hex"
 	"errors"
+	"io"
 
 	"github.com/assetlens/assetlens/internal/base/cursor"
 	"github.com/assetlens/assetlens/internal/base/jsonedit"
@@ -25,13 +26,16 @@ func (e *editor) applyObject(record jsonedit.Value) error {
 	if err != nil {
 		return err
 	}
-	e.noteRelabelling(record, object)
+	relabelled := e.noteRelabelling(record, object)
 	c, err := e.changeOf(record, object)
+	if c == nil && err == nil && !relabelled {
+		record.Discard()
+	}
 	if c == nil || err != nil {
 		return err
 	}
-	before, after := linksOf(c.open(c.stored), jsonedit.Value{}), linksOf(c.open(c.encoded), record.Get("data"))
-	if err := e.noteLinks(object.File, before, after); err != nil {
+	before, after := linksOf(c.stored, jsonedit.Value{}), linksOf(c.open(c.encoded), record.Get("data"))
+	if err := cmp.Or(e.stored.Err(), e.noteLinks(object.File, before, after)); err != nil {
 		return err
 	}
 	w, err := e.writer(object.File)
@@ -43,11 +47,12 @@ func (e *editor) applyObject(record jsonedit.Value) error {
 	return w.Replace(object.ID, c.encoded)
 }
 
-// change is the old and the new bytes of an object.
+// change is the old values and the new bytes of an object.
 type change struct {
-	plan            *typetree.Plan
-	bigEndian       bool
-	stored, encoded []byte
+	plan      *typetree.Plan
+	bigEndian bool
+	stored    typetree.Value // valid until the next record
+	encoded   []byte
 }
 
 func (c *change) open(data []byte) typetree.Value {
@@ -72,6 +77,9 @@ func (e *editor) changeOf(record jsonedit.Value, o *assets.Object) (*change, err
 	if !data.Exists() {
 		return nil, data.Expect(jsonedit.Object)
 	}
+	if e.isAsDumped(o, data) {
+		return nil, nil
+	}
 	// Newer engines add fields at the end, so what a short tree does describe can be edited.
 	if why := o.Value().Walk(nil); why != nil && !errors.Is(why, typesource.ErrShortTree) {
 		return nil, checkUntouched(data, o, why)
@@ -79,26 +87,32 @@ func (e *editor) changeOf(record jsonedit.Value, o *assets.Object) (*change, err
 	return e.encodeObject(o, data)
 }
 
+func (e *editor) isAsDumped(o *assets.Object, data jsonedit.Value) bool {
+	plan, err := o.Plan()
+	return err == nil && e.stored.Load(o) == nil && !e.stored.IsHuge() && e.verbatim.spells(plan, data, e.stored.Data, o.File.BigEndian)
+}
+
 func (e *editor) encodeObject(o *assets.Object, data jsonedit.Value) (c *change, err error) {
 	c = &change{bigEndian: o.File.BigEndian}
 	if c.plan, err = o.Plan(); err != nil {
 		return nil, err
 	}
-	if c.stored, err = o.Bytes(); err != nil {
+	if err := e.stored.Load(o); err != nil {
 		return nil, err
 	}
-	size, err := c.open(c.stored).Size()
+	c.stored = e.stored.Value(c.plan)
+	size, err := c.stored.Size()
 	if err != nil {
 		return nil, err
 	}
-	size = min(size, int64(len(c.stored))) // the last padding may be missing
-	known, rest := c.stored[:size:size], c.stored[size:]
-	encoded, err := encode(c.plan, data, known, c.bigEndian, func() *largeInts { return e.largeIntsOf(o.File) })
-	if err != nil || bytes.Equal(encoded, known) {
+	base := stored{io.NewSectionReader(&e.stored, 0, size), c.stored}
+	c.encoded, err = encode(c.plan, data, base, c.bigEndian, func() *largeInts { return e.largeIntsOf(o.File) })
+	if err = cmp.Or(e.stored.Err(), err); err != nil || c.encoded == nil {
 		return nil, err
 	}
-	c.encoded = append(encoded, rest...) //nolint:gocritic // encoded is not used again
-	return c, nil
+	rest, err := cursor.ReadN(&e.stored, size, o.Size-size)
+	c.encoded = append(c.encoded, rest...)
+	return c, cmp.Or(e.stored.Err(), err)
 }
 
 func (e *editor) largeIntsOf(file *assets.File) *largeInts {
@@ -136,17 +150,25 @@ func checkLabels(record jsonedit.Value, o *assets.Object) error {
 			return class.Errorf("object %d is of class %d, which cannot be changed", o.ID, o.Class)
 		}
 	}
-	if name := record.Get("type"); name.Exists() && name.Literal() != o.TypeName() {
+	if name := record.Get("type"); name.Exists() && !name.Is(o.TypeName()) {
 		return name.Errorf("object %d is a %s, which cannot be changed", o.ID, o.TypeName())
 	}
-	label, name, was := record.Get("name"), record.Get("data").Get("m_Name"), o.Name()
-	relabelled := label.Kind() == jsonedit.String && label.Literal() != string([]rune(was))
+	label, was := record.Get("name"), o.Name()
+	if label.Kind() != jsonedit.String || isLabel(label, was) {
+		return nil
+	}
+	name := record.Get("data").Get("m_Name")
 	// Earlier releases gave no name to an object without a type tree.
 	unnamed := label.Literal() == "" && record.Get("data").Kind() == jsonedit.Null
-	if relabelled && !unnamed && (!name.Exists() || name.Literal() == was) {
+	if !unnamed && (!name.Exists() || name.Literal() == was) {
 		return label.Errorf("this is only a label: to rename the object, change data.m_Name")
 	}
 	return nil
+}
+
+// isLabel reports whether value is text as a dump shows it, with U+FFFD for bytes that are not UTF-8.
+func isLabel(value jsonedit.Value, text string) bool {
+	return value.Is(text) || value.Is(string([]rune(text)))
 }
 
 // checkUntouched passes the record of an object that decodes only in part, if it is still as dumped.

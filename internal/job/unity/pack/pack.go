@@ -17,6 +17,7 @@ import (
 	"github.com/assetlens/assetlens/internal/files/filekind"
 	"github.com/assetlens/assetlens/internal/files/input"
 	"github.com/assetlens/assetlens/internal/files/output"
+	"github.com/assetlens/assetlens/internal/files/spool"
 	"github.com/assetlens/assetlens/pkg/assets"
 )
 
@@ -39,7 +40,9 @@ func Run(ctx context.Context, o Options, r status.Reporter) error {
 		return err
 	}
 	if o.Records == nil {
-		o.Records = jsonedit.File(o.Edits)
+		var long spool.Buffer
+		defer long.Release()
+		o.Records = jsonedit.Reader{Long: &long}.File(o.Edits)
 	}
 	var done Summary
 	options := append(slices.Clip(o.Assets), assets.WithSearchPath(streamsBeside(o.Output)...))

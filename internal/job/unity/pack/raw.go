@@ -20,7 +20,7 @@ func (e *editor) rawChange(record jsonedit.Value, o *assets.Object) (c *change, 
 	if c.encoded, err = raw.Bytes(); err != nil {
 		return nil, err
 	}
-	if c.stored, err = o.Bytes(); err != nil || bytes.Equal(c.stored, c.encoded) {
+	if stored, err := o.Bytes(); err != nil || bytes.Equal(stored, c.encoded) {
 		return nil, err
 	}
 	why := o.Value().Walk(nil)
@@ -32,6 +32,7 @@ func (e *editor) rawChange(record jsonedit.Value, o *assets.Object) (c *change, 
 	if c.plan, err = o.Plan(); err != nil {
 		return nil, err
 	}
+	c.stored = o.Value()
 	if isShort {
 		_, err = c.open(c.encoded).Size()
 	} else {

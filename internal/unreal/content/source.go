@@ -79,7 +79,7 @@ func (p *Package) imported(format string, s imported) (Texture, error) {
 		return Picture{Surface: surface}, err
 	}
 	switch s.compression {
-	case uncompressed, storedAsPNG, storedAsJPEG:
+	case uncompressed, storedAsPNG, storedAsJPEG, storedAsDelta:
 	default:
 		t.Format = s.compression
 		return t, mediaerr.Unsupportedf("a source picture that is compressed as %s", s.compression)
@@ -102,6 +102,8 @@ func (s imported) decode(data []byte) (texture.Surface, error) {
 	// Some editors leave the flag set on pixels that they could not compress.
 	case s.compression == storedAsPNG && (bytes.HasPrefix(data, []byte(pngMagic)) || surface.Check() != nil):
 		return decodePNG(data, surface.Format)
+	case s.compression == storedAsDelta && surface.Check() == nil:
+		undoDelta(surface)
 	}
 	return stackSlices(surface, s.slices)
 }

@@ -192,7 +192,7 @@ func loadUE3(a *wire.Archive) Data {
 	case flags&Unused != 0 || d.storedSize <= 0:
 		return Data{}
 	case flags&inCacheFile3 != 0:
-		d.Location = InCache
+		d.Location, d.offset = InCache, int64(uint32(d.offset)) // a cache may pass 2 GiB
 	default:
 		d.Location = Inline
 		d.takeInline(a)

@@ -144,14 +144,29 @@ func section(file input.Sized, name string, offset, size int64) (input.Sized, er
 	return io.NewSectionReader(file, offset, size), nil
 }
 
-// openCache looks beside the package. The name comes from the package, so it may not lead elsewhere.
+// openCache looks beside the package, and then at the top of the game's cooked folder, if the
+// package is within one. The name comes from the package, so it may not lead elsewhere.
 func (r *Reader) openCache(name string) (input.Sized, error) {
 	if name == ".tfc" || strings.ContainsAny(name, `/\:`) || !filepath.IsLocal(name) {
 		return nil, fmt.Errorf("the bulk data is in another file, which the texture does not name and so %w", ErrNotAtHand)
 	}
 	at := r.file.Place
-	at.Path = path.Join(path.Dir(filepath.ToSlash(at.Path)), name)
-	return r.open(at)
+	folder := path.Dir(filepath.ToSlash(at.Path))
+	at.Path = path.Join(folder, name)
+	file, err := r.open(at)
+	if !errors.Is(err, ErrNotAtHand) {
+		return file, err
+	}
+	if absolute, failure := filepath.Abs(folder); at.FS == nil && failure == nil {
+		folder = filepath.ToSlash(absolute)
+	}
+	for ; folder != path.Dir(folder); folder = path.Dir(folder) {
+		if strings.HasPrefix(strings.ToLower(path.Base(folder)), "cooked") { // CookedPC, CookedPCConsole
+			at.Path = path.Join(folder, name)
+			return r.open(at)
+		}
+	}
+	return nil, err
 }
 
 func (r *Reader) inTrailer(d Data) (input.Sized, error) {

@@ -34,7 +34,7 @@ func (p *Package) cell(v *prop.Value) textfmt.Cell {
 	case v.Kind == prop.Int || v.Kind == prop.Uint:
 		return textfmt.Cell{Text: v.Words(), IsNumber: true}
 	case v.Kind == prop.Name:
-		return textfmt.Cell{Text: v.Text}
+		return textfmt.Cell{Text: withoutEnum(v.Text)}
 	case v.Kind == prop.String || v.IsText():
 		return textfmt.Cell{Text: v.Words()}
 	}

@@ -94,10 +94,15 @@ func (p *Package) lacksMappings(o *object.Object) bool {
 	return o.Err != nil && p.file.Unversioned() && len(o.Tail) > 0
 }
 
-// member returns an enum's member without the enum's name, as PF_DXT1 for EPixelFormat::PF_DXT1.
-func member(v *prop.Value) string {
-	name := v.Words()
-	return name[strings.LastIndexByte(name, ':')+1:]
+// member returns the value of an enum property, which is empty if it is absent.
+func member(v *prop.Value) string { return withoutEnum(v.Words()) }
+
+// withoutEnum returns PF_DXT1 for EPixelFormat::PF_DXT1. Only tagged properties store the enum's name.
+func withoutEnum(name string) string {
+	if _, short, found := strings.Cut(name, "::"); found {
+		return short
+	}
+	return name
 }
 
 // number returns an integer property, which is zero if it is absent.

@@ -1,10 +1,11 @@
 package content
 
-import (
-	"encoding/binary"
+import "github.com/assetlens/assetlens/internal/media/texture"
 
-	"github.com/assetlens/assetlens/internal/media/texture"
-)
+// hasByteChannels reports whether undoDelta knows a source format.
+func hasByteChannels(f texture.Format) bool {
+	return f == texture.R8 || f == texture.BGRA8 || f == texture.BGRE8
+}
 
 // undoDelta restores, in place, one slice of a source picture that is stored as
 // TSCF_UEDELTA (FImageCoreDelta, the default of recent editors). The picture is cut into
@@ -12,13 +13,12 @@ import (
 func undoDelta(s texture.Surface) {
 	pixelSize := int(s.Format.Size(1, 1))
 	stride, across := s.Width*pixelSize, deltaTileWidth(s.Width, pixelSize)
-	addAbove := addBytes
 	for x := 0; x < s.Width; x += across {
 		width := min(across, s.Width-x)
 		down := deltaTileHeight(width, s.Height)
 		for y := range s.Height {
 			if at := y*stride + x*pixelSize; y%down != 0 {
-				addAbove(s.Data[at:][:width*pixelSize], s.Data[at-stride:])
+				addBytes(s.Data[at:][:width*pixelSize], s.Data[at-stride:])
 			}
 		}
 	}
@@ -50,5 +50,3 @@ func addBytes(row, above []byte) {
 		row[i] += above[i]
 	}
 }
-
-var _ = binary.LittleEndian

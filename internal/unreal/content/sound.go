@@ -20,11 +20,8 @@ func (p *Package) Sound(export int) (sound *audio.Sound, format string, err erro
 	if err != nil {
 		return nil, "", err
 	}
-	data, err := p.join(wave.Chunks)
-	if err != nil {
-		return nil, wave.Format, err
-	}
-	return openSound(data, wave.Format)
+	sound, err = p.openWave(wave)
+	return sound, wave.Format, err
 }
 
 func (p *Package) legacySound(export int) (*audio.Sound, string, error) {
@@ -40,34 +37,44 @@ func (p *Package) legacySound(export int) (*audio.Sound, string, error) {
 	return audio.Whole(stored.Data, stored.Extension()), "", nil
 }
 
-func (p *Package) join(chunks []media.Chunk) (whole []byte, err error) {
-	for i, chunk := range chunks {
+// join appends the chunks to whole.
+func (p *Package) join(whole []byte, chunks []media.Chunk) ([]byte, error) {
+	for _, chunk := range chunks {
 		data, err := p.payloads.Read(chunk.Data)
 		switch {
 		case err != nil:
 			return nil, err
 		case chunk.Size < 0 || chunk.Size > int64(len(data)):
-			return nil, fmt.Errorf("chunk %d claims %d bytes of sound, and has %d", i, chunk.Size, len(data))
+			return nil, fmt.Errorf("a chunk claims %d bytes of sound, and has %d", chunk.Size, len(data))
 		case int64(len(whole))+chunk.Size > limits.UnrealPayload:
 			return nil, fmt.Errorf("the sound is over the limit of %d bytes", limits.UnrealPayload)
-		case len(chunks) == 1:
-			return data[:chunk.Size], nil
+		case whole == nil: // most sounds have one chunk, and need no copy
+			whole = data[:chunk.Size:chunk.Size]
+		default:
+			whole = append(whole, data[:chunk.Size]...)
 		}
-		whole = append(whole, data[:chunk.Size]...)
 	}
 	return whole, nil
 }
 
-func openSound(data []byte, format string) (*audio.Sound, string, error) {
-	if len(data) == 0 {
-		return nil, format, mediaerr.ErrEmpty
+func (p *Package) openWave(wave *media.Wave) (*audio.Sound, error) {
+	first := min(len(wave.Chunks), 1)
+	data, err := p.join(nil, wave.Chunks[:first])
+	if err != nil {
+		return nil, err
 	}
 	extension := audio.Extension(data)
-	if extension == "" {
-		format = cmp.Or(format, "an unknown format")
-		return nil, format, mediaerr.Unsupportedf("a sound in %s", format)
+	switch {
+	case len(data) == 0:
+		return nil, mediaerr.ErrEmpty
+	case extension == "":
+		return nil, mediaerr.Unsupportedf("sound in %s", cmp.Or(wave.Format, "a format that is not known"))
 	}
-	return audio.Whole(data, extension), format, nil
+	data, err = p.join(data, wave.Chunks[first:])
+	if err == nil && extension == "wav" {
+		data, err = plainWAV(data)
+	}
+	return audio.Whole(data, extension), err
 }
 
 // Text reads an export of [KindText].

@@ -78,14 +78,13 @@ func (p *Package) imported(format string, s imported) (Texture, error) {
 		surface, err := s.decode(data)
 		return Picture{Surface: surface}, err
 	}
-	switch s.compression {
-	case uncompressed, storedAsPNG, storedAsJPEG, storedAsDelta:
-	default:
-		t.Format = s.compression
-		return t, mediaerr.Unsupportedf("a source picture that is compressed as %s", s.compression)
-	}
-	if s.data.Location == bulk.Absent {
+	switch {
+	case s.data.Location == bulk.Absent:
 		return t, mediaerr.ErrEmpty
+	case s.compression == uncompressed, s.compression == storedAsPNG, s.compression == storedAsJPEG:
+	case s.compression != storedAsDelta || !hasByteChannels(s.like.Format):
+		t.Format += " as " + s.compression
+		return t, mediaerr.Unsupportedf("a source picture in %s", t.Format)
 	}
 	if err := t.check(s.like.Format); err != nil {
 		return t, err
@@ -102,8 +101,12 @@ func (s imported) decode(data []byte) (texture.Surface, error) {
 	// Some editors leave the flag set on pixels that they could not compress.
 	case s.compression == storedAsPNG && (bytes.HasPrefix(data, []byte(pngMagic)) || surface.Check() != nil):
 		return decodePNG(data, surface.Format)
-	case s.compression == storedAsDelta && surface.Check() == nil:
-		undoDelta(surface)
+	case s.compression == storedAsDelta:
+		slice, size := surface, surface.Format.Size(surface.Width, surface.Height)
+		for i := 0; i < s.slices && slice.Check() == nil; i++ {
+			undoDelta(slice)
+			slice.Data = slice.Data[size:]
+		}
 	}
 	return stackSlices(surface, s.slices)
 }

@@ -54,6 +54,23 @@ func (p *Package) Texture(export int) (Texture, error) {
 	}
 }
 
+func cacheName(properties *prop.Value) string { return properties.Get("TextureFileCacheName").Words() }
+
+// Cached returns how many bytes of mips a UE3 texture keeps outside its package, and the name
+// of their file without ".tfc". The name is empty if they are in another package.
+func (p *Package) Cached(export int) (size int64, cache string) {
+	properties, data, err := decode[*media.Texture](p, export, nil)
+	if err != nil {
+		return 0, ""
+	}
+	for _, m := range data.Mips {
+		if m.Data.Location == bulk.InCache {
+			size += m.Data.Count
+		}
+	}
+	return size, cacheName(properties)
+}
+
 // check refuses a texture that its headers show to be unreadable.
 func (t Texture) check(format texture.Format) error {
 	if format == texture.Unknown {
@@ -81,7 +98,7 @@ func (p *Package) mipped(properties *prop.Value, data *media.Texture, isVolume b
 	}
 	for _, m := range data.Mips {
 		if m.Data.Location != bulk.Absent {
-			m.Data.Cache = properties.Get("TextureFileCacheName").Words()
+			m.Data.Cache = cacheName(properties)
 			l.mips = append(l.mips, m)
 		}
 	}

@@ -54,5 +54,8 @@ func (t Thumbnail) Surface() (texture.Surface, error) {
 	case bytes.HasPrefix(data, []byte(pngMagic)):
 		return decodePNG(data, texture.BGRA8)
 	}
-	return decodeJPEG(data)
+	// The editor gives its JPEG encoder BGRA pixels as RGBA, as it does its PNG encoder.
+	surface, err := decodeJPEG(data)
+	surface.Format = texture.BGRA8
+	return surface, err
 }

@@ -117,6 +117,9 @@ func (f *File) Verify(siblings ...string) (err error) {
 // chose its own extensions, and Name.int or Name.dll lies beside Name.u. The entries
 // of a container go by their names, since looking inside would decompress them all.
 func (f *File) IsPackage() bool {
+	if hasExtension(f.Path, ".tfc") { // its first compressed chunk starts with a package's magic
+		return false
+	}
 	return hasModernExtension(f.Path) || f.ref.in == nil && (f.identify() == filekind.UnrealPackage || hasExtension(f.Path, ".uzenasset"))
 }
 

@@ -92,7 +92,10 @@ type Export struct {
 	Offset, Size int64
 
 	pkg *Package
+	exportHandle
 }
+
+type exportHandle = object.Handle // for package export
 
 // Open maps the package at path, and the .uexp beside it if it has one.
 func Open(path string, options ...Option) (*Package, error) {
@@ -150,7 +153,7 @@ func packageOf(f *upk.File, mappings *usmap.Mappings) *Package {
 		e := &f.Exports[i]
 		p.Exports = append(p.Exports, Export{
 			Index: Index(i + 1), Name: e.Name.Text, Class: f.ClassName(wire.Index(i + 1)), Outer: Index(e.Outer), Super: Index(e.Super),
-			Flags: e.Flags, Offset: e.Offset, Size: e.Size, pkg: p,
+			Flags: e.Flags, Offset: e.Offset, Size: e.Size, pkg: p, exportHandle: object.NewHandle(f, mappings, i),
 		})
 	}
 	return p

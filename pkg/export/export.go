@@ -1,8 +1,8 @@
 // Package export turns the objects of a game into ordinary pictures, sounds and meshes.
 //
-// Wrap an object as an [Asset], with [Unity] or [UnityFile], and ask it for what
+// Wrap an object as an [Asset], with [Unity] or [Unreal], and ask it for what
 // its [Kind] says that it holds. Nothing is read until then. An Asset is safe for
-// concurrent use, for as long as its object's build is open.
+// concurrent use, for as long as its object's build or package is open.
 //
 // An error with the cause [errors.ErrUnsupported] means that the content is in a
 // format that this package does not decode. It says nothing against the file.
@@ -48,6 +48,8 @@ type Asset struct {
 	picture func() (texture.Surface, error)
 	sound   func() (*audio.Sound, error)
 	mesh    func() (*mesh.Mesh, error)
+
+	pictureAtHand func() (texture.Surface, error) // for AllowSmaller
 }
 
 // Kind says what the asset holds, going by its class alone.

@@ -19,6 +19,7 @@ func TestFailures(t *testing.T) {
 		"pkgdump review old",
 		"pkgdump extract a.pak -o out",
 		"pkgdump extract a.u -o out",
+		"pkgdump export a.u old -o out --json",
 	)
 }
 

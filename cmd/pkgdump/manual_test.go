@@ -8,4 +8,6 @@ import (
 
 func TestManual(t *testing.T) { clitest.Transcripts(t, "docs/pkgdump.md", "pkgdump") }
 
+func TestExportManual(t *testing.T) { clitest.Transcripts(t, "docs/unreal-export.md", "pkgdump") }
+
 func TestIoStoreManual(t *testing.T) { clitest.Transcripts(t, "docs/iostore.md", "pkgdump") }

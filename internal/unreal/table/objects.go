@@ -179,6 +179,14 @@ func (e *Export) IsDefaultObject(v *wire.Version) bool {
 	return e.LowFlags&0x200 != 0
 }
 
+// IsStandalone reports whether the object is an asset of its own, and not a part of one (RF_Standalone).
+func (e *Export) IsStandalone(v *wire.Version) bool {
+	if v.Has(wire.Engine4) {
+		return e.Flags&0x2 != 0
+	}
+	return e.Flags&0x80000 != 0
+}
+
 // Row is an entry of any table.
 type Row[T any] interface {
 	*T

@@ -124,6 +124,7 @@ func (x *exporter) items(inputs []search.Input) iter.Seq[extract.Item] {
 type opened struct {
 	*outcome.Package
 	content *content.Package // nil if no export is wanted
+	others  []string         // the class of each asset that has no kind of file
 }
 
 func (x *exporter) close(p *opened) {
@@ -147,7 +148,7 @@ func (x *exporter) tasksOf(in search.Input) []task {
 	tasks := slices.Concat(x.exportTasks(p), x.thumbnailTasks(p))
 	x.open.Store(p, nil)
 	return append(tasks, notice(func() {
-		x.report.run.Report(p.Package)
+		x.report.opened(p)
 		x.close(p)
 	}))
 }
@@ -155,8 +156,12 @@ func (x *exporter) tasksOf(in search.Input) []task {
 func (x *exporter) exportTasks(p *opened) (tasks []task) {
 	for i := range p.Exports {
 		kind, index := content.KindOf(p.File, i), wire.Index(i+1)
-		if kind != content.KindNone && x.wants(p.ClassName(index)) {
-			s := subject{input: p.Input, class: p.ClassName(index), object: p.Path(index), modern: p.Has(wire.Engine4)}
+		switch class := p.ClassName(index); {
+		case !x.wants(class):
+		case kind == content.KindNone && p.Exports[i].IsStandalone(&p.Version) && class != "MetaData":
+			p.others = append(p.others, class)
+		case kind != content.KindNone:
+			s := subject{input: p.Input, class: class, object: p.Path(index), modern: p.Has(wire.Engine4)}
 			tasks = append(tasks, x.task(s, func() (output, error) { return x.convert(p.content, kind, i) }))
 		}
 	}
@@ -206,6 +211,9 @@ func (x *exporter) fileName(s subject, ext string) string {
 	}
 	if x.alone {
 		return content.FileName(s.object, ext)
+	}
+	if s.modern { // the objects within the main asset need not repeat its name
+		s.object = strings.TrimPrefix(s.object, path.Base(stem)+".")
 	}
 	return stem + "/" + content.FileName(s.object, ext)
 }

@@ -60,14 +60,21 @@ type report struct {
 	reporter    status.Reporter
 	hasMappings bool
 
-	incomplete exported.Counts
-	unmapped   bool
+	incomplete, others exported.Counts
+	unmapped           bool
 }
 
 func newReport(w io.Writer, o Options, r status.Reporter) *report {
 	return &report{
 		Ledger: exported.NewLedger(w, o.JSON, r), run: outcome.New(r), reporter: r,
-		hasMappings: o.Mappings != nil, incomplete: exported.Counts{},
+		hasMappings: o.Mappings != nil, incomplete: exported.Counts{}, others: exported.Counts{},
+	}
+}
+
+func (r *report) opened(p *opened) {
+	r.run.Report(p.Package)
+	for _, class := range p.others {
+		r.others[class]++
 	}
 }
 
@@ -104,6 +111,9 @@ func (r *report) skipped(s subject, err error) {
 }
 
 func (r *report) remarks() {
+	if len(r.others) > 0 {
+		r.reporter.Notef("passed over assets that are not converted: %s", r.others)
+	}
 	if r.unmapped {
 		r.reporter.Notef("tables with unversioned properties need the game's mappings: name a .usmap file with --usmap")
 	}

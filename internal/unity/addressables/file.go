@@ -3,6 +3,7 @@ package addressables
 import (
 	"bufio"
 	"io"
+	"path/filepath"
 	"strconv"
 	"strings"
 
@@ -66,6 +67,17 @@ func (f *File) IsPlainCatalog() bool {
 		return err
 	})
 	return format != ""
+}
+
+// IsCatalog is [File.IsPlainCatalog] for a file on disk.
+func IsCatalog(path string) bool { return (&File{Path: path}).IsPlainCatalog() }
+
+// BuildAt lets a JSON or binary catalog stand for its folder. It returns any other path as it is.
+func BuildAt(path string) string {
+	if IsCatalog(path) {
+		return filepath.Dir(path)
+	}
+	return path
 }
 
 // Size returns the file's size, or 0 if it cannot be opened.

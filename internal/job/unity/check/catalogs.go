@@ -13,15 +13,7 @@ import (
 	"github.com/assetlens/assetlens/internal/unity/addressables"
 )
 
-func isCatalog(in input.Path) bool { return (&addressables.File{Path: in.Path}).IsPlainCatalog() }
-
-// folderOfCatalog lets a catalog stand for its folder. It returns any other path as it is.
-func folderOfCatalog(path string) string {
-	if isCatalog(input.Path{Path: path}) {
-		return filepath.Dir(path)
-	}
-	return path
-}
+func isCatalog(in input.Path) bool { return addressables.IsCatalog(in.Path) }
 
 // checkCatalogs tests the bundles that the content's catalogs and manifests list. For
 // one bundle, the catalogs are those beside and above it. It reports whether there are any.

@@ -16,6 +16,7 @@ import (
 	"github.com/assetlens/assetlens/internal/base/status"
 	"github.com/assetlens/assetlens/internal/base/textfmt"
 	"github.com/assetlens/assetlens/internal/job/unity/inputs"
+	"github.com/assetlens/assetlens/internal/unity/addressables"
 	"github.com/assetlens/assetlens/internal/unity/locate"
 	"github.com/assetlens/assetlens/internal/unity/typesource"
 	"github.com/assetlens/assetlens/pkg/assets"
@@ -100,7 +101,7 @@ type findings struct {
 // Run compares content with a player. It fails only if a side cannot be read at all.
 // The reporter hears of progress only; [Report.Tell] gives it the outcome.
 func Run(ctx context.Context, options Options, r status.Reporter) (*Report, error) {
-	options.Content = folderOfCatalog(typesource.ProjectCode(options.Content))
+	options.Content = addressables.BuildAt(typesource.ProjectCode(options.Content))
 	if options.Player != "" {
 		options.Player = typesource.ProjectCode(options.Player)
 	}

@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"github.com/assetlens/assetlens/internal/base/diff"
-	"github.com/assetlens/assetlens/internal/job/unity/scan"
 	"github.com/assetlens/assetlens/internal/unity/addressables"
 )
 
@@ -23,13 +22,6 @@ type catalogs struct {
 
 // namedCatalog stands for the name of a catalog that is a side by itself.
 const namedCatalog = "catalog"
-
-func isCatalog(root string) bool { return (&addressables.File{Path: root}).IsPlainCatalog() }
-
-// holdsCatalog reports whether a side that has no bundles is still worth comparing.
-func holdsCatalog(inputs []scan.Input) bool {
-	return slices.ContainsFunc(inputs, func(in scan.Input) bool { return isCatalog(in.Path.Path) })
-}
 
 func (r *run) compareCatalogs(oldRoot, newRoot string) (result catalogs, err error) {
 	var builds both[*addressables.Build]
@@ -91,7 +83,19 @@ func pairCatalogs(olds, news []*addressables.Found) []both[*addressables.Found] 
 			return fmt.Sprint(c.Format == addressables.Manifest, key(c.File.Rel)), true
 		})
 	}
-	return couples(p, olds, news)
+	pairs, latest := couples(p, olds, news), map[string]*addressables.Found{}
+	for _, c := range olds {
+		if c.Format != addressables.Manifest {
+			latest[path.Dir(c.File.Rel)] = c
+		}
+	}
+	for i, pair := range pairs {
+		// A server keeps its old catalogs, so one that was added succeeds the last by name.
+		if pair.old == nil && pair.new.Format != addressables.Manifest {
+			pairs[i].old = latest[path.Dir(pair.new.File.Rel)]
+		}
+	}
+	return pairs
 }
 
 // writeCatalogs writes the changed entries, and in JSON the download too.

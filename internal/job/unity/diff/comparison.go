@@ -22,6 +22,7 @@ type comparison struct {
 
 	reordered bool // some file stores its objects in another order
 	repointed bool // see finding
+	cause     cause
 
 	out      *parallel.Buffer
 	printer  printer
@@ -251,6 +252,7 @@ func (c *comparison) compareObjects(objects *objectComparer, pairs []both[*asset
 	for findings, err := range parallel.Map(c.options.JobsFor(len(pairs)), slices.Chunk(pairs, scan.BatchSize), work) {
 		for _, f := range findings {
 			c.count(f)
+			c.cause.count(f)
 			c.addProblem(f.err)
 			c.repointed = c.repointed || f.repointed
 			seen.count(f)

@@ -19,6 +19,7 @@ import (
 	"github.com/assetlens/assetlens/internal/base/textfmt"
 	"github.com/assetlens/assetlens/internal/job/tally"
 	"github.com/assetlens/assetlens/internal/job/unity/scan"
+	"github.com/assetlens/assetlens/internal/unity/addressables"
 )
 
 // Options say how builds are read and how their differences are shown.
@@ -66,6 +67,7 @@ type run struct {
 	links    links
 	scripts  both[*scriptFinder]
 	catalogs catalogs
+	causes   map[string]cause // by the path of the new input
 }
 
 func (r *run) compare(w io.Writer, oldRoot, newRoot string) (Result, error) {
@@ -91,13 +93,14 @@ func (r *run) compare(w io.Writer, oldRoot, newRoot string) (Result, error) {
 	if r.catalogs, err = r.compareCatalogs(oldRoot, newRoot); err != nil {
 		return Result{}, err
 	}
-	total.download = r.catalogs.download
+	total.download, r.causes = r.catalogs.download, map[string]cause{}
 	troubles := tally.New(r.reporter)
 	err = parallel.Stream(w, r.options.Jobs, slices.Values(pairs), func(p *inputPair, out *parallel.Buffer) error {
 		c := &comparison{run: r, inputPair: p, out: out, printer: r.printer()}
 		err := c.compareInputs()
 		out.After(func() {
 			total.add(c.totals)
+			c.noteCause()
 			for _, problem := range c.problems {
 				troubles.Damaged(cmp.Or(p.new, p.old).Path.Path, problem)
 			}
@@ -111,6 +114,9 @@ func (r *run) compare(w io.Writer, oldRoot, newRoot string) (Result, error) {
 	if total.Differs {
 		r.reporter.Found()
 	}
+	if total.Differs && total.download != nil {
+		r.explain(total.download)
+	}
 	if err := r.writeCatalogs(w, r.catalogs, total.Differs); err != nil {
 		return total.Result, err
 	}
@@ -123,7 +129,7 @@ func listBoth(oldRoot, newRoot string) (both[[]scan.Input], error) {
 	news, newErr := list(newRoot)
 	err := cmp.Or(oldErr, newErr)
 	// One side may be an empty folder, as before a first build.
-	if err == nil && scan.RequireUnity(oldRoot, olds) != nil && !holdsCatalog(olds) && !holdsCatalog(news) {
+	if err == nil && scan.RequireUnity(oldRoot, olds) != nil && !scan.HoldsCatalog(olds) && !scan.HoldsCatalog(news) {
 		err = scan.RequireUnity(newRoot, news)
 	}
 	return both[[]scan.Input]{olds, news}, err
@@ -139,7 +145,7 @@ func list(root string) ([]scan.Input, error) {
 	if err != nil || len(inputs) != 1 || inputs[0].Path.Path != root {
 		return inputs, err
 	}
-	if isCatalog(root) {
+	if addressables.IsCatalog(root) {
 		// It is compared like one in a folder, and pairs with a catalog of any name.
 		inputs[0].Named, inputs[0].Rel = false, namedCatalog
 		return inputs, nil

@@ -60,6 +60,8 @@ type finding struct {
 	repointed  bool // its pointers have other numbers for the same targets
 	typeName   string
 	growth     int64
+	object     *assets.Object // the new one, unless it was removed
+	size       int64          // of the new one
 	output     output
 
 	withoutTree, withoutStream bool
@@ -107,7 +109,8 @@ func (c *worker) whole(o both[*assets.Object], f *finding, listed bool) {
 
 // measure notes what the summary needs of an object that is not as it was.
 func (f *finding) measure(o both[*assets.Object]) {
-	f.op, f.typeName, f.growth = presence(o), cmp.Or(o.new, o.old).TypeName(), totalSize(o.new)-totalSize(o.old)
+	f.op, f.object, f.size = presence(o), cmp.Or(o.new, o.old), totalSize(o.new)
+	f.typeName, f.growth = f.object.TypeName(), f.size-totalSize(o.old)
 }
 
 // differ reports whether the values of two objects differ. It tries the cheap ways to tell first.

@@ -14,6 +14,7 @@ import (
 	"github.com/assetlens/assetlens/internal/files/filekind"
 	"github.com/assetlens/assetlens/internal/files/input"
 	"github.com/assetlens/assetlens/internal/files/stamp"
+	"github.com/assetlens/assetlens/internal/unity/addressables"
 	"github.com/assetlens/assetlens/internal/unity/locate"
 )
 
@@ -77,6 +78,11 @@ func group(files []input.Path) []Input {
 
 // Paths returns the file's path and those of its streams.
 func (in Input) Paths() []string { return append([]string{in.Path.Path}, in.Streams...) }
+
+// HoldsCatalog reports whether inputs that may have no bundles are still worth reading.
+func HoldsCatalog(inputs []Input) bool {
+	return slices.ContainsFunc(inputs, func(in Input) bool { return addressables.IsCatalog(in.Path.Path) })
+}
 
 // TotalSize returns the bytes that inputs take on disk.
 func TotalSize(inputs []Input) (size int64) {

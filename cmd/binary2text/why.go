@@ -13,11 +13,13 @@ func whyCommand() cli.Command {
 		Args:    "DATABASE NAME",
 		Summary: "Show the references that pull an object into a build",
 		Details: `DATABASE comes from binary2text index. NAME is an object's name, asset path or
-ID; case does not count, and * and ? are wildcards. Each chain is the shortest
-from one asset, resource, scene or player setting.`,
+ID, or an Addressables address, GUID or label; case does not count, and * and ?
+are wildcards. Each chain is the shortest from one asset, resource, scene or
+player setting. An address or label also gets the bundles that it loads.`,
 		Examples: []string{
 			"binary2text why build.db wood_albedo",
 			"binary2text why build.db 'rock*' --type Mesh --json",
+			"binary2text why build.db label:tutorial",
 			"binary2text why build.db -4850512016903265157  # an ID, with or without its #",
 		},
 		Setup: setupWhy,

@@ -37,13 +37,18 @@ func Why(ctx context.Context, w io.Writer, path string, q Question, r status.Rep
 }
 
 func (db *DB) explain(w io.Writer, q Question) error {
-	targets, err := db.find(q.Name, q.Type)
-	if err != nil {
+	keys, keyed := db.findKeys(q.Name)
+	targets, err := db.find(q.Name, q.Type, keyed)
+	// A scene has no object to find, nor has an asset whose bundle is elsewhere.
+	if db.err != nil || err != nil && (len(keys) == 0 || q.Type != "") {
 		return err
 	}
 	g, limit := db.graph(q.Rules), shown
 	if q.All || q.JSON {
 		limit = math.MaxInt
+	}
+	if err := db.writeKeys(w, q, keys, limit); err != nil {
+		return err
 	}
 	for i, target := range targets {
 		if i == limit {
@@ -54,7 +59,7 @@ func (db *DB) explain(w io.Writer, q Question) error {
 		if q.JSON {
 			err = writeChainsJSON(w, target, chains)
 		} else {
-			_, err = io.WriteString(w, strings.Repeat("\n", min(i, 1))+chainsText(q.Colour, target, chains, more))
+			_, err = io.WriteString(w, strings.Repeat("\n", min(i+len(keys), 1))+chainsText(q.Colour, target, chains, more))
 		}
 		if err := cmp.Or(db.err, err); err != nil {
 			return err
@@ -81,7 +86,7 @@ func chainsText(colour textfmt.Colour, target Match, chains []Chain, more bool) 
 	var text strings.Builder
 	fmt.Fprintf(&text, "%s, %s, in %s\n", colour.Bold(target.label()), textfmt.Size(target.Size), textfmt.Safe(target.Container))
 	for _, chain := range chains {
-		fmt.Fprintf(&text, "  %s\n", colour.Green(textfmt.Safe(chain.heading())))
+		fmt.Fprintf(&text, "  %s\n", colour.Green(textfmt.Safe(chain.heading()+chain.keysText())))
 		if len(chain.Steps) == 1 {
 			continue
 		}

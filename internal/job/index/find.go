@@ -13,15 +13,15 @@ import (
 )
 
 // find returns the objects, largest first, whose name or asset path matches a
-// [glob.Pattern], or whose path ID it is. A typeName that is not empty narrows them.
-func (db *DB) find(wanted, typeName string) ([]Match, error) {
+// [glob.Pattern], whose path ID it is, or whose row is in keyed. A typeName that is not empty narrows them.
+func (db *DB) find(wanted, typeName string, keyed []int64) ([]Match, error) {
 	// Paths are stored with forward slashes, however the user types them.
 	paths, pathErr := glob.Compile(strings.ReplaceAll(wanted, `\`, "/"))
 	names, err := glob.Compile(wanted)
 	if err != nil {
 		return nil, err
 	}
-	q := search{wanted: wanted, name: names.Match, path: func(name string) bool {
+	q := search{wanted: wanted, keyed: keyed, name: names.Match, path: func(name string) bool {
 		return pathErr == nil && (paths.Match(name) || paths.Match(path.Base(name)))
 	}}
 	var objects []Match
@@ -33,6 +33,8 @@ func (db *DB) find(wanted, typeName string) ([]Match, error) {
 		noun, keys := "object", "name, asset path or ID"
 		if db.engine.Packages {
 			noun, keys = "asset", "name or path"
+		} else if db.hasCatalogs() {
+			keys = "name, address, label, asset path or ID"
 		}
 		err = fmt.Errorf("%s: no %s has the %s %q%s", db.path, cmp.Or(typeName, noun), keys, wanted, db.hint(q, typeName))
 	}
@@ -44,6 +46,7 @@ func (db *DB) find(wanted, typeName string) ([]Match, error) {
 type search struct {
 	wanted     string
 	name, path func(string) bool
+	keyed      []int64
 }
 
 const ofType = " FROM objects CROSS JOIN types ON types.id = type WHERE (?1 = '' OR types.name = ?1 COLLATE NOCASE)"
@@ -55,6 +58,9 @@ const packagesQuery = `SELECT objects.id, file.name, path FROM serialized_files 
 // matches returns the rows of the objects that a search finds.
 func (db *DB) matches(q search, typeName string) (rows []int64) {
 	assets := map[int64]bool{}
+	for _, row := range q.keyed {
+		assets[row] = true
+	}
 	for row := range db.rows("SELECT object, name FROM assets") {
 		if q.path(row.ColumnText(1)) {
 			assets[row.ColumnInt64(0)] = true
@@ -89,6 +95,9 @@ func (db *DB) hint(q search, typeName string) string {
 		if q.path(scene) || q.path(strings.TrimSuffix(scene, ".unity")) {
 			return fmt.Sprintf(" (%q is a scene, where chains start)", scene)
 		}
+	}
+	if hint := db.keyHint(q.wanted); hint != "" {
+		return hint
 	}
 	stem := strings.TrimSuffix(path.Base(q.wanted), path.Ext(q.wanted))
 	const shortestStem = 3

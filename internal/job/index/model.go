@@ -20,6 +20,8 @@ type Build struct {
 	// Linker is given all files, and returns how to find the one that an external
 	// names. The result is a row of files, 0 for none, or [Unchecked].
 	Linker func(files []FileRow) func(key string, from FileRow) int64
+	// Catalogs, if set, reads those of the whole build.
+	Catalogs func(ctx context.Context) ([]Catalog, error)
 	// The names of the numbers in [Texture] and [Audio]. Each may be nil.
 	TextureFormats, AudioFormats, AudioLoadTypes iter.Seq2[int64, string]
 	// Jobs is how many inputs are read at once. Zero means one for each core.

@@ -34,11 +34,17 @@ func (db *DB) createSchema(b Build) {
 
 // upgradeSchema turns schema 1 into schema 2, and leaves alone what a user has added.
 func (db *DB) upgradeSchema() {
-	for _, name := range db.texts("SELECT name FROM sqlite_schema WHERE lower(name) IN ('index_properties', 'equal_objects', 'object_contents')") {
-		db.fail(fmt.Errorf("this version needs the name %s, which something of yours has; rename that first", name))
+	for _, name := range []string{"index_properties", "equal_objects", "object_contents"} {
+		db.requireFreeName(name)
 	}
 	db.script(withPrettySizes(schema2) + fmt.Sprintf("PRAGMA user_version = %d", SchemaVersion))
 	db.setProperty(commandProperty, db.engine.Command)
+}
+
+func (db *DB) requireFreeName(name string) {
+	for _, taken := range db.texts("SELECT name FROM sqlite_schema WHERE lower(name) = ?", name) {
+		db.fail(fmt.Errorf("this version needs the name %s, which something of yours has; rename that first", taken))
+	}
 }
 
 func withPrettySizes(sql string) string {

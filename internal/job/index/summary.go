@@ -31,6 +31,7 @@ func (db *DB) summarise(written, more, remedy string, r status.Reporter) error {
 	if db.engine.Packages {
 		noun = "asset"
 	}
+	more = db.addressCount() + more
 	r.Notef("%s: %s, %s%s", written, textfmt.Count(objects, noun), textfmt.Count(references, "reference"), more)
 	if withoutTrees > 0 {
 		r.Notef("%s; %s", db.engine.Undecoded(withoutTrees).Run, remedy)
@@ -125,6 +126,7 @@ func (db *DB) report(page Page, open func() (Build, error)) (*report.Build, erro
 		}
 		b.Tables = append(b.Tables, table.Table)
 	}
+	b.Tables = append(b.Tables, db.keyTables()...)
 	for row := range db.rows(problemsQuery) {
 		b.Totals.Problems++
 		if len(b.Problems) < report.MaxRows {

@@ -180,6 +180,7 @@ func (u *update) apply(db *DB, r status.Reporter) {
 	db.resolveExternals(u.Build)
 	db.script(indexes)
 	db.findEqualObjects()
+	db.storeCatalogs(u.Build)
 	db.script("COMMIT")
 }
 

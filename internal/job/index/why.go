@@ -27,14 +27,16 @@ type Step struct {
 // Chain is a shortest path of references from a root to an object.
 type Chain struct {
 	root
-	Steps []Step `json:"steps"` // the last is the object itself
+	Labels []string `json:"labels,omitempty"` // of the root's address
+	Steps  []Step   `json:"steps"`            // the last is the object itself
 }
 
 type root struct {
 	// Kind is asset, resource, scene or settings, or for packages map or root; or unreferenced, for the far
 	// end of a chain to an object that no root leads to.
-	Kind string `json:"rootKind"`
-	Root string `json:"root"`
+	Kind    string `json:"rootKind"`
+	Root    string `json:"root"`
+	Address string `json:"address,omitempty"`
 }
 
 // Rules are what an engine adds to the search for roots. The zero value adds nothing.
@@ -53,12 +55,13 @@ type graph struct {
 	assets   map[int64][]root // by object
 	scenes   map[int64]string // by file
 	settings map[int64]bool   // by file
+	catalogs bool
 }
 
 func (db *DB) graph(rules Rules) graph {
-	g := graph{db, rules, map[int64][]root{}, map[int64]string{}, map[int64]bool{}}
+	g := graph{db, rules, map[int64][]root{}, map[int64]string{}, map[int64]bool{}, db.hasCatalogs()}
 	for row := range db.rows("SELECT object, kind, name FROM assets ORDER BY name") {
-		g.assets[row.ColumnInt64(0)] = append(g.assets[row.ColumnInt64(0)], root{row.ColumnText(1), row.ColumnText(2)})
+		g.assets[row.ColumnInt64(0)] = append(g.assets[row.ColumnInt64(0)], root{Kind: row.ColumnText(1), Root: row.ColumnText(2)})
 	}
 	for row := range db.rows("SELECT id, name FROM scene_view") {
 		g.scenes[row.ColumnInt64(0)] = row.ColumnText(1)
@@ -86,13 +89,15 @@ func (g graph) why(target Match, limit int) (chains []Chain, more bool) {
 	for queue := []*link{{row: target.row, file: target.file}}; len(queue) > 0 && g.err == nil; queue = queue[1:] {
 		last = queue[0]
 		for _, r := range g.rootsOf(last) {
-			if found[r] {
+			chain := g.chainFrom(r, last.file)
+			if found[chain.root] {
 				continue
 			}
 			if len(chains) == limit {
 				return chains, true
 			}
-			found[r], chains = true, append(chains, Chain{r, g.steps(last)})
+			chain.Steps = g.steps(last)
+			found[chain.root], chains = true, append(chains, chain)
 		}
 		for _, referrer := range g.referrers(last) {
 			if !met[referrer.row] {
@@ -101,18 +106,28 @@ func (g graph) why(target Match, limit int) (chains []Chain, more bool) {
 		}
 	}
 	if len(chains) == 0 {
-		chains = append(chains, Chain{root{Kind: "unreferenced"}, g.steps(last)})
+		chains = append(chains, Chain{root: root{Kind: "unreferenced"}, Steps: g.steps(last)})
 	}
 	return chains, false
+}
+
+// chainFrom returns a chain without steps. Its address tells apart roots of several bundles that have one name, such as 0.
+func (g graph) chainFrom(r root, file int64) Chain {
+	if !g.catalogs {
+		return Chain{root: r}
+	}
+	var row int64
+	r.Address, row = g.addressOf(r, file)
+	return Chain{root: r, Labels: g.labelsOf(row)}
 }
 
 func (g graph) rootsOf(l *link) []root {
 	roots := slices.Clip(g.assets[l.row])
 	if name, isScene := g.scenes[l.file]; isScene {
-		return append(roots, root{"scene", name})
+		return append(roots, root{Kind: "scene", Root: name})
 	}
 	if g.settings[l.file] {
-		return append(roots, root{"settings", g.object(l.row).Type})
+		return append(roots, root{Kind: "settings", Root: g.object(l.row).Type})
 	}
 	return roots
 }

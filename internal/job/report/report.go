@@ -66,10 +66,11 @@ type Column struct {
 // Style says how the cells of a column look. The zero value is plain text.
 type Style string
 
-// The cells of Number and Bar are decimal integers. A Bar is a size, and the largest comes first.
+// The cells of Number, Size and Bar are decimal integers. A Size may be empty. A Bar is a size, and the largest comes first.
 const (
 	Dim    Style = "dim"
 	Number Style = "number"
+	Size   Style = "size"
 	Bar    Style = "bar"
 )
 

@@ -172,8 +172,8 @@ func TestPackagesThumbnailsAndFurtherTables(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	unused := Table{Title: "Unused", Note: hostile, Figure: true, Columns: []Column{{"Name", ""}, {"Size", Bar}}}
-	unused.Add([]string{hostile, "2048"})
+	unused := Table{Title: "Unused", Note: hostile, Figure: true, Columns: []Column{{"Name", ""}, {"Uses", Size}, {"Unknown", Size}, {"Size", Bar}}}
+	unused.Add([]string{hostile, "3072", "", "2048"})
 	b := &Build{
 		Packages: true, Sizes: "Sizes are uncompressed.", Types: []string{"Texture2D"}, Tables: []Table{unused, {Title: "Empty"}},
 		Containers: []Container{{"a.pak", "pak", 100, ""}},
@@ -204,7 +204,7 @@ func TestPackagesThumbnailsAndFurtherTables(t *testing.T) {
 Everything|/Game/Art/Wood|5.0 KiB in 2 assets T_Oak|T_Ash
 true
 1 Largest assets3|Duplicates1|Broken references0|Files on disk1|Unused1
-NAME NAME|2.0 KiB`, "NAME", hostile)
+NAME NAME|3.0 KiB||2.0 KiB`, "NAME", hostile)
 	if got != want {
 		t.Errorf("got:\n%s\nwant:\n%s", got, want)
 	}

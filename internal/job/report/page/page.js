@@ -199,7 +199,7 @@ const TABLES = {
 // addTables adds those of the build's own tables that have rows.
 function addTables() {
   for (const {title, note, columns, rows, count} of build.tables.filter(table => table.count > 0)) {
-    const cell = (style, n) => ({bar: row => Number(row[n]), number: row => number(Number(row[n]))})[style] ?? (row => row[n]);
+    const cell = (style, n) => ({bar: row => Number(row[n]), number: row => number(Number(row[n])), size: row => row[n] && bytes(Number(row[n]))})[style] ?? (row => row[n]);
     TABLES[title] = {
       note, rows: () => searched(rows), omitted: () => count - rows.length,
       columns: columns.map(({heading, style}, n) => [heading, style, cell(style, n)]),

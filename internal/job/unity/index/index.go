@@ -18,6 +18,7 @@ import (
 	"github.com/assetlens/assetlens/internal/job/index"
 	"github.com/assetlens/assetlens/internal/job/report"
 	"github.com/assetlens/assetlens/internal/job/unity/scan"
+	"github.com/assetlens/assetlens/internal/unity/addressables"
 	"github.com/assetlens/assetlens/internal/unity/classid"
 	"github.com/assetlens/assetlens/internal/unity/gfxformat"
 	"github.com/assetlens/assetlens/internal/unity/locate"
@@ -75,6 +76,7 @@ func Why(ctx context.Context, w io.Writer, path string, q Question, r status.Rep
 
 // build lists the inputs at root, without the output, which may lie among them.
 func (o Options) build(root, output string) (index.Build, error) {
+	root = addressables.BuildAt(root)
 	inputs, err := scan.List(root)
 	if err != nil {
 		return index.Build{}, err
@@ -85,8 +87,9 @@ func (o Options) build(root, output string) (index.Build, error) {
 	}
 	b := index.Build{
 		Engine: engine(), Source: root, Pictures: func(i int) index.Pictures { return o.pictures(inputs[i]) },
-		Read:   func(ctx context.Context, i int) *index.Container { return read(ctx, inputs[i], o.Options) },
-		Shared: o.sharedStamp(inputs), Linker: linker, Jobs: o.Jobs, TextureFormats: textureFormats,
+		Read:     func(ctx context.Context, i int) *index.Container { return read(ctx, inputs[i], o.Options) },
+		Catalogs: func(ctx context.Context) ([]index.Catalog, error) { return catalogs(ctx, root) },
+		Shared:   o.sharedStamp(inputs), Linker: linker, Jobs: o.Jobs, TextureFormats: textureFormats,
 		// The engine's AudioCompressionFormat and AudioClipLoadType.
 		AudioFormats:   numbered("PCM", "Vorbis", "ADPCM", "MP3", "PSMVAG", "HEVAG", "XMA", "AAC", "GCADPCM", "ATRAC9"),
 		AudioLoadTypes: numbered("Decompress on Load", "Compressed in Memory", "Streaming"),
@@ -99,7 +102,10 @@ func (o Options) build(root, output string) (index.Build, error) {
 
 func (o Options) requireReadable(root string, inputs []scan.Input) error {
 	if len(inputs) != 1 || !inputs[0].Named {
-		return scan.RequireUnity(root, inputs)
+		if err := scan.RequireUnity(root, inputs); err != nil && !scan.HoldsCatalog(inputs) {
+			return err
+		}
+		return nil
 	}
 	opened := inputs[0].Open(o.Open)
 	defer opened.Close()

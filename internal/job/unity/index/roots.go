@@ -21,7 +21,7 @@ func bundleRoots(v typetree.Value) index.Roots {
 		name := text(pair, "first")
 		if target, _ := pair.Field("second.asset").Pointer(); !target.IsNull() {
 			roots = append(roots, index.Root{Kind: "asset", Name: name, Target: index.Pointer(target)})
-		} else if scene, ok := strings.CutSuffix(path.Base(name), ".unity"); ok {
+		} else if scene, ok := strings.CutSuffix(path.Base(name), ".unity"); ok || sceneFiles[name] != "" {
 			roots = append(roots, index.Root{Kind: "scene", Name: name, Scene: external(cmp.Or(sceneFiles[name], "BuildPlayer-"+scene))})
 		}
 	}

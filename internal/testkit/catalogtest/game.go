@@ -140,19 +140,46 @@ func WriteManifest(path string, names ...string) error {
 	return gamegen.WriteBundle(path, bundle.LZ4, file)
 }
 
+// WriteLarge writes a server's folder with the bundles of [Large], and the catalog that format makes of
+// them. Each address is an object that points at a shared one. A later release changes one bundle in ten.
+func WriteLarge(folder string, n, release int, format func([]Location) []byte) error {
+	locations := Large(n)
+	bundles, addresses := locations[:len(locations)-n], locations[len(locations)-n:]
+	for i, b := range bundles {
+		file, contents := &gamegen.File{Name: fmt.Sprint("CAB-", i)}, gamegen.AssetBundle{Container: map[string]gamegen.AssetInfo{}}
+		file.Add(2, gamegen.TextAsset{Name: "notes", Text: fmt.Sprint(release * max(i%10-8, 0))})
+		for j := 10 * (i - sharedBundles); j >= 0 && j < min(n, 10*(i-sharedBundles+1)); j++ {
+			prop := gamegen.GameObject{Name: fmt.Sprint("Prop", j), Components: []gamegen.Pointer{file.External("archive:/CAB-0/CAB-0", 2)}}
+			contents.Container[addresses[j].ID] = gamegen.AssetInfo{Asset: file.Add(int64(3+j), prop)}
+		}
+		file.Add(1, contents)
+		path := filepath.Join(folder, b.Keys[0])
+		err := gamegen.WriteBundle(path, bundle.LZ4, file)
+		if err == nil {
+			b.Options.CRC, b.Options.Size, err = Measure(path)
+		}
+		if err != nil {
+			return err
+		}
+		b.Options.Hash = guid(fmt.Sprint(i, b.Options.CRC))
+	}
+	return os.WriteFile(filepath.Join(folder, "catalog"), format(locations), 0o666)
+}
+
+const sharedBundles = 3
+
 // Large returns the locations of a game of n addresses. Every ten have a bundle,
 // which needs three shared ones, and every hundred a label.
 func Large(n int) []Location {
-	const shared = 3
 	var locations []Location
-	for i := range shared + (n+9)/10 {
+	for i := range sharedBundles + (n+9)/10 {
 		hash := guid(fmt.Sprint("bundle", i))
 		locations = append(locations, Bundle(Remote, fmt.Sprintf("group%d_assets_%s.bundle", i, hash), Options{hash, uint32(i + 1), hash, 1 << 20}))
 	}
 	for i := range n {
 		path := fmt.Sprintf("Assets/Props/Set%d/Prop%d.prefab", i/50, i)
 		locations = append(locations, Location{
-			Keys: []string{path, guid(path), fmt.Sprint("level", i/100)}, ID: path, Type: "UnityEngine.GameObject", Needs: []int{shared + i/10, 0, 1, 2},
+			Keys: []string{path, guid(path), fmt.Sprint("level", i/100)}, ID: path, Type: "UnityEngine.GameObject", Needs: []int{sharedBundles + i/10, 0, 1, 2},
 		})
 	}
 	return locations

@@ -4,44 +4,16 @@ package typesource
 
 import (
 	"path/filepath"
-	"runtime"
-	"runtime/metrics"
 	"strings"
-	"syscall"
 	"testing"
 	"time"
 
 	"github.com/assetlens/assetlens/internal/testkit/il2cpptest"
+	"github.com/assetlens/assetlens/internal/testkit/measure"
 	"github.com/assetlens/assetlens/internal/testkit/playertest"
 	"github.com/assetlens/assetlens/internal/unity/unityver"
 	"github.com/assetlens/assetlens/pkg/typetree"
 )
-
-// cpuTime is steadier than the clock on a busy machine, and counts the collector's threads.
-func cpuTime() time.Duration {
-	var usage syscall.Rusage
-	_ = syscall.Getrusage(syscall.RUSAGE_SELF, &usage) // it fails only for a wrong argument
-	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
-}
-
-// peakHeap returns the most heap that is in use at any millisecond while run runs, garbage included.
-func peakHeap(run func()) (peak uint64) {
-	done, sample := make(chan struct{}), []metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}}
-	runtime.GC()
-	go func() {
-		defer close(done)
-		run()
-	}()
-	for tick := time.Tick(time.Millisecond); ; {
-		metrics.Read(sample)
-		peak = max(peak, sample[0].Value.Uint64())
-		select {
-		case <-done:
-			return peak
-		case <-tick:
-		}
-	}
-}
 
 // BenchmarkIL2CPPScale opens a player of 10,000 classes beside a 20 MB binary, and
 // one of ten times both. It lays out one script, or all of them.
@@ -72,12 +44,12 @@ func compareSizes(b *testing.B, folders [2]string, work func(Code) bool) {
 	var peak uint64
 	for b.Loop() {
 		for i, folder := range folders {
-			peak = max(peak, peakHeap(func() {
-				start := cpuTime()
+			peak = max(peak, measure.PeakHeap(func() {
+				start := measure.CPUTime()
 				if code := new(Set).CodeNear(folder); code.Err != nil || !work(code) {
 					b.Errorf("%s: %s", folder, outcome(code))
 				}
-				took[i] += cpuTime() - start
+				took[i] += measure.CPUTime() - start
 			}))
 		}
 	}

@@ -1,42 +1,106 @@
+//go:build unix
+
 package catalog
 
 import (
 	"fmt"
 	"io"
-	"os"
 	"path/filepath"
 	"testing"
+	"time"
 
 	"github.com/assetlens/assetlens/internal/base/status"
+	"github.com/assetlens/assetlens/internal/job/unity/check"
+	"github.com/assetlens/assetlens/internal/job/unity/diff"
+	"github.com/assetlens/assetlens/internal/job/unity/index"
 	"github.com/assetlens/assetlens/internal/testkit/catalogtest"
+	"github.com/assetlens/assetlens/internal/testkit/measure"
 )
 
-// BenchmarkRun shows how time and memory grow with the number of addresses.
-// With ASSETLENS_KEEP set to a folder, it leaves the catalogs there.
-func BenchmarkRun(b *testing.B) {
-	for _, n := range []int{10_000, 100_000} {
-		locations, folder := catalogtest.Large(n), os.Getenv("ASSETLENS_KEEP")
-		if folder == "" {
-			folder = b.TempDir()
+// A job runs on a folder that has the releases old and new of a game.
+type job struct {
+	name string
+	run  func(b *testing.B, in func(name string) string) error
+}
+
+var jobs = []job{
+	{"catalog", func(b *testing.B, in func(string) string) error {
+		return Run(b.Context(), io.Discard, in("new/catalog"), Options{JSON: true}, new(status.Log))
+	}},
+	{"table", func(b *testing.B, in func(string) string) error {
+		return Run(b.Context(), io.Discard, in("new/catalog"), Options{}, new(status.Log))
+	}},
+	{"check", func(b *testing.B, in func(string) string) error {
+		_, err := check.Run(b.Context(), check.Options{Content: in("new")}, new(status.Log))
+		return err
+	}},
+	{"diff", func(b *testing.B, in func(string) string) error {
+		_, err := diff.Run(b.Context(), io.Discard, in("old"), in("new"), diff.Options{}, new(status.Log))
+		return err
+	}},
+	{"index and why", func(b *testing.B, in func(string) string) error {
+		db := filepath.Join(b.TempDir(), "a.db")
+		if _, err := index.Run(b.Context(), in("new"), db, index.Options{}, new(status.Log)); err != nil {
+			return err
 		}
-		for format, data := range map[string][]byte{
-			"json": catalogtest.JSON(locations, catalogtest.JSONStyle{}),
-			"bin":  catalogtest.Binary(locations, catalogtest.BinaryStyle{Version: 2}),
-		} {
-			path := filepath.Join(folder, fmt.Sprintf("catalog_%d.%s", n, format))
-			if err := os.WriteFile(path, data, 0o666); err != nil {
-				b.Fatal(err)
+		return index.Why(b.Context(), io.Discard, db, index.Question{Name: "level7"}, new(status.Log))
+	}},
+	{"report", func(b *testing.B, in func(string) string) error {
+		return index.Report(b.Context(), in("new"), in("a.html"), "", index.Options{}, new(status.Log))
+	}},
+}
+
+// BenchmarkScale runs each job on games of 10,000 and 100,000 addresses, with a bundle for every ten.
+// It gives the ratio of their processor times, and the larger one's time and peak heap.
+func BenchmarkScale(b *testing.B) {
+	b.Run("json", func(b *testing.B) {
+		benchmarkScale(b, func(l []catalogtest.Location) []byte { return catalogtest.JSON(l, catalogtest.JSONStyle{}) })
+	})
+	b.Run("binary", func(b *testing.B) {
+		benchmarkScale(b, func(l []catalogtest.Location) []byte {
+			return catalogtest.Binary(l, catalogtest.BinaryStyle{Version: 2})
+		})
+	})
+}
+
+func benchmarkScale(b *testing.B, format func([]catalogtest.Location) []byte) {
+	small, large := writeReleases(b, 10_000, format), writeReleases(b, 100_000, format)
+	for _, j := range jobs {
+		b.Run(j.name, func(b *testing.B) {
+			var smallTime, largeTime time.Duration
+			var peak uint64
+			for b.Loop() {
+				took, _ := j.measure(b, small)
+				smallTime += took
+				took, heap := j.measure(b, large)
+				largeTime, peak = largeTime+took, max(peak, heap)
 			}
-			b.Run(fmt.Sprint(format, "/", n), func(b *testing.B) { benchmarkRun(b, path) })
-		}
+			b.ReportMetric(float64(largeTime)/float64(smallTime), "growth")
+			b.ReportMetric(largeTime.Seconds()/float64(b.N), "cpu-s")
+			b.ReportMetric(float64(peak)/1e6, "MB-heap")
+		})
 	}
 }
 
-func benchmarkRun(b *testing.B, path string) {
-	b.ReportAllocs()
-	for b.Loop() {
-		if err := Run(b.Context(), io.Discard, path, Options{JSON: true}, new(status.Log)); err != nil {
+func writeReleases(b *testing.B, addresses int, format func([]catalogtest.Location) []byte) (folder string) {
+	folder = filepath.Join(b.TempDir(), fmt.Sprint(addresses))
+	for release, name := range []string{"old", "new"} {
+		if err := catalogtest.WriteLarge(filepath.Join(folder, name), addresses, release, format); err != nil {
 			b.Fatal(err)
 		}
 	}
+	return folder
+}
+
+func (j job) measure(b *testing.B, folder string) (took time.Duration, heap uint64) {
+	var err error
+	heap = measure.PeakHeap(func() {
+		start := measure.CPUTime()
+		err = j.run(b, func(name string) string { return filepath.Join(folder, name) })
+		took = measure.CPUTime() - start
+	})
+	if err != nil {
+		b.Fatal(err)
+	}
+	return took, heap
 }

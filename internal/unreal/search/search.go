@@ -49,8 +49,8 @@ type Path struct {
 	classNames *zen.ClassNames
 
 	mutex   sync.Mutex
-	byBase  map[string][]*File // by lower-case name without folder and extension
-	indexed int                // how many of the files byBase has
+	byBase  map[string]*namesakes // by lower-case name without folder and extension
+	indexed int                   // how many of the files byBase has
 
 	unlisted []*mounted // opened only for the parts that a patch lacks
 }
@@ -288,7 +288,7 @@ func notFound(name string) error {
 // /Game/Maps/Entry since. Case does not count.
 func (p *Path) Find(name string) (*File, error) {
 	long := strings.HasPrefix(name, "/")
-	for _, f := range p.withBase(path.Base(name)) {
+	for _, f := range p.candidates(name) {
 		if long && hasModernExtension(f.Path) && p.hasName(f, name) || !long && f.IsPackage() {
 			if f.deleted() {
 				break
@@ -300,19 +300,4 @@ func (p *Path) Find(name string) (*File, error) {
 		return f, nil
 	}
 	return nil, notFound(name)
-}
-
-// withBase indexes the files on first use, since a dump seldom looks one up.
-func (p *Path) withBase(base string) []*File {
-	p.mutex.Lock()
-	defer p.mutex.Unlock()
-	if p.byBase == nil {
-		p.byBase = map[string][]*File{}
-	}
-	for _, f := range p.files[p.indexed:] {
-		key := strings.ToLower(f.PackageName())
-		p.byBase[key] = append(p.byBase[key], f)
-	}
-	p.indexed = len(p.files)
-	return p.byBase[strings.ToLower(base)]
 }

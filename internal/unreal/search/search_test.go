@@ -40,6 +40,24 @@ func expect(t *testing.T, p *Path, want map[string]string) {
 	}
 }
 
+func TestFoldersTellNamesakesApart(t *testing.T) {
+	names := []string{"P/Content/Colour.uasset", "P/Plugins/Extra/Content/Set3/Maps/Colour.uasset", "Spare/Odd/Maps/Colour.uasset"}
+	want := map[string]string{
+		"/Game/Colour": names[0], "/Extra/Set3/Maps/Colour": names[1], "/Game/Odd/Maps/Colour": names[2],
+		"/Game/Set99/Maps/Colour": "", "/Extra/Set4/Maps/Colour": "", "/Game/A/B/C/D/E/F/G/H/I/J/K/L/Set3/Maps/Colour": "",
+	}
+	for set := range 'z' - 'a' {
+		below := "Set" + string('a'+set) + "/Maps/Colour"
+		names = append(names, "P/Content/"+below+".uasset")
+		want[strings.ToUpper("/Game/"+below)] = names[len(names)-1]
+	}
+	var p Path
+	if err := p.AddFS(files(names...), ""); err != nil {
+		t.Fatal(err)
+	}
+	expect(t, &p, want)
+}
+
 func TestFolderNamesDecideMounts(t *testing.T) {
 	game := files(
 		"Engine/Content/UI/Logo.uasset", "Proj/Content/UI/Logo.uasset", "Proj/Content/UI/Logo.uexp",

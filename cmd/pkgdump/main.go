@@ -2,24 +2,44 @@
 // Run it with --help, or see docs/pkgdump.md.
 package main
 
-import "github.com/assetlens/assetlens/internal/cli"
+import (
+	"slices"
+
+	"github.com/assetlens/assetlens/internal/cli"
+)
 
 func main() {
 	cli.App{
 		Name:    "pkgdump",
 		Default: dumpCommand(),
-		Commands: []cli.Command{
-			diffCommand(),
-			reviewCommand(),
-			depsCommand(),
-			indexCommand(),
-			whyCommand(),
-			reportCommand(),
-			exportCommand(),
-			extractCommand(),
-			packCommand(),
-			pakCommand(),
+		Commands: slices.Concat(
+			cli.Group("to take out", exportCommand(), extractCommand()),
+			cli.Group("to compare and check", diffCommand(), reviewCommand(), depsCommand()),
+			cli.Group("to learn what is big, and why", indexCommand(), whyCommand(), reportCommand()),
+			cli.Group("to write", packCommand(), pakCommand()),
+		),
+		Guesses: map[string]string{
+			"dump":       "pkgdump FILE",
+			"info":       "pkgdump FILE",
+			"list":       "pkgdump extract --list FILE",
+			"ls":         "pkgdump extract --list FILE",
+			"unpack":     "pkgdump extract",
+			"unpak":      "pkgdump extract",
+			"convert":    "pkgdump export",
+			"compare":    "pkgdump diff",
+			"check":      "pkgdump deps FILE --path DIR",
+			"verify":     "pkgdump deps FILE --path DIR",
+			"validate":   "pkgdump deps FILE --path DIR",
+			"refs":       "pkgdump deps",
+			"references": "pkgdump deps",
+			"tree":       "pkgdump deps",
+			"analyze":    "pkgdump index",
+			"unused":     "pkgdump report",
+			"size":       "pkgdump report",
+			"edit":       "pkgdump pack",
+			"import":     "pkgdump pack",
+			"repack":     "pkgdump pak",
+			"catalog":    "binary2text catalog",
 		},
-		Guesses: map[string]string{"dump": "pkgdump FILE", "list": "pkgdump extract --list FILE"},
 	}.Main()
 }

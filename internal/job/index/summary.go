@@ -29,7 +29,7 @@ func (db *DB) summarise(written, more, remedy string, r status.Reporter) error {
 	}
 	noun := "object"
 	if db.engine.Packages {
-		noun = "asset"
+		noun, objects = "package", db.packages()
 	}
 	more = db.addressCount() + more
 	r.Notef("%s: %s, %s%s", written, textfmt.Count(objects, noun), textfmt.Count(references, "reference"), more)
@@ -43,6 +43,11 @@ func (db *DB) summarise(written, more, remedy string, r status.Reporter) error {
 		r.Problem(errors.New(row.ColumnText(1)))
 	}
 	return db.err
+}
+
+// packages leaves out the other files, which have no format.
+func (db *DB) packages() int64 {
+	return db.number("SELECT count(*) FROM serialized_files WHERE format != 0")
 }
 
 // treeless is the objects that are known only by class, size and bytes.
@@ -115,6 +120,9 @@ func (db *DB) report(page Page, open func() (Build, error)) (*report.Build, erro
 	b := &report.Build{
 		Title: textfmt.Safe(page.Title), Notice: db.treelessNotice(page.Remedy),
 		Command: db.engine.Command, Packages: db.engine.Packages, Sizes: db.engine.Sizes,
+	}
+	if b.Packages {
+		b.Totals.Packages = db.packages()
 	}
 	thumbnails := db.reportThumbnails(b, open)
 	db.reportObjects(b, thumbnails)

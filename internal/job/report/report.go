@@ -150,6 +150,7 @@ type Totals struct {
 	Wasted     int64 `json:"wasted"`
 	Dangling   int64 `json:"dangling"`
 	Problems   int64 `json:"problems"`
+	Packages   int64 `json:"packages"`
 }
 
 var (

@@ -175,7 +175,7 @@ func TestPackagesThumbnailsAndFurtherTables(t *testing.T) {
 	unused := Table{Title: "Unused", Note: hostile, Figure: true, Columns: []Column{{"Name", ""}, {"Uses", Size}, {"Unknown", Size}, {"Size", Bar}}}
 	unused.Add([]string{hostile, "3072", "", "2048"})
 	b := &Build{
-		Packages: true, Sizes: "Sizes are uncompressed.", Types: []string{"Texture2D"}, Tables: []Table{unused, {Title: "Empty"}},
+		Totals: Totals{Packages: 3}, Packages: true, Sizes: "Sizes are uncompressed.", Types: []string{"Texture2D"}, Tables: []Table{unused, {Title: "Empty"}},
 		Containers: []Container{{"a.pak", "pak", 100, ""}},
 		Duplicates: []Duplicate{{Name: "T_Oak", Thumbnail: 1}}, Thumbnails: []Thumbnail{{image, "448 wide", []int{0, 2}}},
 	}
@@ -198,7 +198,7 @@ func TestPackagesThumbnailsAndFurtherTables(t *testing.T) {
 		say(all("tbody img").length, texts("#tabs button"));
 		press("#tabs button", "Unused");
 		say(texts("#note"), texts("tbody td"));`)
-	want := strings.ReplaceAll(`On disk|Uncompressed|Files|Assets|Wasted on duplicates|Broken references|Unused 100 B|6.0 KiB|1|3|0 B|0|2.0 KiB Sizes are uncompressed.
+	want := strings.ReplaceAll(`On disk|Uncompressed|Files|Packages|Wasted on duplicates|Broken references|Unused 100 B|6.0 KiB|1|3|0 B|0|2.0 KiB Sizes are uncompressed.
 /Game/Art/Wood, 5.0 KiB|T_Copy, 1.0 KiB Name|Class|Package|Size
 |T_Oak|3.0 KiB × 2|448 wide 112 56 2
 Everything|/Game/Art/Wood|5.0 KiB in 2 assets T_Oak|T_Ash
@@ -206,6 +206,22 @@ true
 1 Largest assets3|Duplicates1|Broken references0|Files on disk1|Unused1
 NAME NAME|3.0 KiB||2.0 KiB`, "NAME", hostile)
 	if got != want {
+		t.Errorf("got:\n%s\nwant:\n%s", got, want)
+	}
+}
+
+func TestLargeFoldersAreOpened(t *testing.T) {
+	t.Parallel()
+	b := &Build{Packages: true, Types: []string{"Texture2D"}, Containers: []Container{{"a.pak", "pak", 1_234_567, ""}}}
+	for i, name := range []string{"/Game/Art/Wood/T_Oak", "/Game/Art/Wood/T_Ash", "/Game/Art/T_Iron", "/Game/UI/T_Logo", "/Mod/T_Sky"} {
+		b.Containers = append(b.Containers, Container{"a.pak" + name, "entry", 0, name})
+		b.Objects.Add(int32(i+1), 0, 1024, 0, filepath.Base(name))
+	}
+	got := browse(t, b, `
+		say(byID("totals").firstChild.title, texts(".group b"));
+		press(".leaf", "T_Oak");
+		say(texts("#trail > *"));`)
+	if want := "1,234,567 bytes /Game|Art|Wood|UI|/Mod\nEverything|/Game|Art|Wood|2.0 KiB in 2 assets"; got != want {
 		t.Errorf("got:\n%s\nwant:\n%s", got, want)
 	}
 }

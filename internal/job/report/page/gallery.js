@@ -22,7 +22,7 @@ function drawGallery() {
     const name = build.objects.name[i], copies = thumbnail.objects.length;
     const find = () => { byID("search").value = name; regroup(state.grouping); };
     const size = element("span", "", bytes(build.objects.size[i]), copies > 1 ? element("em", "", ` \u00d7 ${number(copies)}`) : "");
-    const card = button(find, picture(thumbnail), element("b", "", name), size, element("span", "", thumbnail.caption));
+    const card = button(find, picture(thumbnail), element("b", "", name), size, ...thumbnail.caption.split(", ").map(part => element("span", "", part)));
     return Object.assign(card, {title: `${name}\n${thumbnail.caption}\n${placeOf(i)}`});
   }));
 }

@@ -6,13 +6,14 @@ const BUNDLE_GROUPINGS = {"By bundle": ["container", "type"], "By type": ["type"
 const PACKAGE_GROUPINGS = {"By folder": ["folder"], "By class": ["type"]};
 // What the page calls things when it shows packages.
 const PACKAGE_WORDS = {
-  "Largest objects": "Largest assets", "Dangling references": "Broken references", "Objects": "Assets", "Uncompressed objects": "Uncompressed",
+  "Largest objects": "Largest assets", "Dangling references": "Broken references", "Uncompressed objects": "Uncompressed",
   "Type": "Class", "Bundle": "Package", "Field": "Reference", "Whole build": "Everything", "Search names, types and bundles": "Search names, classes and folders",
 };
-const MAX_TILES = 300, MIN_TILE_AREA = 300, BATCHES = 12, HEADING = 22, LABEL_MARGIN = 13, PAGE_ROWS = 50;
+const MAX_TILES = 300, MIN_TILE_AREA = 300, BATCHES = 12, HEADING = 22, LABEL_MARGIN = 13, PAGE_ROWS = 50, OPEN_FOLDER = 110;
 
 const state = {tab: "Largest objects", rows: PAGE_ROWS, terms: [], found: new Map(), trail: []};
 const tilePaths = new WeakMap(); // for each tile, the nodes from the map's root down to it
+const zoomPaths = new WeakMap(); // and down to the innermost frame that it is or lies in
 const ruler = document.createElement("canvas").getContext("2d");
 let build, colors, filesBySize, groupings;
 
@@ -49,16 +50,17 @@ function swatch(type) {
 function drawTotals(root) {
   const {totals, containers} = build;
   const figure = (name, value, warn) => element("div", warn && "warn", element("dt", "", word(name)), element("dd", "", value));
+  const sizeFigure = (name, size, warn) => Object.assign(figure(name, bytes(size), warn), {title: counted(size, "byte")});
   Object.assign(byID("notice"), {textContent: build.notice, hidden: !build.notice});
   byID("sizes").textContent = build.sizes;
   byID("totals").replaceChildren(
-    figure("On disk", bytes(containers.reduce((sum, container) => sum + container.size, 0))),
-    figure("Uncompressed objects", bytes(root.size)),
+    sizeFigure("On disk", containers.reduce((sum, container) => sum + container.size, 0)),
+    sizeFigure("Uncompressed objects", root.size),
     figure("Files", number(filesBySize.length)),
-    figure("Objects", number(root.indices.length)),
-    figure("Wasted on duplicates", bytes(totals.wasted), totals.wasted > 0),
+    build.packages ? figure("Packages", number(totals.packages)) : figure("Objects", number(root.indices.length)),
+    sizeFigure("Wasted on duplicates", totals.wasted, totals.wasted > 0),
     figure("Dangling references", number(totals.dangling), totals.dangling > 0),
-    ...build.tables.filter(table => table.figure).map(table => figure(table.title, bytes(table.size), table.size > 0)),
+    ...build.tables.filter(table => table.figure && table.count > 0).map(table => sizeFigure(table.title, table.size, true)),
     totals.problems > 0 ? figure("Problems", number(totals.problems), true) : "");
 }
 
@@ -79,30 +81,34 @@ function drawChildren(tiles, parent, path, box) {
   const children = childrenOf(build, parent, {limit: MAX_TILES, minimum, batchSize: outermost ? parent.size / BATCHES : Infinity});
   for (const [node, place] of squarify(children, box)) {
     if (place.width < 1 || place.height < 1) continue;
-    const preview = outermost && place.width > 48 && place.height > 2 * HEADING && previewOf(build, node);
+    // Nearly all of a project is in /Game, so its large folders are opened too.
+    const opens = outermost ? place.width > 48 && place.height > 2 * HEADING : node.skip && Math.min(place.width, place.height) > OPEN_FOLDER;
+    const preview = opens && previewOf(build, node);
     tiles.append(makeTile([...path, node], place, Boolean(preview)));
     if (preview) {
       const inside = {x: place.x + 3, y: place.y + HEADING, width: place.width - 8, height: place.height - HEADING - 5};
-      drawChildren(tiles, preview, [node], inside);
+      drawChildren(tiles, preview, [...path, node], inside);
     }
   }
 }
 
 function makeTile(path, {x, y, width, height}, isGroup) {
-  const node = path.at(-1), outermost = path.length === 1, gap = outermost && node.levels && Math.min(width, height) > 8 ? 3 : 1;
+  const node = path.at(-1), outermost = path.length === 1, gap = (outermost || isGroup) && node.levels && Math.min(width, height) > 8 ? 3 : 1;
   const tile = element(outermost ? "button" : "div", isGroup ? "tile group" : "tile leaf");
   Object.assign(tile.style, {left: `${x}px`, top: `${y}px`, width: `${Math.max(width - gap, 1)}px`, height: `${Math.max(height - gap, 1)}px`});
   if (!isGroup) tile.style.background = colorOf(mainType(node));
   if (width > 40 && height > HEADING) tile.append(makeLabel(node, width - LABEL_MARGIN - gap, height, isGroup, outermost));
   if (outermost) tile.setAttribute("aria-label", `${node.label}, ${bytes(node.size)}`);
+  if (isGroup && path.length % 2 === 0) tile.classList.add("inner");
   tilePaths.set(tile, path);
+  zoomPaths.set(tile, outermost || isGroup ? path : path.slice(0, -1));
   return tile;
 }
 
 function makeLabel(node, room, height, isGroup, outermost) {
   const names = spellings(node), size = bytes(node.size);
   // Inside another tile, colour says more than a name cut short.
-  const name = names.find(text => widthOf(text) <= room) ?? (outermost ? names.at(-1) : "");
+  const name = names.find(text => widthOf(text) <= room) ?? (outermost || isGroup ? names.at(-1) : "");
   const showsSize = name && (isGroup ? widthOf(`${name} ${size}`) <= room : widthOf(size) <= room && height > 40);
   return element("span", "label", element("b", "", name), showsSize ? element("i", "", size) : "");
 }
@@ -139,8 +145,8 @@ function showTip(event) {
 }
 
 function zoomInto(event) {
-  const target = tilePaths.get(event.target)?.[0];
-  if (target?.levels) zoom([...state.trail, target]);
+  const path = zoomPaths.get(event.target);
+  if (path?.at(-1).levels) zoom([...state.trail, ...path]);
 }
 
 function zoom(trail) {

@@ -52,3 +52,10 @@ func TestFailuresOfPackAndDeps(t *testing.T) {
 		"pkgdump deps Content",
 	)
 }
+
+func TestFailuresOfIndexAndReport(t *testing.T) {
+	clitest.Failures(t, clitest.Inputs{"Content/*.uasset": "project/Harbour/Content/Art/T_Oak.uasset"},
+		"pkgdump index Content -o project.db",
+		"pkgdump report Content -o report.html",
+	)
+}

@@ -11,3 +11,5 @@ func TestManual(t *testing.T) { clitest.Transcripts(t, "docs/pkgdump.md", "pkgdu
 func TestExportManual(t *testing.T) { clitest.Transcripts(t, "docs/unreal-export.md", "pkgdump") }
 
 func TestIoStoreManual(t *testing.T) { clitest.Transcripts(t, "docs/iostore.md", "pkgdump") }
+
+func TestIndexManual(t *testing.T) { clitest.Transcripts(t, "docs/unreal-index.md", "pkgdump") }

@@ -95,6 +95,23 @@ func (p *Path) AddNeighbours(l *Listing) (skipped []error) {
 	return skipped
 }
 
+// AddSurroundings adds the rest of the project or game that a file or folder is a part of:
+// the Content folder above it, or else the containers or files beside it. What cannot be read is left out.
+func (p *Path) AddSurroundings(name string, isFolder bool) {
+	folder := name
+	if !isFolder {
+		folder = filepath.Dir(name)
+	}
+	switch up := levelsBelowContent(absolute(folder)); {
+	case up >= 0:
+		p.add(filepath.Join(folder, strings.Repeat("../", up)), "")
+	case hasContainerExtension(name):
+		p.addGameOf(name)
+	case !isFolder:
+		p.addFilesIn(folder)
+	}
+}
+
 func (p *Path) addFilesIn(folder string) (skipped []error) {
 	entries, err := os.ReadDir(folder)
 	if err != nil {

@@ -14,11 +14,10 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/ncruces/go-sqlite3"
-
 	"github.com/assetlens/assetlens/internal/base/status"
 	"github.com/assetlens/assetlens/internal/job/index"
 	"github.com/assetlens/assetlens/internal/job/unity/scan"
+	"github.com/assetlens/assetlens/internal/testkit/dbtest"
 	gen "github.com/assetlens/assetlens/internal/testkit/gamegen"
 	"github.com/assetlens/assetlens/pkg/assets"
 	"github.com/assetlens/assetlens/pkg/bundle"
@@ -59,30 +58,7 @@ func harbour(t testing.TB) string {
 	return folder
 }
 
-// query returns the rows of a query, with | between columns.
-func query(t testing.TB, path, sql string) (rows []string) {
-	t.Helper()
-	conn, err := sqlite3.OpenFlags(path, sqlite3.OPEN_READONLY)
-	check(t, err)
-	row, _, err := conn.Prepare(sql)
-	check(t, err)
-	for row.Step() {
-		cells := make([]string, row.ColumnCount())
-		for i := range cells {
-			cells[i] = row.ColumnText(i)
-		}
-		rows = append(rows, strings.Join(cells, "|"))
-	}
-	check(t, errors.Join(row.Err(), row.Close(), conn.Close()))
-	return rows
-}
-
-func expect(t *testing.T, path, sql string, want ...string) {
-	t.Helper()
-	if got := query(t, path, sql); !slices.Equal(got, want) {
-		t.Errorf("%s\n got: %q\nwant: %q", sql, got, want)
-	}
-}
+var query, expect, execute = dbtest.Rows, dbtest.Expect, dbtest.Execute
 
 func TestViews(t *testing.T) {
 	db := indexOf(t, harbour(t))

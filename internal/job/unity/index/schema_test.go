@@ -1,9 +1,6 @@
 package index
 
 import (
-	"bytes"
-	"compress/gzip"
-	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -13,39 +10,24 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/ncruces/go-sqlite3"
-
 	"github.com/assetlens/assetlens/internal/base/status"
 	"github.com/assetlens/assetlens/internal/job/index"
 	"github.com/assetlens/assetlens/internal/testkit/clitest"
+	"github.com/assetlens/assetlens/internal/testkit/dbtest"
 )
 
 // frozen returns a copy of the index that the first release of a schema wrote
-// for the harbour. With -update it is written, but only if there is none.
+// for the harbour.
 func frozen(t *testing.T, version int) string {
-	fixture := filepath.Join(clitest.Root(t), "fixtures", "index", fmt.Sprintf("schema%d.db.gz", version))
-	if _, err := os.Stat(fixture); err != nil && clitest.Updating() && version == index.SchemaVersion {
-		data, err := os.ReadFile(indexOf(t, harbour(t)))
-		check(t, err)
-		var packed bytes.Buffer
-		w := gzip.NewWriter(&packed)
-		_, err = w.Write(data)
-		check(t, errors.Join(err, w.Close()))
-		clitest.Golden(t, fixture, packed.Bytes())
-	}
-	packed, err := os.ReadFile(fixture)
-	check(t, err)
-	r, err := gzip.NewReader(bytes.NewReader(packed))
-	check(t, err)
-	data, err := io.ReadAll(r)
-	check(t, err)
-	path := filepath.Join(t.TempDir(), "frozen.db")
-	check(t, os.WriteFile(path, data, 0o600))
-	return path
+	return dbtest.Frozen(t, fmt.Sprintf("schema%d.db.gz", version), func() string {
+		if version != index.SchemaVersion {
+			t.Fatalf("schema %d cannot be written again", version)
+		}
+		return indexOf(t, harbour(t))
+	})
 }
 
-const columnsQuery = `SELECT owner.name, part.cid, part.name FROM sqlite_schema AS owner, pragma_table_xinfo(owner.name) AS part
-	WHERE owner.type IN ('table', 'view')`
+const columnsQuery = dbtest.ColumnsQuery
 
 func TestFrozenSchemasStillHold(t *testing.T) {
 	for version := 1; version <= index.SchemaVersion; version++ {
@@ -56,12 +38,7 @@ func TestFrozenSchemasStillHold(t *testing.T) {
 func testFrozen(t *testing.T, old string) {
 	folder := harbour(t)
 	current := indexOf(t, folder)
-	columns := query(t, current, columnsQuery)
-	for _, column := range query(t, old, columnsQuery) {
-		if !slices.Contains(columns, column) {
-			t.Errorf("%s is gone or has moved, which needs a new SchemaVersion", column)
-		}
-	}
+	dbtest.ExpectColumnsKept(t, old, current)
 	// An update mixes old rows with new, so hashes must keep their values too.
 	const hashes = "SELECT container, object_id, hash FROM object_view ORDER BY 1, 2"
 	expect(t, current, hashes, query(t, old, hashes)...)
@@ -73,13 +50,6 @@ func testFrozen(t *testing.T, old string) {
 	if !slices.Equal(contentOf(t, old), contentOf(t, current)) {
 		t.Error("updating the frozen index gives other content than a fresh one")
 	}
-}
-
-func execute(t *testing.T, path, sql string) {
-	t.Helper()
-	conn, err := sqlite3.Open(path)
-	check(t, err)
-	check(t, errors.Join(conn.Exec(sql), conn.Close()))
 }
 
 func TestUpgradeKeepsTheRowsOfUnchangedFiles(t *testing.T) {

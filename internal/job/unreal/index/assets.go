@@ -86,17 +86,26 @@ func (a *assets) describe(o *index.Object) {
 	if a.Exports[main].Outer < 0 {
 		o.Name = cmp.Or(a.actorLabel(main), o.Name)
 	}
-	if a.LacksExportData() || o.Type == redirectorClass {
-		return
+	if !a.LacksExportData() && o.Type != redirectorClass {
+		a.describeTexture(o, main, o.Streamed < o.Size)
+		if o.Hash == 0 {
+			o.Hash = a.hash(o, main, areas)
+		}
 	}
-	// An asset that was imported twice differs in its names and GUIDs, and has the same bulk data.
-	mostlyBulk := o.Streamed >= o.Size
-	a.describeTexture(o, main, !mostlyBulk)
-	if o.Hash != 0 {
-		return
-	}
-	h := xxh3.New()
-	if !mostlyBulk {
+}
+
+// hash returns what the copies of an asset share, or zero if it cannot all be read.
+// One that was imported twice differs in its names and GUIDs, and has the same bulk data. That
+// stands for textures, sounds and meshes, but not for a map, say, whose copy has other actors.
+func (a *assets) hash(o *index.Object, main int, areas []bulk.Area) uint64 {
+	h, kind, mostlyBulk := xxh3.New(), content.KindOf(a.File, main), o.Streamed >= o.Size
+	var err error
+	switch {
+	case mostlyBulk && (kind == content.KindTexture || kind == content.KindSound):
+		fmt.Fprintln(h, o.Details)
+	case mostlyBulk && (o.Type == "StaticMesh" || o.Type == "SkeletalMesh"):
+		a.hashImports(h)
+	default:
 		err = a.hashExports(h, main)
 	}
 	for _, area := range areas {
@@ -104,8 +113,15 @@ func (a *assets) describe(o *index.Object) {
 		a.Damaged(failure)
 		err = cmp.Or(err, failure)
 	}
-	if err == nil {
-		o.Hash = h.Sum64()
+	if err != nil {
+		return 0
+	}
+	return h.Sum64()
+}
+
+func (a *assets) hashImports(h *xxh3.Hasher) {
+	for i := range a.Imports {
+		fmt.Fprintln(h, a.ObjectName(wire.Index(-i-1)), int(a.Imports[i].Outer))
 	}
 }
 
@@ -128,9 +144,7 @@ func (a *assets) hashExports(h *xxh3.Hasher, main int) error {
 		}
 		_, _ = h.WriteString("\n")
 	}
-	for i := range a.Imports {
-		fmt.Fprintln(h, a.Imports[i].Name.Text, int(a.Imports[i].Outer))
-	}
+	a.hashImports(h)
 	// From UE5.1 an export has only the number of a soft path.
 	for _, soft := range object.NewDecoder(a.File, a.mappings).Env.SoftPaths {
 		fmt.Fprintln(h, soft.Text)
@@ -144,7 +158,10 @@ func (a *assets) hashExports(h *xxh3.Hasher, main int) error {
 			a.Damaged(err)
 			return err
 		}
-		fmt.Fprintln(h, int(a.Exports[i].Class), xxh3.Hash(data))
+		if i != main {
+			fmt.Fprintln(h, a.ObjectName(wire.Index(i+1)))
+		}
+		fmt.Fprintln(h, int(a.Exports[i].Class), int(a.Exports[i].Outer), xxh3.Hash(data))
 	}
 	return nil
 }
@@ -166,7 +183,7 @@ func (a *assets) describeTexture(o *index.Object, export int, hashPixels bool) {
 	if !hashPixels {
 		return
 	}
-	if picture, err := t.Picture(); err == nil {
+	if picture, err := t.Picture(); err == nil && picture.Reduced == nil {
 		o.Hash = xxh3.HashString(fmt.Sprint(t.Format, t.Width, t.Height, picture.Palette, xxh3.Hash(picture.Data)))
 	}
 }

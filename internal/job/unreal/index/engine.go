@@ -29,6 +29,8 @@ func engine() index.Engine {
 	}
 }
 
+const rootFiles = "(SELECT serialized_file FROM roots CROSS JOIN objects ON objects.id = object)"
+
 func tables() []index.Table {
 	name, size := report.Column{Heading: "Package"}, report.Column{Heading: "Size", Style: report.Bar}
 	count := func(heading string) report.Column { return report.Column{Heading: heading, Style: report.Number} }
@@ -36,7 +38,12 @@ func tables() []index.Table {
 		{Query: "SELECT package, class, users, size FROM view_unreached", Table: report.Table{
 			Title: "Unreached", Figure: true, Columns: []report.Column{name, {Heading: "Class"}, count("Users"), size},
 			Note: "No root leads to these packages. That does not prove them unused: what is loaded by C++ or scripts, by .ini files " +
-				"(the default game mode, say) or by asset manager rules is not seen. Name such packages with --root before you delete any.",
+				"(the default game mode, say) or by asset manager rules is not seen. Name such packages with --root before you delete any. " +
+				"A package that could not be read leads nowhere.",
+		}},
+		{Query: "SELECT package, class, size FROM package_view WHERE id IN " + rootFiles + " ORDER BY size DESC, package", Table: report.Table{
+			Title: "Roots", Columns: []report.Column{name, {Heading: "Class"}, size},
+			Note: "These count as in use, with all that they lead to: the maps, or what --root names.",
 		}},
 		{Query: "SELECT folder, packages, byte_size FROM view_breakdown_by_folder", Table: report.Table{
 			Title: "Folders", Note: "Each folder counts all that is below it.", Columns: []report.Column{{Heading: "Folder"}, count("Packages"), size},
@@ -47,7 +54,7 @@ func tables() []index.Table {
 		}},
 		{Query: "SELECT mount, packages, users FROM view_unchecked_mounts", Table: report.Table{
 			Title: "Not checked", Columns: []report.Column{{Heading: "Mount"}, count("Packages referred to"), count("Users")},
-			Note: "The input has no package of these mounts, so references to them do not count as broken.",
+			Note: "These packages lie outside the input, so references to them do not count as broken.",
 		}},
 	}
 }
@@ -70,6 +77,6 @@ func summarise(query index.Query, r status.Reporter) {
 		mounts = append(mounts, deps.UncheckedMount{Name: row[0], Packages: number(row[1])})
 	}
 	if len(mounts) > 0 {
-		r.Notef("not checked, because their mounts are not in the input: %s", deps.DescribeMounts(mounts))
+		r.Notef("not checked, because they lie outside the input: %s", deps.DescribeMounts(mounts))
 	}
 }

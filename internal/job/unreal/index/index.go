@@ -43,7 +43,7 @@ func Run(ctx context.Context, source, path string, o Options, r status.Reporter)
 	if err != nil {
 		return index.Outcome{}, err
 	}
-	p.noteLeftOut(r)
+	p.note(r)
 	return index.Update(ctx, path, build, o.Remedy, r)
 }
 
@@ -54,7 +54,7 @@ func Report(ctx context.Context, source, path, title string, o Options, r status
 	}
 	p := newProject(o)
 	defer p.path.Close()
-	page := index.Page{Path: path, Title: report.Title(title, source), Remedy: o.Remedy}
+	page := index.Page{Path: path, Title: report.Title(title, folderOfProject(source)), Remedy: o.Remedy}
 	if index.IsDatabase(source) {
 		if len(o.Roots) > 0 {
 			return fmt.Errorf("%s: the roots of an index are chosen when it is written", source)
@@ -65,7 +65,7 @@ func Report(ctx context.Context, source, path, title string, o Options, r status
 	if err != nil {
 		return err
 	}
-	p.noteLeftOut(r)
+	p.note(r)
 	return index.Report(ctx, build, page, r)
 }
 

@@ -11,7 +11,6 @@ import (
 
 	"github.com/zeebo/xxh3"
 
-	"github.com/assetlens/assetlens/internal/base/glob"
 	"github.com/assetlens/assetlens/internal/base/status"
 	"github.com/assetlens/assetlens/internal/base/textfmt"
 	"github.com/assetlens/assetlens/internal/files/stamp"
@@ -27,7 +26,7 @@ const (
 	kindPackage   = "package"   // a loose one, with its .uexp and bulk files
 	kindContainer = "container" // a .pak, .utoc or .ucas, whose entries are rows of their own
 	kindEntry     = "entry"     // it takes no room on disk by itself
-	kindGenerated = "generated" // in one of the editor's working folders, and not read
+	kindGenerated = "generated" // made by the editor or the cooker inside a project, and not read
 	kindOther     = "other"
 )
 
@@ -47,28 +46,32 @@ type project struct {
 	path       *search.Path
 	items      []item
 	layout     search.Layout
-	localized  map[string][]string // by the lower-case name of the package that they stand in for
-	isProject  bool                // there is a .uproject at the top
+	byName     map[string]*search.File // the packages of UE4 and later, in lower case
+	localized  map[string][]string     // by the lower-case name of the package that they stand in for
+	source     string
+	projects   []string // the folders below source that have a .uproject, each with a closing slash unless it is source
 	overridden int
+	namesakes  []string // the paths of packages whose name an earlier one has
 }
 
 func newProject(o Options) *project {
-	return &project{Options: o, path: o.NewPath(), localized: map[string][]string{}}
+	return &project{Options: o, path: o.NewPath(), byName: map[string]*search.File{}, localized: map[string][]string{}}
 }
 
 // build lists source, without the output, which may lie in it.
 func (p *project) build(source, output string) (index.Build, error) {
+	source = folderOfProject(source)
 	set := sources.FindOn(p.path, []string{source})
 	if err := p.requireReadable(set); err != nil {
 		return index.Build{}, err
 	}
-	for file := range set.OnDisk() {
-		p.isProject = p.isProject || strings.EqualFold(path.Ext(file.Rel), ".uproject") && !strings.Contains(file.Rel, "/")
-	}
-	p.overridden = set.Overridden
+	p.source, p.projects = source, projectsIn(set.Listing)
 	p.addDisk(set.Listing, output)
 	p.addEntries(set.Listing)
 	p.nameItems()
+	if !slices.ContainsFunc(p.items, func(it item) bool { return it.file.File != nil }) {
+		return index.Build{}, fmt.Errorf("%s: the project has no packages in its Content or Plugins folder", source)
+	}
 	b := index.Build{
 		Engine: engine(), Source: source, Inputs: make([]index.Input, len(p.items)), Shared: p.sharedStamp(), Linker: p.linker, Jobs: p.Jobs,
 		Read:     func(_ context.Context, i int) *index.Container { return p.read(&p.items[i]) },
@@ -99,23 +102,6 @@ func (p *project) requireReadable(set *sources.Set) error {
 	return f.Close()
 }
 
-// isGenerated reports whether a file is in a folder that the editor fills, where cooked
-// copies and autosaves would pass for the project's own packages.
-func (p *project) isGenerated(rel string) bool {
-	if !p.isProject {
-		return false
-	}
-	for folder := range strings.SplitSeq(strings.ToLower(path.Dir(rel)), "/") {
-		switch folder {
-		case "saved", "intermediate", "deriveddatacache", "binaries":
-			return true
-		case "content":
-			return false
-		}
-	}
-	return false
-}
-
 func stemOf(rel string) string { return strings.ToLower(strings.TrimSuffix(rel, path.Ext(rel))) }
 
 // addDisk adds each file on disk once, so that their sizes add up to the input's.
@@ -136,10 +122,12 @@ func (p *project) addDisk(listing *search.Listing, output string) {
 			paths = append(paths, besideNamed(file.Path)...)
 		}
 		it.Size, it.Stamp = stamp.Of(paths...)
+		isContainer = isContainer || strings.EqualFold(path.Ext(file.Rel), ".ucas")
+		_, isCompanion := search.CompanionOf(file.Rel)
 		switch {
-		case p.isGenerated(file.Rel):
+		case p.isGenerated(file.Rel, isContainer || isCompanion || it.file.File != nil):
 			it.kind, it.file = kindGenerated, search.Input{}
-		case isContainer || strings.EqualFold(path.Ext(file.Rel), ".ucas"):
+		case isContainer:
 			it.kind = kindContainer
 		case it.isPackage():
 			it.kind, owners[stemOf(file.Rel)] = kindPackage, len(p.items)
@@ -194,7 +182,7 @@ func (p *project) addEntries(listing *search.Listing) {
 		}
 	}
 	add := func(in search.Input, it item, siblings ...string) {
-		if in.Container() == "" || p.isGenerated(in.Rel) {
+		if in.Container() == "" || p.isGenerated(in.Rel, true) {
 			return
 		}
 		it.Input, it.kind = index.Input{Path: in.Rel, Stamp: shared, Unpacked: in.EntrySize("")}, kindEntry
@@ -204,7 +192,7 @@ func (p *project) addEntries(listing *search.Listing) {
 		for _, extension := range siblings {
 			it.Unpacked += in.EntrySize(extension)
 		}
-		p.items = append(p.items, it)
+		p.items, p.overridden = append(p.items, it), listing.Overridden
 	}
 	siblings := append(upk.BulkExtensions(), ".uexp")
 	for _, in := range listing.Packages {
@@ -224,6 +212,11 @@ func (p *project) nameItems() {
 		}
 		it.name = p.path.Name(it.file.File)
 		p.layout.Add(it.name)
+		if key := strings.ToLower(it.name); p.byName[key] != nil {
+			p.namesakes = append(p.namesakes, it.Path)
+		} else if strings.HasPrefix(key, "/") {
+			p.byName[key] = it.file.File
+		}
 		// /Game/L10N/fr/UI/Logo stands in for /Game/UI/Logo.
 		mount := search.Mount(it.name)
 		if below, ok := strings.CutPrefix(strings.ToLower(it.name[len(mount):]), "/l10n/"); ok {
@@ -234,45 +227,8 @@ func (p *project) nameItems() {
 	}
 }
 
-// An impliedReference is one that the engine follows by names alone.
-type impliedReference struct{ to, kind string }
-
-func (p *project) implied(name string) (all []impliedReference) {
-	for _, owned := range p.layout.OwnedBy(name) {
-		all = append(all, impliedReference{owned.Name, string(owned.How)})
-	}
-	for _, variant := range p.localized[strings.ToLower(name)] {
-		all = append(all, impliedReference{variant, "localized"})
-	}
-	return all
-}
-
-// matches reports whether a pattern fits a package's name or file, the last part of either, or a folder above.
-func (it *item) matches(pattern glob.Pattern) bool {
-	for _, name := range []string{it.name, it.Path} {
-		if pattern.Match(path.Base(name)) {
-			return true
-		}
-		for ; name != "." && name != "/"; name = path.Dir(name) {
-			if pattern.Match(name) || pattern.Match(name+"/") {
-				return true
-			}
-		}
-	}
-	return false
-}
-
-// requireRoots fails for a mistyped root, which would make all that it needs look unused.
-func (p *project) requireRoots(source string) error {
-	for _, pattern := range p.Roots {
-		if !slices.ContainsFunc(p.items, func(it item) bool { return it.isPackage() && it.matches(pattern) }) {
-			return fmt.Errorf("%s: no package matches the root %q", source, pattern.String())
-		}
-	}
-	return nil
-}
-
-func (p *project) noteLeftOut(r status.Reporter) {
+// note says what was left out, and what had to be chosen.
+func (p *project) note(r status.Reporter) {
 	outcome.NoteOverridden(r, p.overridden)
 	generated := 0
 	for i := range p.items {
@@ -281,33 +237,10 @@ func (p *project) noteLeftOut(r status.Reporter) {
 		}
 	}
 	if generated > 0 {
-		r.Notef("%s in Saved, Intermediate, Binaries or DerivedDataCache counted on disk, but not read", textfmt.Count(generated, "file"))
+		r.Notef("%s counted on disk, but not read: the editor's working folders, and builds inside the project", textfmt.Count(generated, "file"))
 	}
-}
-
-func (p *project) linker(files []index.FileRow) func(key string, from index.FileRow) int64 {
-	byInput := make(map[string]int64, len(files))
-	for _, f := range files {
-		byInput[f.Input] = f.Row
-	}
-	rows, byName := make(map[*search.File]int64, len(files)), make(map[string]int64, len(files))
-	for i := range p.items {
-		if it := &p.items[i]; it.isPackage() {
-			rows[it.file.File] = byInput[strings.ToValidUTF8(it.Path, "\uFFFD")]
-		}
-	}
-	return func(name string, _ index.FileRow) int64 {
-		row, known := byName[name]
-		if !known {
-			if file, err := p.path.Find(name); err == nil {
-				row = rows[file]
-			}
-			// Before UE4, Core and Engine are what /Engine is since.
-			if row == 0 && (p.layout.LacksMount(name) || upk.IsHashName(name) || name == "core" || name == "engine") {
-				row = index.Unchecked
-			}
-			byName[name] = row
-		}
-		return row
+	if len(p.namesakes) > 0 {
+		r.Warnf("references do not lead to %s whose name another has too, starting with %s; name one project or build at a time",
+			textfmt.Count(len(p.namesakes), "package"), textfmt.Safe(p.namesakes[0]))
 	}
 }

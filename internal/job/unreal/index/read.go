@@ -84,7 +84,8 @@ func (p *project) readPackage(it *item, r *rows) (problems []error, retry bool) 
 	run := outcome.New(&list)
 	run.Report(pkg)
 	_ = run.Finish() // it fails only if no package was done
-	return list.Problems, pkg.Unnamed != nil
+	// What a name table refers to depends on the other files, which only a container's stamp covers.
+	return list.Problems, pkg.Unnamed != nil || !r.Objects[0].Decoded && it.kind == kindPackage
 }
 
 func (r *rows) refer(to, kind, class string) {
@@ -115,10 +116,8 @@ func (p *project) addReferences(f *upk.File, r *rows) {
 	}
 	// A soft path is stored as names, so the name table shows those that could not be decoded.
 	for i := 0; partial && i < len(f.Names.Entries); i++ {
-		if name, _, _ := strings.Cut(f.Names.Entries[i].Text, "."); strings.HasPrefix(name, "/") {
-			if _, err := p.path.Find(name); err == nil {
-				add(name, "named", "")
-			}
+		if name, _, _ := strings.Cut(f.Names.Entries[i].Text, "."); strings.HasPrefix(name, "/") && p.find(name) != nil {
+			add(name, "named", "")
 		}
 	}
 }

@@ -36,12 +36,13 @@ SELECT CASE WHEN path LIKE '/%' THEN substr(path, 1, instr(substr(path, 2) || '/
 FROM externals WHERE target IS NULL AND unchecked
 GROUP BY lower(mount) ORDER BY packages DESC, mount;
 
+-- With no root it is empty: a script that deletes its rows must not be given the whole project.
 CREATE VIEW view_unreached AS
 WITH RECURSIVE reached(file) AS (
     SELECT serialized_file FROM roots CROSS JOIN objects ON objects.id = object
     UNION SELECT target FROM reached CROSS JOIN externals ON serialized_file = file WHERE target IS NOT NULL)
 SELECT package, class, size, PRETTY(size) AS pretty_size, users, container
-FROM package_view WHERE id NOT IN reached ORDER BY size DESC, package;
+FROM package_view WHERE id NOT IN reached AND EXISTS (SELECT 1 FROM roots) ORDER BY size DESC, package;
 
 CREATE VIEW view_redirectors AS
 SELECT package, (SELECT min(path) FROM externals WHERE serialized_file = package_view.id AND file_id > 0) AS target, users, container

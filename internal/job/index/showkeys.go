@@ -115,29 +115,29 @@ func (db *DB) keyTables() []report.Table {
 	addresses, _ := db.addresses(all)
 	labels, _ := db.labels(all)
 	return []report.Table{
-		db.keyTable("Addresses", addresses, []report.Column{{Heading: "Address"}, {Heading: "Type"}, {Heading: "Labels"}},
+		db.keyTable("Addresses", "Address", addresses, []report.Column{{Heading: "Type"}, {Heading: "Labels"}},
 			func(k key) []string {
-				return []string{k.Address, strings.Join(k.Types, ", "), strings.Join(k.Labels, ", ")}
+				return []string{strings.Join(k.Types, ", "), strings.Join(k.Labels, ", ")}
 			}),
-		db.keyTable("Labels", labels, []report.Column{{Heading: "Label"}, {Heading: "Addresses", Style: report.Number}},
-			func(k key) []string { return []string{k.Label, fmt.Sprint(k.Addresses)} }),
+		db.keyTable("Labels", "Label", labels, []report.Column{{Heading: "Addresses", Style: report.Number}},
+			func(k key) []string { return []string{fmt.Sprint(k.Addresses)} }),
 	}
 }
 
-// keyTable has the given columns, and then what each key pulls in.
-func (db *DB) keyTable(title string, keys []*key, columns []report.Column, cells func(key) []string) report.Table {
+// keyTable has the sizes of each key, where a narrow screen shows them, then the given columns, then what it pulls in.
+func (db *DB) keyTable(title, noun string, keys []*key, columns []report.Column, cells func(key) []string) report.Table {
 	table := report.Table{
 		Title: title, Count: int64(len(keys)),
 		Note: "Loads is the stored size of all the bundles that it needs. Uses is the uncompressed size of the objects that it leads to, in the bundles at hand.",
-		Columns: append(columns, report.Column{Heading: "Bundles", Style: report.Dim}, report.Column{Heading: "Largest object"},
-			report.Column{Heading: "Uses", Style: report.Size}, report.Column{Heading: "Loads", Style: report.Bar}),
+		Columns: slices.Concat([]report.Column{{Heading: noun}, {Heading: "Loads", Style: report.Bar}, {Heading: "Uses", Style: report.Size}},
+			columns, []report.Column{{Heading: "Bundles", Style: report.Dim}, {Heading: "Largest object"}}),
 	}
 	for _, shown := range keys[:min(len(keys), report.MaxRows)] {
 		k, largest, uses := db.complete(*shown), "", ""
 		if k.Largest != nil {
 			largest, uses = k.Largest.Type+" "+k.Largest.Name, fmt.Sprint(k.ObjectSize)
 		}
-		row := slices.Concat(cells(k), []string{bundlesText(k.Files), largest, uses, fmt.Sprint(k.Size)})
+		row := slices.Concat([]string{k.Address + k.Label, fmt.Sprint(k.Size), uses}, cells(k), []string{bundlesText(k.Files), largest})
 		for i := range row {
 			row[i] = textfmt.Safe(row[i])
 		}
@@ -146,11 +146,21 @@ func (db *DB) keyTable(title string, keys []*key, columns []report.Column, cells
 	return table
 }
 
+// withoutHash shortens such as ui_HASH.bundle to ui, which a table has room for.
+func withoutHash(name string) string {
+	const hashLength = 32
+	stem := strings.TrimSuffix(name, ".bundle")
+	if short := strings.TrimRight(stem, "0123456789abcdef"); len(stem)-len(short) == hashLength && len(short) > 1 {
+		return strings.TrimSuffix(short, "_")
+	}
+	return name
+}
+
 func bundlesText(bundles []neededBundle) string {
 	const named = 3
 	var names []string
 	for _, b := range bundles[:min(len(bundles), named)] {
-		names = append(names, fmt.Sprintf("%s (%s)", b.Name, textfmt.Size(b.Size)))
+		names = append(names, fmt.Sprintf("%s (%s)", withoutHash(b.Name), textfmt.Size(b.Size)))
 	}
 	if len(bundles) > named {
 		names = append(names, fmt.Sprintf("and %d more", len(bundles)-named))

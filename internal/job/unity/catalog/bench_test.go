@@ -50,6 +50,9 @@ var jobs = []job{
 	}},
 }
 
+// smallRuns evens out the noise in the times of the smaller game.
+const smallRuns = 5
+
 // BenchmarkScale runs each job on games of 10,000 and 100,000 addresses, with a bundle for every ten.
 // It gives the ratio of their processor times, and the larger one's time and peak heap.
 func BenchmarkScale(b *testing.B) {
@@ -70,8 +73,10 @@ func benchmarkScale(b *testing.B, format func([]catalogtest.Location) []byte) {
 			var smallTime, largeTime time.Duration
 			var peak uint64
 			for b.Loop() {
-				took, _ := j.measure(b, small)
-				smallTime += took
+				for range smallRuns {
+					took, _ := j.measure(b, small)
+					smallTime += took / smallRuns
+				}
 				took, heap := j.measure(b, large)
 				largeTime, peak = largeTime+took, max(peak, heap)
 			}

@@ -105,8 +105,8 @@ func TestReportShowsWhatKeysPullIn(t *testing.T) {
 	for _, table := range build.Tables {
 		got = append(got, fmt.Sprint(table.Title, " ", table.Count, ": ", strings.Join(table.Rows[0], "|")))
 	}
-	const want = `Addresses 4: Ferry|GameObject|ships|ferry.bundle (2.3 KiB), paints.bundle (2.5 KiB)|Texture2D Rust|76|4848
-Labels 1: ships|2|paints.bundle (2.5 KiB), ferry.bundle (2.3 KiB), tug.bundle (2.3 KiB)|Texture2D Rust|104|7156`
+	const want = `Addresses 4: Ferry|4848|76|GameObject|ships|ferry.bundle (2.3 KiB), paints.bundle (2.5 KiB)|Texture2D Rust
+Labels 1: ships|7156|104|2|paints.bundle (2.5 KiB), ferry.bundle (2.3 KiB), tug.bundle (2.3 KiB)|Texture2D Rust`
 	if got := strings.Join(got, "\n"); got != want {
 		t.Errorf("got\n%s\nwant\n%s", got, want)
 	}

@@ -25,7 +25,7 @@ func PairBy[T any, K comparable](p Pairing, olds, news []T, key func(T) (K, bool
 	}
 	// The sides take turns, so few items wait as long as the lists are in about the same order.
 	before, after := newSingles(olds, p.New, key), newSingles(news, p.Old, key)
-	for !before.spent() && !after.spent() && !(before.done() && after.done()) {
+	for !before.spent() && !after.spent() && (!before.done() || !after.done()) {
 		if i, j := before.step(after); j >= 0 {
 			p.Join(i, j)
 		}

@@ -26,7 +26,9 @@ func (a shade) plus(b shade, times float32) shade {
 	return shade{a[0] + float32(b[0]*times), a[1] + float32(b[1]*times), a[2] + float32(b[2]*times)}
 }
 
-func (a shade) dot(b shade) float32 { return float32(a[0]*b[0]) + float32(a[1]*b[1]) + float32(a[2]*b[2]) }
+func (a shade) dot(b shade) float32 {
+	return float32(a[0]*b[0]) + float32(a[1]*b[1]) + float32(a[2]*b[2])
+}
 
 // quantised returns the nearest colour of 5, 6 and 5 bits, packed and as a decoder sees it.
 func (a shade) quantised() (packed uint64, seen shade) {

@@ -49,7 +49,9 @@ func (d *Decoder) keepNode(i wire.Index, loaded nativeData) {
 
 // PinName returns the name of a pin of any node, or its GUID if there is no such pin.
 func (d *Decoder) PinName(ref kismet.PinRef) string {
-	if _, known := d.nodes[ref.Node]; ref.Node > 0 && !known && !d.notNodes[ref.Node] {
+	// Before 4.13 the node is the pin's outer, which a damaged table can put anywhere.
+	isExport := ref.Node > 0 && d.File.Holds(ref.Node)
+	if _, known := d.nodes[ref.Node]; isExport && !known && !d.notNodes[ref.Node] {
 		_, isNode := d.Decode(int(ref.Node - 1)).Node()
 		d.notNodes[ref.Node] = !isNode
 	}

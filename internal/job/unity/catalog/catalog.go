@@ -66,10 +66,13 @@ func open(ctx context.Context, root string) (*addressables.Build, error) {
 	if kind, _ := filekind.Refused(err); kind == filekind.Bundle {
 		return nil, status.Advise(fmt.Errorf("%s: this bundle holds no catalog", root), "name the build's folder, and its catalogs are found")
 	}
+	build := new(addressables.Build)
 	if err != nil {
-		return &addressables.Build{Problems: []error{err}}, nil
+		build.Problems = []error{err}
+	} else {
+		build.Catalogs = []*addressables.Found{{Catalog: c, File: file}}
 	}
-	return &addressables.Build{Catalogs: []*addressables.Found{{Catalog: c, File: file}}}, nil
+	return build, nil
 }
 
 // selectFrom returns the part of a catalog that the keys select, or nil if that is nothing.

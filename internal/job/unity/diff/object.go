@@ -140,7 +140,10 @@ func (c *worker) differ(o both[*assets.Object], f *finding, listed bool) bool {
 			return true
 		}
 	}
-	return !(alike && sameBytes && c.sameTargets(o.new)) && c.decodedDiffer(o, streams, f, listed)
+	if alike && sameBytes && c.sameTargets(o.new) {
+		return false
+	}
+	return c.decodedDiffer(o, streams, f, listed)
 }
 
 func (c *worker) load(o both[*assets.Object]) error {

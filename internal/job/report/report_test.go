@@ -77,8 +77,10 @@ const search = async words => {
 started.then(async () => { %s }).catch(say).then(() => document.body.replaceChildren(element("pre", "", said.join("\n"))));
 </script>`
 
-// browse runs steps on the page in headless Chromium.
-func browse(t *testing.T, b *Build, steps string) string {
+func browse(t *testing.T, b *Build, steps string) string { return browseAt(t, 1280, b, steps) }
+
+// browseAt runs steps on the page in headless Chromium, in a window of a width.
+func browseAt(t *testing.T, width int, b *Build, steps string) string {
 	var browser string
 	for _, name := range []string{"chromium", "chromium-browser", "google-chrome", "chrome"} {
 		if path, err := exec.LookPath(name); err == nil && browser == "" {
@@ -93,7 +95,8 @@ func browse(t *testing.T, b *Build, steps string) string {
 		t.Fatal(err)
 	}
 	args := strings.Fields(`--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking
-		--disable-component-update --disable-sync --window-size=1280,900 --virtual-time-budget=20000 --dump-dom`)
+		--disable-component-update --disable-sync --virtual-time-budget=20000 --dump-dom`)
+	args = append(args, fmt.Sprintf("--window-size=%d,900", width))
 	if os.Geteuid() == 0 {
 		args = append(args, "--no-sandbox")
 	}
@@ -223,6 +226,21 @@ func TestLargeFoldersAreOpened(t *testing.T) {
 		say(texts("#trail > *"));`)
 	if want := "1,234,567 bytes /Game|Art|Wood|UI|/Mod\nEverything|/Game|Art|Wood|2.0 KiB in 2 assets"; got != want {
 		t.Errorf("got:\n%s\nwant:\n%s", got, want)
+	}
+}
+
+func TestALongCellLeavesRoomForNamesAndSizes(t *testing.T) {
+	t.Parallel()
+	b := smallBuild()
+	b.Duplicates[0] = Duplicate{Name: "T_Smoke_SubUV", Type: "Texture2D", Containers: strings.Repeat("Content/Effects/Smoke.uasset, ", 40)}
+	for _, width := range []int{1280, 500} {
+		got := browseAt(t, width, b, `
+			press("#tabs button", "Duplicates");
+			const lines = cell => { const range = new Range(); range.selectNodeContents(cell); return range.getClientRects().length; };
+			say(all("tbody td").slice(0, 2).map(lines).join(), all("td.bar")[0].getBoundingClientRect().right <= innerWidth);`)
+		if want := "1,1 true"; got != want {
+			t.Errorf("%d pixels wide: got %s, want %s", width, got, want)
+		}
 	}
 }
 

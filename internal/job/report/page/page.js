@@ -9,7 +9,7 @@ const PACKAGE_WORDS = {
   "Largest objects": "Largest assets", "Dangling references": "Broken references", "Uncompressed objects": "Uncompressed",
   "Type": "Class", "Bundle": "Package", "Field": "Reference", "Whole build": "Everything", "Search names, types and bundles": "Search names, classes and folders",
 };
-const MAX_TILES = 300, MIN_TILE_AREA = 300, BATCHES = 12, HEADING = 22, LABEL_MARGIN = 13, PAGE_ROWS = 50, OPEN_FOLDER = 110;
+const MAX_TILES = 300, MIN_TILE_AREA = 300, BATCHES = 12, HEADING = 22, LABEL_MARGIN = 13, PAGE_ROWS = 50, OPEN_FOLDER = 110, CUT_LABEL = 64;
 
 const state = {tab: "Largest objects", rows: PAGE_ROWS, terms: [], found: new Map(), trail: []};
 const tilePaths = new WeakMap(); // for each tile, the nodes from the map's root down to it
@@ -107,8 +107,8 @@ function makeTile(path, {x, y, width, height}, isGroup) {
 
 function makeLabel(node, room, height, isGroup, outermost) {
   const names = spellings(node), size = bytes(node.size);
-  // Inside another tile, colour says more than a name cut short.
-  const name = names.find(text => widthOf(text) <= room) ?? (outermost || isGroup ? names.at(-1) : "");
+  // Inside another tile, colour says more than a few letters of a name.
+  const name = names.find(text => widthOf(text) <= room) ?? (outermost || isGroup || room > CUT_LABEL ? names.at(-1) : "");
   const showsSize = name && (isGroup ? widthOf(`${name} ${size}`) <= room : widthOf(size) <= room && height > 40);
   return element("span", "label", element("b", "", name), showsSize ? element("i", "", size) : "");
 }
@@ -213,10 +213,10 @@ function addTables() {
   }
 }
 
-function makeCell([, className, value], row, firstRow) {
-  if (className !== "bar") return element("td", className, value(row));
-  const cell = element("td", className, bytes(value(row)));
-  cell.style.setProperty("--share", `${100 * value(row) / (value(firstRow) || 1)}%`);
+function makeCell([heading, className, value], row, firstRow) {
+  const isBar = className === "bar", cell = element("td", className, isBar ? bytes(value(row)) : value(row));
+  if (isBar) cell.style.setProperty("--share", `${100 * value(row) / (value(firstRow) || 1)}%`);
+  cell.dataset.heading = word(heading); // a narrow page shows it in the cell
   return cell;
 }
 

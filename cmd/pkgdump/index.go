@@ -1,12 +1,8 @@
 package main
 
 import (
-	"path/filepath"
-	"strings"
-
 	"github.com/spf13/pflag"
 
-	"github.com/assetlens/assetlens/internal/base/glob"
 	"github.com/assetlens/assetlens/internal/cli"
 	"github.com/assetlens/assetlens/internal/job/unreal/index"
 )
@@ -48,10 +44,7 @@ func indexFlags(flags *pflag.FlagSet) func(*cli.Context) (index.Options, error) 
 	readHints := hintFlags(flags)
 	return func(c *cli.Context) (o index.Options, err error) {
 		o = index.Options{MappingsPath: flags.Lookup("usmap").Value.String(), Jobs: c.Jobs, Remedy: mappingsRemedy}
-		for i, root := range *roots {
-			(*roots)[i] = index.PackageOf(strings.TrimPrefix(filepath.ToSlash(root), "./"))
-		}
-		if o.Roots, err = glob.CompileAll(*roots); err != nil {
+		if o.Roots, err = index.CompileRoots(c.Args[0], *roots); err != nil {
 			return o, cli.Usagef("--root: %v", err)
 		}
 		o.Hints, err = readHints()

@@ -99,6 +99,11 @@ func (db *DB) hint(q search, typeName string) string {
 	if hint := db.keyHint(q.wanted); hint != "" {
 		return hint
 	}
+	for _, absent := range db.texts("SELECT DISTINCT path FROM externals WHERE ? AND target IS NULL", db.engine.Packages) {
+		if q.path(absent) {
+			return fmt.Sprintf(" (%q is not in the input; the view package_refs shows what refers to it)", absent)
+		}
+	}
 	stem := strings.TrimSuffix(path.Base(q.wanted), path.Ext(q.wanted))
 	const shortestStem = 3
 	if len(stem) >= shortestStem {

@@ -72,6 +72,9 @@ func summarise(query index.Query, r status.Reporter) {
 		}
 		r.Notef("%s, %s, %s", textfmt.Count(number(row[0]), "broken reference"), textfmt.Count(number(row[1]), "redirector"), reach)
 	}
+	for row := range query("SELECT count(*) FROM objects WHERE type IN (SELECT id FROM types WHERE name LIKE '#%') HAVING count(*) > 0") {
+		r.Notef("the classes of %s are shown as #hashes; the game's global.utoc, beside its containers, has their names", textfmt.Count(number(row[0]), "package"))
+	}
 	var mounts []deps.UncheckedMount
 	for row := range query("SELECT mount, packages FROM view_unchecked_mounts") {
 		mounts = append(mounts, deps.UncheckedMount{Name: row[0], Packages: number(row[1])})

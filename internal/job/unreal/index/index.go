@@ -52,6 +52,9 @@ func Report(ctx context.Context, source, path, title string, o Options, r status
 	if err := input.RefuseAsset(path, "a report"); err != nil {
 		return err
 	}
+	if folderOfProject(path) != path {
+		return fmt.Errorf("%s describes a project, so a report will not replace it", path)
+	}
 	p := newProject(o)
 	defer p.path.Close()
 	page := index.Page{Path: path, Title: report.Title(title, folderOfProject(source)), Remedy: o.Remedy}

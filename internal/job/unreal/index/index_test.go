@@ -15,7 +15,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/assetlens/assetlens/internal/base/glob"
 	"github.com/assetlens/assetlens/internal/base/status"
 	"github.com/assetlens/assetlens/internal/job/index"
 	"github.com/assetlens/assetlens/internal/job/report"
@@ -77,7 +76,7 @@ func update(t testing.TB, source, path string, o Options) (index.Outcome, *messa
 
 func indexOf(t testing.TB, source string, roots ...string) string {
 	t.Helper()
-	patterns, err := glob.CompileAll(roots)
+	patterns, err := CompileRoots(source, roots)
 	check(t, err)
 	path := filepath.Join(t.TempDir(), "project.db")
 	_, said := update(t, source, path, Options{Roots: patterns})
@@ -190,7 +189,9 @@ func TestAPatchReplacesAndDeletes(t *testing.T) {
 func TestRoots(t *testing.T) {
 	folder := folderOf(t, harbour(t, upktest.UE4))
 	dbtest.Expect(t, indexOf(t, folder, "*.umap", "/game/ui"), unreachedQuery, "/Game/Art/Old/T_Wood")
-	dbtest.Expect(t, indexOf(t, folder, "Menu"), "SELECT count(*) FROM view_unreached", "8")
+	for _, root := range []string{"Menu", `.\Content\UI`, "Content/UI/", filepath.Join(folder, "Content", "UI", "Menu.uasset")} {
+		dbtest.Expect(t, indexOf(t, folder, root), "SELECT count(*) FROM view_unreached", "8")
+	}
 	dbtest.Expect(t, indexOf(t, filepath.Join(folder, "Content", "Art")), unreachedQuery)
 }
 

@@ -32,7 +32,24 @@ func (s *source) containerMembers() []*member {
 		}
 		members = append(members, m)
 	}
+	markMissingParts(members)
 	return members
+}
+
+// markMissingParts gives an error to each part of a split file that follows a gap.
+// A zip archive joins the parts up to the first gap, and lists the rest as they are.
+func markMissingParts(members []*member) {
+	parts := map[string]bool{}
+	for _, m := range members {
+		if _, _, isPart := input.SplitPart(m.name); isPart {
+			parts[m.name] = true
+		}
+	}
+	for _, m := range members {
+		if whole, index, _ := input.SplitPart(m.name); index > 0 && !parts[input.PartName(whole, index-1)] {
+			m.err = cursor.InFile(m.String(), input.PartMissing(whole, index-1))
+		}
+	}
 }
 
 // Entry returns the entry of the bundle or other container that holds the file, or nil if it stands alone.

@@ -76,7 +76,7 @@ func (e *expansion) addFolder(folder, prefix string) {
 			e.add(Path{Path: path, Rel: rel})
 		case index > 0 && !splitFiles[whole] && !e.Exists(PartName(whole, 0)):
 			splitFiles[whole] = true
-			e.add(Path{Path: path, Rel: rel, Err: named(path, errFirstPartMissing(whole))})
+			e.add(Path{Path: path, Rel: rel, Err: named(path, PartMissing(whole, 0))})
 		case (UnityNames.claimedBy(e.Volume, path) || UnrealNames.claimedBy(e.Volume, path)) && !e.Exists(path):
 			e.add(Path{Path: path, Rel: rel, Err: named(path, errDeadLink)})
 		}

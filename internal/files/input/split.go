@@ -37,7 +37,7 @@ func BaseName(path string) string {
 func (v Volume) partPaths(path string) ([]string, error) {
 	whole, index, isPart := SplitPart(path)
 	if index > 0 && v.Exists(path) && !v.Exists(PartName(whole, 0)) {
-		return nil, cursor.InFile(path, errFirstPartMissing(whole))
+		return nil, cursor.InFile(path, PartMissing(whole, 0))
 	}
 	if !isPart && v.Exists(path) || !v.Exists(PartName(whole, 0)) {
 		return []string{path}, nil
@@ -50,11 +50,12 @@ func (v Volume) partPaths(path string) ([]string, error) {
 		paths = append(paths, PartName(whole, len(paths)))
 	}
 	if v.Exists(PartName(whole, len(paths)+1)) {
-		return nil, cursor.InFile(path, fmt.Errorf("its part %s is missing", PartName(filepath.Base(whole), len(paths))))
+		return nil, cursor.InFile(path, PartMissing(whole, len(paths)))
 	}
 	return paths, nil
 }
 
-func errFirstPartMissing(whole string) error {
-	return fmt.Errorf("its part %s is missing", PartName(filepath.Base(whole), 0))
+// PartMissing returns the error for a split file that lacks a part.
+func PartMissing(whole string, index int) error {
+	return fmt.Errorf("its part %s is missing", PartName(filepath.Base(whole), index))
 }

@@ -1,12 +1,14 @@
 package check_test
 
 import (
+	"archive/zip"
 	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
+	"github.com/assetlens/assetlens/internal/testkit/bundletest"
 	"github.com/assetlens/assetlens/internal/testkit/catalogtest"
 	"github.com/assetlens/assetlens/internal/testkit/playertest"
 	"github.com/assetlens/assetlens/internal/testkit/tpktest"
@@ -185,6 +187,9 @@ func scenarios(t *testing.T) []scenario {
 		{name: "a cut file", player: merged(mono, files{"level0": data["level0"][:len(data["level0"])-4]}), want: "damaged fails, damaged fails"},
 		{name: "cut default resources", player: merged(mono, files{"Resources/unity default resources": data["level0"][:len(data["level0"])-4]}), want: "damaged fails, damaged fails"},
 		{name: "data after a bundle", content: files{"a": append(usual().Bundle("CAB-a", good), "more"...)}, player: mono},
+		{name: "an app without a first part", player: merged(mono, files{"a.obb": bundletest.Zip(zip.Store, []bundletest.File{
+			{Name: "level1.split1", Data: []byte("middle")}, {Name: "level1.split2", Data: []byte("end")},
+		})}), want: "damaged fails"},
 		{name: "a cut assembly", player: merged(mono, files{"Managed/Assembly-CSharp.dll": code["Managed/Zoo.dll"][:900]}), want: "damaged fails"},
 		{name: "a stripped class", content: bundle(oldLight), player: mono, want: "missing-class fails"},
 		{name: "an older class", content: bundle(oldLight), player: monoWith(newLight), want: "hash copes"},

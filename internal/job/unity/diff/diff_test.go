@@ -1,6 +1,7 @@
 package diff_test
 
 import (
+	"archive/zip"
 	"bytes"
 	"context"
 	"encoding/json"
@@ -20,6 +21,7 @@ import (
 	"github.com/assetlens/assetlens/internal/base/status"
 	"github.com/assetlens/assetlens/internal/job/unity/diff"
 	"github.com/assetlens/assetlens/internal/job/unity/scan"
+	"github.com/assetlens/assetlens/internal/testkit/bundletest"
 	gen "github.com/assetlens/assetlens/internal/testkit/gamegen"
 	"github.com/assetlens/assetlens/pkg/assets"
 	"github.com/assetlens/assetlens/pkg/bundle"
@@ -126,6 +128,15 @@ func TestBytesAfterAFileAreCompared(t *testing.T) {
 		})
 		expect(t, got, want...)
 	}
+}
+
+func TestBytesAfterANestedBundleAreCompared(t *testing.T) {
+	inner := bundletest.FS{Version: 7}.Build([]bundletest.File{{Name: "notes", Data: []byte("text")}})
+	got, _ := compare(t, func(folder string, isNew bool) {
+		entry := bundletest.File{Name: "a", Data: slices.Concat(inner, []byte(pick(isNew, "", "more")))}
+		check(t, os.WriteFile(filepath.Join(folder, "a.apk"), bundletest.Zip(zip.Store, []bundletest.File{entry}), 0o600))
+	})
+	expect(t, got, "added entry a.apk")
 }
 
 func TestMissingStream(t *testing.T) {

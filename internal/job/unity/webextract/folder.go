@@ -35,6 +35,7 @@ type member struct {
 	bundle.File
 	rank     rank
 	revision string
+	damage   error // of a serialized file
 }
 
 // readFolder gathers the files below folder, except the output, dumps, and files such as .DS_Store.
@@ -54,6 +55,9 @@ func (p *contents) readFolder(r status.Reporter, folder, to string) error {
 		m, err := p.openMember(folder, name)
 		if err != nil {
 			return err
+		}
+		if m.damage != nil {
+			r.Warnf("packed as it is: %v", cursor.InFile(filepath.Join(folder, name), m.damage))
 		}
 		members, isSerialized[name] = append(members, m), m.rank != rankResource
 	}
@@ -118,16 +122,24 @@ func (p *contents) openMember(folder, name string) (member, error) {
 		return m, nil
 	}
 	m.rank = rankSerialized
-	// A file whose tables cannot be read is still packed, without its rank and version.
-	if f, err := serialized.NewFile(file, size); err == nil {
-		if slices.ContainsFunc(f.Objects, func(o serialized.Object) bool { return o.Class == classid.AssetBundle }) {
-			m.rank = rankIndex
-		}
-		if revision, _, _ := strings.Cut(f.UnityVersion, "\n"); revision != "0.0.0" {
-			m.revision = revision
-		}
-	}
+	m.readTables(file)
 	return m, nil
+}
+
+// readTables finds the rank and version of a serialized file. A damaged one is still packed.
+func (m *member) readTables(file input.Sized) {
+	f, err := serialized.NewFile(file, file.Size())
+	if err != nil {
+		m.damage = err
+		return
+	}
+	m.damage = f.Check()
+	if slices.ContainsFunc(f.Objects, func(o serialized.Object) bool { return o.Class == classid.AssetBundle }) {
+		m.rank = rankIndex
+	}
+	if revision, _, _ := strings.Cut(f.UnityVersion, "\n"); revision != "0.0.0" {
+		m.revision = revision
+	}
 }
 
 // inUnityOrder puts each scene right behind its shared assets, and the scene that has the index first.

@@ -10,6 +10,7 @@ import (
 
 	"github.com/assetlens/assetlens/internal/base/status"
 	"github.com/assetlens/assetlens/internal/testkit/bundletest"
+	"github.com/assetlens/assetlens/internal/testkit/playertest"
 	"github.com/assetlens/assetlens/pkg/bundle"
 )
 
@@ -50,6 +51,19 @@ func TestPackLosesNothing(t *testing.T) {
 	for _, c := range [][3]string{{"joined", "out", "end to end"}, {".", "notes", "is an input"}, {"followed", "a.pak", "extension"}} {
 		if err := Pack(t.Context(), c[0], c[1], bundle.WriteOptions{}, &log); err == nil || !strings.Contains(err.Error(), c[2]) {
 			t.Errorf("%s to %s: got %v", c[0], c[1], err)
+		}
+	}
+}
+
+func TestPackWarnsOfACutFile(t *testing.T) {
+	level := playertest.Windows().Player(playertest.Turret(false))["level0"]
+	for lost, want := range map[int]int{0: 0, 4: 1} {
+		t.Chdir(t.TempDir())
+		save(t, "level0", level[:len(level)-lost])
+		var log status.Log
+		err := Pack(t.Context(), ".", "out", bundle.WriteOptions{}, &log)
+		if said := strings.Join(log.Messages(), ""); err != nil || strings.Count(said, "cut short") != want {
+			t.Errorf("%d bytes lost: %q, %v", lost, said, err)
 		}
 	}
 }

@@ -71,6 +71,9 @@ func (e *editor) readHeader(record jsonedit.Value) error {
 		number("legacyVersion", s.Version.Legacy), number("generation", int32(e.base.Generation())), {"bigEndian", strconv.FormatBool(e.base.BigEndian)},
 	}
 	if !record.Get("compression").Exists() { // an earlier edit may have expanded the base
+		if err := e.checkFlagNames(record.Get("flagNames")); err != nil {
+			return err
+		}
 		facts = append(facts, number("flags", s.Flags))
 	}
 	if err := cmp.Or(unchanged(record, append(facts, fact{"guid", s.GUID.String()})...), e.checkPackageName(record)); err != nil {
@@ -89,6 +92,17 @@ func (e *editor) readHeader(record jsonedit.Value) error {
 	}
 	e.ctx.ImportCount = len(e.imports)
 	return e.checkImports(record.Get("imports"))
+}
+
+func (e *editor) checkFlagNames(list jsonedit.Value) error {
+	var names []string
+	for _, name := range list.Elements() {
+		names = append(names, name.Literal())
+	}
+	if list.Exists() && !slices.Equal(names, e.base.FlagNames()) {
+		return list.Errorf("differs from the base's, and flags cannot be edited")
+	}
+	return nil
 }
 
 // readImport changes a row of the import table, or adds one at its end.

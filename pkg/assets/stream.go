@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 
+	"github.com/assetlens/assetlens/pkg/bundle"
 	"github.com/assetlens/assetlens/pkg/typetree"
 )
 
@@ -101,5 +102,19 @@ func (s Stream) open() (*member, *io.SectionReader, error) {
 		cause := fmt.Errorf("stream of %d bytes lies outside the file of %d: %w", s.Size, m.size, io.ErrUnexpectedEOF)
 		return nil, nil, &FormatError{File: m.String(), Offset: s.Offset, Err: cause}
 	}
+	// The checksum of a bundle in an app is left to File.Check, so that one bad byte spoils few streams.
+	if entry, ok := m.data.(*bundle.Entry); ok && entry.Bundle().Signature == "zip" && m.verify != nil {
+		return m, io.NewSectionReader(verified{m}, s.Offset, s.Size), nil
+	}
 	return m, io.NewSectionReader(m.data, s.Offset, s.Size), nil
+}
+
+// verified reads a file of a zip archive only if it has the right checksum, which reading a part does not test.
+type verified struct{ member *member }
+
+func (v verified) ReadAt(p []byte, off int64) (int, error) {
+	if err := v.member.verify(); err != nil {
+		return 0, err
+	}
+	return v.member.data.ReadAt(p, off)
 }

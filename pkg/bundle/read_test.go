@@ -184,6 +184,15 @@ func TestChecksumsAreTested(t *testing.T) {
 	}
 }
 
+func TestCutChecksumIsNoticed(t *testing.T) {
+	data := bundletest.Gzip(bundletest.WebData(sampleFiles()))
+	for lost := 1; lost <= 8; lost++ {
+		if err := readAll(data[:len(data)-lost]); !errors.Is(err, io.ErrUnexpectedEOF) {
+			t.Errorf("%d bytes lost: got %v", lost, err)
+		}
+	}
+}
+
 func TestDamagedBlockSparesOtherEntries(t *testing.T) {
 	data := lz4Bundle(sampleFiles())
 	copy(data[400:], bytes.Repeat([]byte{0xff}, 200))

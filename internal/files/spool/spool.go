@@ -247,6 +247,9 @@ func (s *Spool) decode(p []byte) (n int, err error) {
 		return n, fmt.Errorf("decompresses to %d bytes, not the stated %d: %w", end, s.size, io.ErrUnexpectedEOF)
 	case err == nil, errors.Is(err, io.EOF):
 		return n, err
+	case errors.Is(err, io.ErrUnexpectedEOF) && s.size == Unknown:
+		// Only the checksum may be cut off. Whoever reads the last byte must learn of that.
+		return max(n-1, 0), err
 	case errors.Is(err, io.ErrUnexpectedEOF) && end != s.size:
 		return n, err
 	}

@@ -12,7 +12,11 @@ import (
 // Sound returns the sound of an AudioClip: from Unity 5 on mostly an FMOD bank, and before that a whole file.
 func Sound(o *assets.Object) (*audio.Sound, error) {
 	const streamedFromDisc = 2
-	section, err := payload(o, "m_AudioData")
+	field := "m_AudioData"
+	if exists(o.Field("audio data")) { // its name in Unity 2
+		field = "audio data"
+	}
+	section, err := payload(o, field)
 	if mode, _ := o.Field("m_Stream").Int(); err != nil && mode == streamedFromDisc {
 		return nil, mediaerr.Unsupportedf("a streamed clip of Unity 4 or older")
 	}

@@ -1,6 +1,7 @@
 package export
 
 import (
+	"archive/zip"
 	"bytes"
 	"context"
 	"encoding/json"
@@ -15,6 +16,7 @@ import (
 
 	"github.com/assetlens/assetlens/internal/base/status"
 	"github.com/assetlens/assetlens/internal/testkit/audiotest"
+	"github.com/assetlens/assetlens/internal/testkit/bundletest"
 	mt "github.com/assetlens/assetlens/internal/testkit/mediatest"
 	"github.com/assetlens/assetlens/internal/testkit/sample"
 	"github.com/assetlens/assetlens/internal/unity/classid"
@@ -209,6 +211,18 @@ func TestSoundsAndMeshes(t *testing.T) {
 	}
 }
 
+func TestSoundOfUnity2(t *testing.T) {
+	clip := &struct {
+		_    struct{} `asset:"AudioClip"`
+		Name string   `asset:"m_Name"`
+		Data []byte   `asset:"audio data"`
+	}{Name: "Horn", Data: []byte("OggS and no more")}
+	input := folderOf(t, map[string][]byte{"level0": file(mt.Object{Class: classid.AudioClip, Value: clip})})
+	if got, log := export(t, input, 1); !slices.Equal(got, []string{"AudioClip/Horn.ogg"}) {
+		t.Errorf("got %q and %v", got, log.Err())
+	}
+}
+
 // The last block of the bundle is damaged, so reading it shows.
 func TestOnlyTheNeededBlocksAreRead(t *testing.T) {
 	const size = 512 << 10
@@ -225,6 +239,19 @@ func TestOnlyTheNeededBlocksAreRead(t *testing.T) {
 	got, _ := export(t, folderOf(t, map[string][]byte{"a.bundle": out.Bytes()}), 1)
 	if err != nil || !slices.Equal(got, []string{"Texture2D/TopLevel.png", "error"}) {
 		t.Errorf("got %q and %v", got, err)
+	}
+}
+
+func TestStreamThatFailsItsZipChecksumIsNotExported(t *testing.T) {
+	texture := &mt.Texture{Name: "A", Width: 2, Height: 2, Format: gfxformat.R8, Stream: mt.Stream{Size: 4, Path: "level0.resS"}}
+	app := bundletest.Zip(zip.Store, []bundletest.File{
+		{Name: "level0", Data: file(mt.Object{Class: classid.Texture2D, Value: texture})}, {Name: "level0.resS", Data: []byte("grey")},
+	})
+	for pixels, want := range map[string]string{"grey": "Texture2D/A.png", "gray": "error"} {
+		input := folderOf(t, map[string][]byte{"a.apk": bytes.Replace(app, []byte("grey"), []byte(pixels), 1)})
+		if got, log := export(t, input, 1); !slices.Equal(got, []string{want}) {
+			t.Errorf("%s: got %q and %v", pixels, got, log.Err())
+		}
 	}
 }
 

@@ -167,6 +167,17 @@ func TestCheckAndDiffMissNoDamage(t *testing.T) {
 	}
 }
 
+func TestSceneNeedsItsSharedAssets(t *testing.T) {
+	playertest.WithoutUserSources(t)
+	settings, level := &gen.File{Name: "globalgamemanagers"}, &gen.File{Name: "level0"}
+	settings.Add(1, gen.BuildSettings{Scenes: []string{"Assets/Main.unity"}})
+	level.Add(1, gen.RenderSettings{})
+	folder := playertest.Write(t, t.TempDir(), generated(t, settings.WriteLoose, level.WriteLoose))
+	if said := complaint("check", folder); !strings.Contains(said, "sharedassets0.assets is needed and is missing") {
+		t.Errorf("got %q", said)
+	}
+}
+
 // requireBothFind reports whether any command finds damage in a folder.
 func requireBothFind(t *testing.T, original, folder, how string) bool {
 	said := firstComplaint(t, folder)

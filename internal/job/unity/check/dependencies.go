@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io"
 	"path"
+	"strconv"
 	"strings"
 
 	"github.com/assetlens/assetlens/internal/files/filekind"
@@ -44,16 +45,17 @@ func unusableFile(f *assets.File, err error) Problem {
 // missingPlayerFiles looks for the files that a player opens by name, without a pointer.
 func missingPlayerFiles(f *assets.File) []Problem {
 	var problems []Problem
-	need := func(name, scene string) {
+	need := func(name, scene string) (found bool) {
 		_, err := f.Sibling(name)
 		if err == nil {
-			return
+			return true
 		}
 		p := unusableFile(f, err)
 		if p.Kind == MissingDependency && scene != "" {
 			p.Cause += ": it is the scene " + scene
 		}
 		problems = append(problems, p)
+		return false
 	}
 	if locate.Key(f.Name) == "globalgamemanagers.assets" {
 		need("globalgamemanagers", "")
@@ -62,8 +64,11 @@ func missingPlayerFiles(f *assets.File) []Problem {
 		if o.Class != classid.BuildSettings || !locate.IsMainFile(f.Name) {
 			continue
 		}
-		for _, scene := range scan.Scenes(o.Value(), f.Name) {
-			need(scene.File, scene.Path)
+		for i, scene := range scan.Scenes(o.Value(), f.Name) {
+			// From Unity 5.3 on, each scene has a list of what to preload there, even if it points at nothing in it.
+			if need(scene.File, scene.Path) && locate.Key(f.Name) == "globalgamemanagers" {
+				need("sharedassets"+strconv.Itoa(i)+".assets", "")
+			}
 		}
 	}
 	return problems

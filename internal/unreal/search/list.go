@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/assetlens/assetlens/internal/base/cursor"
 	"github.com/assetlens/assetlens/internal/files/input"
 	"github.com/assetlens/assetlens/internal/unreal/upk"
 	"github.com/assetlens/assetlens/internal/unreal/wire"
@@ -44,6 +45,21 @@ type Listing struct {
 
 	path    *Path
 	sources []*stored
+}
+
+// Cut returns an error for each IoStore container whose data ends early.
+func (l *Listing) Cut() (errs []error) {
+	for _, s := range l.sources {
+		if s.container == nil {
+			continue
+		}
+		if store, ok := s.container.Container.(*ioStore); ok {
+			if err := store.volume.Container().CheckLength(); err != nil {
+				errs = append(errs, cursor.InFile(s.container.name, err))
+			}
+		}
+	}
+	return errs
 }
 
 // List adds files, folders and containers to the path, and returns the packages in

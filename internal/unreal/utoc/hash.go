@@ -42,6 +42,27 @@ func (c Chunk) Present() bool {
 	return true
 }
 
+// CheckLength reports a .ucas that ends before the last block that the tables put in it, or that
+// is missing though the first is there. The end of one holds chunks that are no files, and are seldom read.
+func (c *Container) CheckLength() error {
+	if c.blockCount == 0 {
+		return nil
+	}
+	if _, err := c.partition(0); err != nil {
+		return nil //nolint:nilerr // tables can be listed without any data, and each read reports its absence
+	}
+	for n := range c.blockCount {
+		b := c.block(n)
+		if n+1 < c.blockCount && c.block(n+1).offset/c.partitionSize == b.offset/c.partitionSize {
+			continue
+		}
+		if _, _, err := c.locate(b); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // Verify compares the contents with their hash, and passes if there is none.
 func (c Chunk) Verify() error {
 	if c.Hash() == nil {

@@ -48,6 +48,9 @@ func (r *Run) Finish(listings ...*search.Listing) error {
 	overridden := 0
 	for _, l := range listings {
 		overridden += l.Overridden
+		for _, err := range l.Cut() {
+			r.Damaged("", err)
+		}
 	}
 	NoteOverridden(r.reporter, overridden)
 	return r.Tally.Finish(status.ErrReported)

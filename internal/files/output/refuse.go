@@ -43,8 +43,12 @@ func extension(path string) string { return strings.ToLower(filepath.Ext(input.B
 // promisedBy returns what a file with the extension is taken for, and its kind if it has one.
 func promisedBy(ext string) (noun string, kind filekind.Kind) {
 	switch ext {
-	case ".json", ".jsonl", ".txt":
+	case ".json", ".jsonl", ".txt", ".csv", ".html":
 		return "a text file", filekind.Unknown
+	case ".png", ".jpg", ".jpeg", ".wav", ".ogg", ".ttf", ".otf", ".glb":
+		return "a picture, sound, font or mesh", filekind.Unknown
+	case ".db":
+		return "a database", filekind.Unknown
 	case ".gz", ".br":
 		return "a compressed file", filekind.Unknown
 	case ".ress", ".resource":

@@ -14,7 +14,7 @@ func TestRefuseName(t *testing.T) {
 	}
 	for path, refused := range map[string]bool{
 		"a.bundle": false, "a": false, "a.data": false, "-": false, "a.bundle.zst": false, "like.TXT": false, "game.pak": false,
-		"a.PAK": true, "a.json.zst": true, "a.assets": true, "a.apk": true, "a.gz": true, "a.uasset": true,
+		"a.PAK": true, "a.json.zst": true, "a.assets": true, "a.apk": true, "a.gz": true, "a.uasset": true, "a.png": true, "a.db": true,
 	} {
 		if err := RefuseName(path, filekind.Bundle, "base.txt"); (err != nil) != refused {
 			t.Errorf("%s: got %v", path, err)

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 )
 
 // Release is an engine release as major*100 + minor: 427 is 4.27.
@@ -46,9 +47,9 @@ func (v *Version) Assume(r Release) {
 
 // ParseRelease reads 4.27, 5.3.2, UE4_27, VER_UE5_1, GAME_UE5_4 and the like.
 func ParseRelease(text string) (Release, error) {
-	bare := strings.ToUpper(strings.TrimSpace(text))
-	for _, prefix := range []string{"VER_", "GAME_", "UE", "V"} {
-		bare = strings.TrimPrefix(bare, prefix)
+	bare := strings.ToUpper(strings.TrimFunc(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }))
+	for _, prefix := range []string{"VER_", "GAME_", "UNREAL", "ENGINE", "UE", "V"} {
+		bare = strings.TrimSpace(strings.TrimPrefix(bare, prefix))
 	}
 	parts := strings.FieldsFunc(bare, func(r rune) bool { return strings.ContainsRune("._- ", r) })
 	known := Releases()

@@ -119,7 +119,7 @@ func TestNameHashes(t *testing.T) {
 func TestParseRelease(t *testing.T) {
 	for text, want := range map[string]wire.Release{
 		"4.27": 427, "UE4_27": 427, "VER_UE5_1": 501, "game_ue5_4": 504, "5.3.2": 503, "4.2": 402, "4.20": 420,
-		"": 0, "5": 0, "3.5": 0, "4.28": 0, "4.100": 0,
+		"Unreal Engine 5.6": 506, "\uFEFF“5.6”,\r": 506, "": 0, "5": 0, "3.5": 0, "4.28": 0, "4.100": 0,
 	} {
 		if got, err := wire.ParseRelease(text); got != want || (err == nil) != (want != 0) {
 			t.Errorf("%q: got %v, %v", text, got, err)

@@ -189,6 +189,7 @@ func TestMistakesNameTheirLineAndCause(t *testing.T) {
 	for cause, change := range map[string][2]string{
 		"dumped from another file":        {`"guid":"0`, `"guid":"1`},
 		"not in the base's name table":    {`"names":["None"`, `"names":["Some"`},
+		"flags cannot be edited":          {`"guid":`, `"flagNames":["Cooked"],"guid":`},
 		"cannot be added or renamed":      {`"path":"Harbour.Lamp_1"`, `"path":"Harbour.Lamp_9"`},
 		`did you mean "properties"`:       {`"properties":[]`, `"propertis":[]`},
 		"this export has no rows":         {`"properties":[]`, `"rows":[{}]`},

@@ -146,6 +146,35 @@ func TestStreamBoundsMemoryAndStopsWithItsWriter(t *testing.T) {
 	})
 }
 
+type slowWriter struct{}
+
+func (slowWriter) Write(p []byte) (int, error) {
+	time.Sleep(time.Second)
+	return len(p), nil
+}
+
+func TestALoneTaskWorksWhileItsOutputIsWritten(t *testing.T) {
+	const pieces = 10
+	forJobs(t, func(t *testing.T, jobs int) {
+		start := time.Now() // of the test's own clock, which only sleeping moves
+		err := Stream(slowWriter{}, jobs, Count(1), func(_ int, b *Buffer) (err error) {
+			for i := 0; i < pieces && err == nil; i++ {
+				time.Sleep(time.Second)
+				b.B = b.B[:chunkSize]
+				err = b.Spill()
+			}
+			return err
+		})
+		want := (pieces + 1) * time.Second
+		if Jobs(jobs) == 1 {
+			want = 2 * pieces * time.Second
+		}
+		if took := time.Since(start); err != nil || took != want {
+			t.Errorf("took %v, want %v: %v", took, want, err)
+		}
+	})
+}
+
 func TestPanicsReachTheCaller(t *testing.T) {
 	work := func(i int) error { //nolint:unparam // It fails by panicking.
 		if i == 0 {
@@ -159,6 +188,12 @@ func TestPanicsReachTheCaller(t *testing.T) {
 			"Each": func() error { return Each(jobs, Count(1000), work) },
 			"Stream": func() error {
 				return Stream(io.Discard, jobs, Count(1000), func(i int, _ *Buffer) error { return work(i) })
+			},
+			"After": func() error {
+				return Stream(io.Discard, jobs, Count(1), func(i int, b *Buffer) error {
+					b.After(func() { _ = work(i) })
+					return endless(b, new(atomic.Int32))
+				})
 			},
 			"Map": func() (err error) {
 				for _, failed := range Map(jobs, Count(1000), func(i int) (int, error) { return i, work(i) }) {

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io"
 	"iter"
+	"slices"
 	"sync"
 
 	"github.com/assetlens/assetlens/internal/base/profile"
@@ -17,6 +18,8 @@ const (
 	// heldPerJob and maxHeld bound the chunks that wait for their turn.
 	heldPerJob = 32
 	maxHeld    = 128
+	// minQueued is how far the oldest task may be ahead of the writing, whatever the others hold.
+	minQueued = 4
 )
 
 var (
@@ -28,13 +31,18 @@ var (
 // input order. It stops at the first error, of w or of work, having written
 // everything before it.
 //
-// The oldest task writes straight to w. The others queue their chunks, and pause
-// when about 20 MiB are waiting. A task costs a microsecond or two and at least
-// one write, so batch tiny items or buffer w.
-func Stream[In any](w io.Writer, jobs int, items iter.Seq[In], work func(In, *Buffer) error) error {
+// The oldest task writes straight to w or, while a worker is idle, lets another
+// goroutine write for it. The others hold their chunks, and pause when about 20 MiB
+// are waiting. A task costs a microsecond or two and at least one write, so batch
+// tiny items or buffer w.
+func Stream[In any](w io.Writer, jobs int, items iter.Seq[In], work func(In, *Buffer) error) (err error) {
 	jobs = Jobs(jobs)
-	s := &stream{w: w, budget: min(heldPerJob*jobs, maxHeld), finished: map[int]*Buffer{}}
+	s := &stream{w: w, writer: newPool(1, 1), budget: min(heldPerJob*jobs, maxHeld), idle: jobs, finished: map[int]*Buffer{}}
 	s.changed.L = &s.mu
+	defer func() {
+		s.writer.wait()
+		err = s.failure()
+	}()
 	numbered := func(yield func(func()) bool) {
 		count := 0
 		for item := range items {
@@ -53,12 +61,16 @@ func Stream[In any](w io.Writer, jobs int, items iter.Seq[In], work func(In, *Bu
 
 type stream struct {
 	w      io.Writer
+	writer *pool
 	budget int
 
 	mu       sync.Mutex
 	changed  sync.Cond
-	turn     int             // the task that may write
-	held     int             // pieces waiting, over all tasks
+	idle     int             // workers that have no task, or wait
+	turn     int             // the task whose pieces may join the queue
+	queue    []piece         // in the order of the output
+	writing  bool            // someone is emptying the queue
+	held     int             // pieces not yet written, over all tasks
 	finished map[int]*Buffer // tasks that ended before their turn
 	err      error
 }
@@ -104,7 +116,7 @@ func (b *Buffer) Write(p []byte) (int, error) {
 
 // After calls f once what the task has produced so far is written. Over all
 // tasks the calls come in input order and one at a time, so f may report a
-// problem or add to a total without a lock.
+// problem or add to a total without a lock. The task may still be running meanwhile.
 func (b *Buffer) After(f func()) { b.after = append(b.after, f) }
 
 func (b *Buffer) spill() error {
@@ -114,91 +126,117 @@ func (b *Buffer) spill() error {
 }
 
 func (b *Buffer) run(work func() error) {
+	s := b.stream
+	s.mu.Lock()
+	s.idle--
+	s.mu.Unlock()
+	s.failOnPanic(func() {
+		b.B = newChunk()
+		b.hand(work(), true)
+	})
+	s.mu.Lock()
+	s.idle++
+	s.mu.Unlock()
+}
+
+// failOnPanic keeps the other tasks from waiting for ever on f.
+func (s *stream) failOnPanic(f func()) {
 	returned := false
 	defer func() {
 		if !returned {
-			b.stream.fail(errAbandoned)
+			s.fail(errAbandoned)
 		}
 	}()
-	b.B = newChunk()
-	b.hand(work(), true)
+	f()
 	returned = true
 }
 
-// hand queues B, and writes the queue if it is this task's turn. A last piece
-// also passes the turn on, writing for the tasks that have finished meanwhile.
+// hand gives B up, and sees to the writing if nobody else does.
 func (b *Buffer) hand(err error, last bool) {
 	s := b.stream
 	b.held = append(b.held, piece{b.B, b.after, err})
 	b.B, b.after = nil, nil
-	if !s.admit(b, last) {
-		return
-	}
-	for b != nil {
-		s.write(b.held)
-		b = s.release(b, last)
+	switch mustWrite, hasSpareCore := s.admit(b, last); {
+	case mustWrite && hasSpareCore && !last:
+		s.writer.submit(func() { s.failOnPanic(s.writeQueue) })
+	case mustWrite:
+		s.writeQueue()
 	}
 }
 
-// admit counts b's newest piece, waits until there is room for it, and reports
-// whether b may write.
-func (s *stream) admit(b *Buffer, last bool) bool {
+// admit counts b's newest piece, waits until there is room for it, and queues b's
+// pieces if it is their turn.
+func (s *stream) admit(b *Buffer, last bool) (mustWrite, hasSpareCore bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.held++
-	for s.turn != b.index && s.held > s.budget && s.err == nil {
+	for s.held > s.budget && (s.turn != b.index || len(s.queue) >= minQueued) && s.err == nil {
 		wait := profile.Begin(profile.Wait)
+		s.idle++
 		s.changed.Wait()
+		s.idle--
 		wait.End()
 	}
 	switch {
 	case s.err != nil:
 		b.held = nil
 	case s.turn == b.index:
-		return true
+		s.enqueue(b, last)
+		mustWrite, s.writing = !s.writing, true
 	case last:
 		s.finished[b.index] = b
 	}
-	return false
+	return mustWrite, s.idle > 0
 }
 
-// release forgets b's written pieces. After its last, it returns the next task
-// if that one is waiting to be written.
-func (s *stream) release(b *Buffer, last bool) *Buffer {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	defer s.changed.Broadcast()
-	s.held -= len(b.held)
-	clear(b.held)
-	b.held = b.held[:0]
-	if !last {
-		return nil
-	}
-	s.turn++
-	next := s.finished[s.turn]
-	delete(s.finished, s.turn)
-	return next
-}
-
-func (s *stream) write(pieces []piece) {
-	for _, p := range pieces {
-		if s.failure() != nil {
+// enqueue passes the turn on after a task's last piece, and takes in the tasks that have finished meanwhile.
+func (s *stream) enqueue(b *Buffer, last bool) {
+	for ; b != nil; b = s.finished[s.turn] {
+		s.queue = append(s.queue, b.held...)
+		clear(b.held)
+		b.held = b.held[:0]
+		if !last {
 			return
 		}
-		if len(p.data) > 0 {
-			if _, err := s.w.Write(p.data); err != nil {
-				s.fail(err)
-				return
-			}
-		}
-		freeChunk(p.data)
-		for _, f := range p.after {
-			f()
-		}
-		if p.err != nil {
-			s.fail(p.err)
+		delete(s.finished, s.turn)
+		s.turn++
+	}
+}
+
+// writeQueue returns when the queue is empty, or the stream has failed.
+func (s *stream) writeQueue() {
+	for p, ok := s.dequeue(); ok; p, ok = s.dequeue() {
+		if err := s.write(p); err != nil {
+			s.fail(err)
 		}
 	}
+}
+
+func (s *stream) dequeue() (p piece, ok bool) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if len(s.queue) == 0 || s.err != nil {
+		s.writing = false
+		return piece{}, false
+	}
+	p = s.queue[0]
+	s.queue = slices.Delete(s.queue, 0, 1)
+	s.held--
+	s.changed.Broadcast()
+	return p, true
+}
+
+func (s *stream) write(p piece) error {
+	if len(p.data) > 0 {
+		if _, err := s.w.Write(p.data); err != nil {
+			return err
+		}
+	}
+	freeChunk(p.data)
+	for _, f := range p.after {
+		f()
+	}
+	return p.err
 }
 
 func (s *stream) fail(err error) {

@@ -69,8 +69,8 @@ func (l *Lease) remove() {
 }
 
 func evictIdle() {
-	// Each thread may be reading a stream inside a stream.
-	idle := len(leases.live) - 2*max(2, runtime.GOMAXPROCS(0))
+	// Each thread may be reading one stream, and have two more decoded ahead or around it.
+	idle := len(leases.live) - max(4, 3*runtime.GOMAXPROCS(0))
 	if idle <= 0 {
 		return
 	}

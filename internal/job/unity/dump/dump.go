@@ -21,7 +21,7 @@ type Options struct {
 
 // Run dumps the files and folders at paths to w.
 func Run(ctx context.Context, w io.Writer, paths []string, o Options, r status.Reporter) error {
-	o.Linked = o.JSON || o.Annotate
+	o.Linked, o.ReadsAll = o.JSON || o.Annotate, true
 	return write(w, inputs.Open(ctx, paths, o.Options, r), o, onlyFolder(paths))
 }
 

@@ -35,6 +35,8 @@ type Options struct {
 	// Linked lets pointers lead from any input into any other, as to the bundle that
 	// has a build's MonoScripts. It costs a second listing of the inputs.
 	Linked bool
+	// ReadsAll says that the job reads every selected object, so inputs may be decompressed ahead.
+	ReadsAll bool
 }
 
 // Run is one pass over the inputs. Call [Run.Each] or [Run.Stream] once, and then

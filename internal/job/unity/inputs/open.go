@@ -11,6 +11,9 @@ import (
 	"github.com/assetlens/assetlens/pkg/assets"
 )
 
+// largestReadAhead is the size of a container whose stream is sure to stay in memory.
+const largestReadAhead = 16 << 20
+
 // opened is an input that is ready to be read.
 type opened struct {
 	build *assets.Build // nil for a file that is passed over
@@ -21,7 +24,14 @@ type opened struct {
 // ahead on other cores. It closes none, since the caller may still be reading
 // them; the garbage collector releases each when it is dropped.
 func openAll(found []input.Path, o Options, progress *status.Progress) iter.Seq2[*assets.File, error] {
-	open := func(in input.Path) (opened, error) { return openInput(in, o.Assets) }
+	readsAhead := o.ReadsAll && o.IsEmpty() && len(found) > 1 && parallel.Jobs(o.Jobs) > 1
+	open := func(path input.Path) (opened, error) {
+		in, err := openInput(path, o.Assets)
+		if readsAhead && in.first != nil {
+			decompress(in.first)
+		}
+		return in, err
+	}
 	return func(yield func(*assets.File, error) bool) {
 		for in, err := range parallel.Map(min(o.Jobs, len(found)), slices.Values(found), open) {
 			if err != nil && !yield(nil, err) || !in.eachFile(yield) {
@@ -29,6 +39,22 @@ func openAll(found []input.Path, o Options, progress *status.Progress) iter.Seq2
 			}
 			progress.Add(1)
 		}
+	}
+}
+
+// decompress reads the end of a file, which makes an LZMA or gzip stream decode and keep all before it.
+// Only one thread can do that, so it is better done while others work on earlier inputs.
+func decompress(file *assets.File) {
+	entry := file.Entry()
+	if entry == nil {
+		return
+	}
+	var size int64
+	for _, e := range entry.Bundle().Entries() {
+		size += e.Size()
+	}
+	if size <= largestReadAhead {
+		_, _ = entry.ReadAt(make([]byte, 1), max(entry.Size()-1, 0)) // Damage is reported in its turn.
 	}
 }
 

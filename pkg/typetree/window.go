@@ -39,9 +39,10 @@ func (s *Source) size() int64 {
 }
 
 // A window grows from a size that suits reading one field to one that suits a walk.
+// That is two calls' worth of a byte array: touching more fresh memory costs more than reading again.
 const (
 	firstWindow   = 4 << 10
-	largestWindow = 512 << 10
+	largestWindow = 2 * scalarsPerCall
 )
 
 // window is a bounded position in a Source that keeps its first failure.

@@ -1,6 +1,7 @@
 package output
 
 import (
+	"bytes"
 	"errors"
 	"io"
 	"io/fs"
@@ -169,4 +170,35 @@ func TestCommitIsAllOrNone(t *testing.T) {
 	must(t, os.Remove("a.ubulk"))
 	must(t, Commit(create()...))
 	expect(t, files{"a.uasset": "new", "a.uexp": "new", "a.ubulk": "new"})
+}
+
+type sizeLog struct {
+	bytes.Buffer
+	sizes []int
+}
+
+func (l *sizeLog) Write(p []byte) (int, error) {
+	l.sizes = append(l.sizes, len(p))
+	return l.Buffer.Write(p)
+}
+
+func TestWritesEndAtRoundOffsets(t *testing.T) {
+	var got sizeLog
+	var want []byte
+	f := NewStream("log", &got)
+	for i, size := range []int{bufferSize + 9, 0, 5, 3*bufferSize + 1, bufferSize - 15, 2 * bufferSize, 1} {
+		part := bytes.Repeat([]byte{byte(i)}, size)
+		want = append(want, part...)
+		if n, err := f.Write(part); n != size || err != nil {
+			t.Fatalf("wrote %d of %d bytes: %v", n, size, err)
+		}
+	}
+	for _, size := range got.sizes {
+		if size%bufferSize != 0 {
+			t.Errorf("got writes of %v bytes", got.sizes)
+		}
+	}
+	if err := f.Flush(); err != nil || !bytes.Equal(got.Bytes(), want) {
+		t.Errorf("the bytes differ: %v", err)
+	}
 }

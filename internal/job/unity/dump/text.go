@@ -165,8 +165,9 @@ func typeNode(out *parallel.Buffer, n *typetree.Node, depth int) {
 
 func appendTabs(dst []byte, n int) []byte {
 	const tabs = "\t\t\t\t\t\t\t\t\t\t\t\t\t\t\t\t"
-	for ; n > len(tabs); n -= len(tabs) {
-		dst = append(dst, tabs...)
+	end := len(dst) + n
+	for len(dst) < end {
+		dst = append(dst, tabs...) // a constant is copied without a call
 	}
-	return append(dst, tabs[:n]...)
+	return dst[:end]
 }

@@ -178,21 +178,32 @@ func (v *textVisitor) Scalars(f *typetree.Field, first int, data []byte) {
 	v.out.B = append(append(append(append(v.indent(f.Elem.Index), f.Elem.Name...), " ("...), f.Elem.Type...), ") #"...)
 	v.prefix = append(v.prefix[:0], v.out.B[mark:]...)
 	v.out.B = v.out.B[:mark]
+	texts := byteTextsOf(kind)
 	for row := range slices.Chunk(data, rowLength*kind.Size()) {
-		line := append(strconv.AppendInt(append(v.out.B, v.prefix...), int64(first), 10), ':')
-		v.out.B = append(v.row(line, kind, row), '\n')
+		line := append(strconv.AppendUint(append(v.out.B, v.prefix...), uint64(first), 10), ':')
+		if texts != nil {
+			line = texts.appendRow(line, row)
+		} else {
+			line = v.row(line, kind, row)
+		}
+		v.out.B = append(line, '\n')
 		spill(v.out)
 		first += rowLength
 	}
 }
 
-func (v *textVisitor) row(line []byte, kind typetree.Kind, row []byte) []byte {
+// byteTextsOf returns nil for a kind that has no table.
+func byteTextsOf(kind typetree.Kind) *byteTexts {
 	switch kind {
 	case typetree.Uint8:
-		return decimalTexts().appendRow(line, row)
+		return decimalTexts()
 	case typetree.Char:
-		return characterTexts().appendRow(line, row)
+		return characterTexts()
 	}
+	return nil
+}
+
+func (v *textVisitor) row(line []byte, kind typetree.Kind, row []byte) []byte {
 	for size := kind.Size(); len(row) > 0; row = row[size:] {
 		line = v.number(append(line, ' '), kind, kind.Bits(row))
 	}

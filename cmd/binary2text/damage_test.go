@@ -18,8 +18,12 @@ import (
 	"github.com/assetlens/assetlens/internal/testkit/bundletest"
 	"github.com/assetlens/assetlens/internal/testkit/clitest"
 	gen "github.com/assetlens/assetlens/internal/testkit/gamegen"
+	"github.com/assetlens/assetlens/internal/testkit/mediatest"
 	"github.com/assetlens/assetlens/internal/testkit/playertest"
+	"github.com/assetlens/assetlens/internal/unity/classid"
+	"github.com/assetlens/assetlens/internal/unity/gfxformat"
 	"github.com/assetlens/assetlens/pkg/bundle"
+	"github.com/assetlens/assetlens/pkg/serialized"
 )
 
 var damageRounds = flag.Int("damage-rounds", 12, "how often each sample build is damaged")
@@ -174,6 +178,16 @@ func TestSceneNeedsItsSharedAssets(t *testing.T) {
 	level.Add(1, gen.RenderSettings{})
 	folder := playertest.Write(t, t.TempDir(), generated(t, settings.WriteLoose, level.WriteLoose))
 	if said := complaint("check", folder); !strings.Contains(said, "sharedassets0.assets is needed and is missing") {
+		t.Errorf("got %q", said)
+	}
+}
+
+func TestCrunchedTextureNeedsItsChecksum(t *testing.T) {
+	pixels := append([]byte("Hx\x00\x4a\x00\x00\x00\x00\x00\x50"), make([]byte, 70)...)
+	texture := &mediatest.Texture{Name: "sky", Width: 4, Height: 4, Format: gfxformat.DXT1Crunched, Pixels: pixels}
+	header := serialized.Header{Format: 22, UnityVersion: "2022.3.10f1", Platform: 19, TypeTrees: true}
+	file := must[[]byte](t)(mediatest.File(header, mediatest.Object{Class: classid.Texture2D, Value: texture}))
+	if said := complaint("check", playertest.Write(t, t.TempDir(), build{"a.assets": file})); !strings.Contains(said, "crunch data: checksum error") {
 		t.Errorf("got %q", said)
 	}
 }

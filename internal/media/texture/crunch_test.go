@@ -125,6 +125,27 @@ func TestCrunchRefusals(t *testing.T) {
 	}
 }
 
+func TestVerifyCrunch(t *testing.T) {
+	if got := crc16([]byte("123456789")); got != 0xD64E {
+		t.Errorf("the CRC's check value is %#x", got)
+	}
+	const header = crunchOffsetsAt + 4
+	data := crunchNoise(CrunchFork, 0, 8, 8, 1)
+	be.PutUint16(data[crunchHeaderSizeAt:], header)
+	be.PutUint16(data[crunchDataCRCAt:], crc16(data[header:]))
+	be.PutUint16(data[crunchHeaderCRCAt:], crc16(data[crunchSizeAt:header]))
+	if err := VerifyCrunch(data); err != nil {
+		t.Fatal(err)
+	}
+	for at := len("Hx"); at < len(data); at++ {
+		data[at] ^= 0x80
+		if VerifyCrunch(data) == nil {
+			t.Errorf("a change at %d passes", at)
+		}
+		data[at] ^= 0x80
+	}
+}
+
 func FuzzCrunch(f *testing.F) {
 	for _, k := range crunchKinds {
 		f.Add(k.stream == CrunchFork, crunchNoise(k.stream, k.number, 12, 20, 1))
@@ -134,6 +155,7 @@ func FuzzCrunch(f *testing.F) {
 		if fork {
 			stream = CrunchFork
 		}
+		_ = VerifyCrunch(data) // it must not panic
 		faces, _ := stream.Unpack(data)
 		for _, face := range faces {
 			decode(t, face)

@@ -169,6 +169,15 @@ func ReadSurface(o *assets.Object) (texture.Surface, error) {
 	return t.Surface()
 }
 
+// Verify tests the checksums of a crunched texture. No other format has any.
+func (t *Texture) Verify() error {
+	if t.crunch == 0 {
+		return nil
+	}
+	data, err := readAll(t.data, nil)
+	return cmp.Or(err, texture.VerifyCrunch(data))
+}
+
 // readLayers reads one layer, or as many as a crunch file holds.
 func (t *Texture) readLayers(offset int64) ([]texture.Surface, error) {
 	if t.crunch == 0 {

@@ -17,6 +17,7 @@ func (c *checker) checkClass(found *findings, g group) {
 	subject := Subject{Class: first.Class}
 	g.checkIntact(found)
 	g.checkStreams(found)
+	g.checkPixels(found)
 	if len(c.player.classes) == 0 {
 		return // the player is only assemblies, which have no engine classes
 	}

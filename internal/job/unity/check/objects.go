@@ -8,6 +8,8 @@ import (
 	"strconv"
 
 	"github.com/assetlens/assetlens/internal/base/cursor"
+	"github.com/assetlens/assetlens/internal/unity/classid"
+	"github.com/assetlens/assetlens/internal/unity/content"
 	"github.com/assetlens/assetlens/pkg/assets"
 	"github.com/assetlens/assetlens/pkg/typetree"
 )
@@ -180,6 +182,24 @@ func (g group) checkIntact(found *findings) {
 	for _, o := range g {
 		if err := o.Value().Walk(nil); err != nil && !errors.Is(err, assets.ErrNoTypeTree) {
 			found.add(damagedObject(o, err))
+		}
+	}
+}
+
+// checkPixels reports the textures that fail a checksum of their own.
+func (g group) checkPixels(found *findings) {
+	if class := g.first().Class; class != classid.Texture2D && class != classid.Cubemap {
+		return
+	}
+	for _, o := range g {
+		texture, err := content.ReadTexture(o)
+		if err != nil {
+			continue // the other checks report what is damage
+		}
+		if err := texture.Verify(); err != nil {
+			p := damagedObject(o, cursor.InFile(o.File.String(), err))
+			p.Effect = "The first: " + cursor.Cause(err).Error() + ". They will look garbled, or not load."
+			found.add(p)
 		}
 	}
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/assetlens/assetlens/internal/unreal/bulk"
 	"github.com/assetlens/assetlens/internal/unreal/prop"
+	"github.com/assetlens/assetlens/internal/unreal/table"
 	"github.com/assetlens/assetlens/internal/unreal/wire"
 )
 
@@ -139,4 +140,19 @@ func WAV(tag, channels uint16, samples ...byte) []byte {
 	data, _ = binary.Append(append(data, "WAVEfmt "...), binary.LittleEndian, []uint16{16, 0, tag, channels, rate, 0, 2 * rate * channels, 0, 2 * channels, 16})
 	data, _ = binary.Append(append(data, "data"...), binary.LittleEndian, uint32(len(samples)))
 	return append(data, samples...)
+}
+
+// Thumbnails adds a light with two thumbnails: an empty one, and one that is stored as picture.
+func (p *Package) Thumbnails(name string, picture []byte) {
+	p.Export("Light", 0, name)
+	p.Sections = func(s *table.Summary, a *wire.Archive) {
+		c, start := prop.NewCoder(a, nil), int32(a.Offset())
+		Words(c, 0, 0, 0, 1, 1, len(picture))
+		c.Bytes(picture)
+		s.ThumbnailsOffset = int32(a.Offset())
+		Words(c, 2)
+		for _, offset := range []int32{start, start + 12} {
+			(&table.Thumbnail{Class: wire.String{Text: "Light"}, Object: wire.String{Text: name}, Offset: offset}).Serialize(a)
+		}
+	}
 }

@@ -19,7 +19,6 @@ import (
 	"github.com/assetlens/assetlens/internal/unreal/object"
 	"github.com/assetlens/assetlens/internal/unreal/prop"
 	"github.com/assetlens/assetlens/internal/unreal/search"
-	"github.com/assetlens/assetlens/internal/unreal/table"
 	"github.com/assetlens/assetlens/internal/unreal/upk"
 	"github.com/assetlens/assetlens/internal/unreal/wire"
 )
@@ -258,21 +257,8 @@ func TestRefusedTextures(t *testing.T) {
 	}
 }
 
-// withThumbnails has an empty thumbnail, and one that is stored as picture.
 func withThumbnails(picture []byte) func(*ut.Package) {
-	return func(p *ut.Package) {
-		p.Export("Light", 0, "Lamp")
-		p.Sections = func(s *table.Summary, a *wire.Archive) {
-			c, start := prop.NewCoder(a, nil), int32(a.Offset())
-			ut.Words(c, 0, 0, 0, 1, 1, len(picture))
-			c.Bytes(picture)
-			s.ThumbnailsOffset = int32(a.Offset())
-			ut.Words(c, 2)
-			for _, offset := range []int32{start, start + 12} {
-				(&table.Thumbnail{Class: wire.String{Text: "Light"}, Object: wire.String{Text: "Lamp"}, Offset: offset}).Serialize(a)
-			}
-		}
-	}
+	return func(p *ut.Package) { p.Thumbnails("Lamp", picture) }
 }
 
 // redFiles returns a red pixel as a PNG and as a JPEG.

@@ -39,13 +39,18 @@ func Thumbnails(f *upk.File) ([]Thumbnail, error) {
 	return list, nil
 }
 
-// Surface decodes the thumbnail. Assets that the editor shows by an icon have an empty one.
-func (t Thumbnail) Surface() (texture.Surface, error) {
-	var data []byte
-	_, err := t.file.Parse(t.offset, 1<<15, limits.UnrealTable, func(a *wire.Archive) {
+// Stored returns the thumbnail's PNG or JPEG.
+func (t Thumbnail) Stored() (data []byte, err error) {
+	_, err = t.file.Parse(t.offset, 1<<15, limits.UnrealTable, func(a *wire.Archive) {
 		a.Take(8) // the size, which the picture has too
 		data = a.Take(a.Count(0, 1))
 	})
+	return data, err
+}
+
+// Surface decodes the thumbnail. Assets that the editor shows by an icon have an empty one.
+func (t Thumbnail) Surface() (texture.Surface, error) {
+	data, err := t.Stored()
 	switch {
 	case err != nil:
 		return texture.Surface{}, err

@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"image"
+	"image/png"
 	"io"
 	"maps"
 	"math/rand/v2"
@@ -148,6 +150,25 @@ func TestFlagsAreComparedAndOtherBytesAreNoted(t *testing.T) {
 		err := diff.Run(t.Context(), io.Discard, plain, other, diff.Options{}, fielddiff.Style{}, &log)
 		if said := strings.Join(log.Messages(), ""); err != nil || !log.Clean() || strings.Count(said, "not compared") != notes {
 			t.Errorf("want %d notes, got %q, %v", notes, said, err)
+		}
+	}
+}
+
+func TestOnlyADamagedThumbnailFailsADiff(t *testing.T) {
+	saved := func(width, lost int) string {
+		var picture bytes.Buffer
+		if err := png.Encode(&picture, image.NewGray(image.Rect(0, 0, width, 1))); err != nil {
+			t.Fatal(err)
+		}
+		p := upktest.New("A", upktest.UE4)
+		p.Thumbnails("Lamp", picture.Bytes()[:picture.Len()-lost])
+		return p.Write(t, t.TempDir())
+	}
+	for lost, want := range map[int]bool{0: true, 20: false} {
+		var log status.Log
+		err := diff.Run(t.Context(), io.Discard, saved(1, 0), saved(2, lost), diff.Options{}, fielddiff.Style{}, &log)
+		if err != nil || log.Clean() != want {
+			t.Errorf("%d bytes lost: %v, %v", lost, err, log.Err())
 		}
 	}
 }

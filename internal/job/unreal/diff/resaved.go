@@ -1,10 +1,14 @@
 package diff
 
 import (
+	"bytes"
+	"errors"
 	"fmt"
 
 	"github.com/assetlens/assetlens/internal/base/diff"
 	"github.com/assetlens/assetlens/internal/base/textfmt"
+	"github.com/assetlens/assetlens/internal/media/mediaerr"
+	"github.com/assetlens/assetlens/internal/unreal/content"
 )
 
 // resaved counts the packages that show no difference, although their bytes differ.
@@ -28,6 +32,27 @@ func sameBytes(before, after *side) bool {
 		return value
 	}
 	return before.Data.Size() == after.Data.Size() && hash(before).Hash() == hash(after).Hash()
+}
+
+// checkThumbnails finds damage in the thumbnails that the other side lacks, since none is compared.
+func (s *side) checkThumbnails(other *side) {
+	thumbnails, err := content.Thumbnails(s.File)
+	s.opened.Damaged(err)
+	others, _ := content.Thumbnails(other.File) // its own check reports that
+	for i, t := range thumbnails {
+		if i < len(others) && sameThumbnail(t, others[i]) {
+			continue
+		}
+		if _, err := t.Surface(); err != nil && !errors.Is(err, mediaerr.ErrEmpty) && !errors.Is(err, errors.ErrUnsupported) {
+			s.opened.Damaged(fmt.Errorf("the thumbnail of %s: %w", t.Object, err))
+		}
+	}
+}
+
+func sameThumbnail(a, b content.Thumbnail) bool {
+	first, firstErr := a.Stored()
+	second, secondErr := b.Stored()
+	return firstErr == nil && secondErr == nil && bytes.Equal(first, second)
 }
 
 // noteResaved keeps silence from being taken for equal files.

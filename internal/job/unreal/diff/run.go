@@ -196,6 +196,8 @@ func (r *run) comparePackages(p pair, c *comparison, later func(func())) {
 	default:
 		c.packages()
 		if !c.differs && !sameBytes(before, after) {
+			before.checkThumbnails(after)
+			after.checkThumbnails(before)
 			later(func() { r.resaved.add(p.after.Rel) })
 		}
 	}

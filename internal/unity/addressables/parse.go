@@ -50,11 +50,15 @@ func formatOf(r io.ReaderAt, size int64) (Format, error) {
 	if bytes.HasPrefix(head, []byte(binaryMagic)) {
 		return Binary, nil
 	}
-	// A formatter may have sorted the members, so any of the usual first ones will do.
-	firstMembers := []json.Token{"m_LocatorId", "m_InstanceProviderData", "m_BucketDataString", "m_BuildResultHash", "m_ProviderIds", "m_InternalIds"}
+	// A formatter may have reordered the members, so any of them will do as the first.
+	members := []json.Token{
+		"m_LocatorId", "m_BuildResultHash", "m_InstanceProviderData", "m_SceneProviderData", "m_ResourceProviderData",
+		"m_ProviderIds", "m_InternalIds", "m_InternalIdPrefixes", "m_resourceTypes",
+		"m_KeyDataString", "m_BucketDataString", "m_EntryDataString", "m_ExtraDataString",
+	}
 	tokens := json.NewDecoder(textfmt.Decode(bytes.NewReader(head)))
 	opening, _ := tokens.Token() // what is no JSON gives no token
-	if member, _ := tokens.Token(); opening == json.Delim('{') && slices.Contains(firstMembers, member) {
+	if member, _ := tokens.Token(); opening == json.Delim('{') && slices.Contains(members, member) {
 		return JSON, nil
 	}
 	return "", err

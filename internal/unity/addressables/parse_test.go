@@ -77,7 +77,12 @@ func everyFormat(t testing.TB) map[string][]byte {
 	plain := catalogtest.JSON(sample(), catalogtest.JSONStyle{})
 	var indented bytes.Buffer
 	_ = json.Indent(&indented, plain, "\r", "\t")
+	var members map[string]json.RawMessage
+	_ = json.Unmarshal(plain, &members)
+	keys := members["m_KeyDataString"]
+	delete(members, "m_KeyDataString")
 	return map[string][]byte{
+		"json reordered":      fmt.Appendf(nil, `{"m_KeyDataString":%s,%s`, keys, must(json.Marshal(members))[1:]),
 		"json":                plain,
 		"json with m_Keys":    catalogtest.JSON(sample(), catalogtest.JSONStyle{PrimaryKeys: true}),
 		"json with prefixes":  catalogtest.JSON(sample(), catalogtest.JSONStyle{Prefixes: true}),

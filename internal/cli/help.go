@@ -52,7 +52,7 @@ func (a App) writeHelp(w io.Writer, command Command) {
 	fmt.Fprintln(w, "\nExit codes: 0 done; 1 done, and found differences or damage; 2 not done.")
 }
 
-// writeExamples puts each comment above its command, where long ones still fit.
+// writeCommands lists the subcommands under a heading for each purpose.
 func (a App) writeCommands(w io.Writer) {
 	var rows []definition
 	note := " (each has its own --help)"
@@ -65,6 +65,7 @@ func (a App) writeCommands(w io.Writer) {
 	}
 }
 
+// writeExamples puts each comment above its command, where long ones still fit.
 func writeExamples(w io.Writer, examples []string) {
 	if len(examples) > 0 {
 		fmt.Fprintln(w, "\nExamples:")

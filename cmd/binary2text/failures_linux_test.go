@@ -35,3 +35,7 @@ func TestFailures(t *testing.T) {
 		"binary2text types list",
 	)
 }
+
+func TestFailuresOfWhy(t *testing.T) {
+	clitest.Failures(t, clitest.Inputs{"build.db": "index/schema1.db.gz"}, "binary2text why build.db *")
+}

@@ -59,3 +59,7 @@ func TestFailuresOfIndexAndReport(t *testing.T) {
 		"pkgdump report Content -o report.html",
 	)
 }
+
+func TestFailuresOfWhy(t *testing.T) {
+	clitest.Failures(t, clitest.Inputs{"project.db": "index/unreal2.db.gz"}, "pkgdump why project.db T_Oak")
+}

@@ -11,7 +11,8 @@ import (
 )
 
 // Inputs maps the names of a job's files to paths under fixtures, or to "=" and
-// their text. A * in a name makes many links to one copy, so that the job takes a while.
+// their text. A .gz fixture is unpacked. A * in a name makes many links to one copy,
+// so that the job takes a while.
 type Inputs map[string]string
 
 // Failures tries each command line, in a new folder that holds the inputs, with a

@@ -1,8 +1,11 @@
 package clitest
 
 import (
+	"bytes"
+	"compress/gzip"
 	"crypto/sha256"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"os/exec"
@@ -43,6 +46,12 @@ func newRig(t *testing.T, inputs Inputs, line string) *rig {
 		data := []byte(text)
 		if !literal {
 			data, err = os.ReadFile(filepath.Join(Root(t), "fixtures", source))
+			r.check(err)
+		}
+		if !literal && strings.HasSuffix(source, ".gz") {
+			unpacked, err := gzip.NewReader(bytes.NewReader(data))
+			r.check(err)
+			data, err = io.ReadAll(unpacked)
 			r.check(err)
 		}
 		r.addInput(name, data)

@@ -70,17 +70,19 @@ func (e Engine) Class(id int32) *Node {
 	return nil
 }
 
-// Revisions yields every layout that a class has had in players, oldest first.
-// The same one may come twice.
+// Revisions yields every layout that a class has had in players, oldest first,
+// and then those of Unity China. The same one may come twice.
 func Revisions(id int32) iter.Seq[*Node] {
 	return func(yield func(*Node) bool) {
-		for version := unityver.At(1, 0, 0); version != 0; {
-			var next unityver.Version
-			tree := Engine{Version: version, nextChange: &next}.Class(id)
-			if tree != nil && !yield(tree) {
-				return
+		for _, china := range []bool{false, true} {
+			for version := unityver.At(1, 0, 0); version != 0; {
+				var next unityver.Version
+				tree := Engine{Version: version, China: china, nextChange: &next}.Class(id)
+				if tree != nil && !yield(tree) {
+					return
+				}
+				version = next
 			}
-			version = next
 		}
 	}
 }

@@ -1,6 +1,7 @@
 package enginetype
 
 import (
+	"slices"
 	"testing"
 
 	"github.com/assetlens/assetlens/internal/unity/classid"
@@ -54,6 +55,18 @@ func TestClassesHaveUnitysHashes(t *testing.T) {
 	} {
 		if got := (Engine{Version: unityver.Parse(c.version)}).Class(c.class).Hash().String(); got != c.hash {
 			t.Errorf("%s in %s: got %s, want %s", classid.Name(c.class), c.version, got, c.hash)
+		}
+	}
+}
+
+// The hashes are those of a real player of 2019.4.39f1c1.
+func TestRevisionsHaveUnityChinasTextures(t *testing.T) {
+	for class, hash := range map[int32]string{
+		classid.Texture2D: "3d49011a22a6b70c1454d1fa8793fe4f",
+		classid.Cubemap:   "476dbb195d468358632da0f846648009",
+	} {
+		if !slices.ContainsFunc(slices.Collect(Revisions(class)), func(n *Node) bool { return n.Hash().String() == hash }) {
+			t.Errorf("no revision of %s has the hash %s", classid.Name(class), hash)
 		}
 	}
 }

@@ -22,6 +22,7 @@ type Node = typetree.Node
 type Engine struct {
 	Version unityver.Version
 	Editor  bool
+	China   bool // some builds of Unity China (f1c1) add fields; only a hash tells which
 
 	// nextChange, if set, collects the first later version at which a gate that
 	// was consulted opens or closes.

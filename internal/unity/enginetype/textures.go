@@ -10,6 +10,10 @@ func (e Engine) textureWith(name string, fields ...*Node) *Node {
 	sampling := Struct("GLTextureSettings", "m_TextureSettings",
 		each(integer, "m_FilterMode,m_Aniso"), float("m_MipBias"),
 		each(integer, either(e, wrapPerAxis, "m_WrapMode", "m_WrapU,m_WrapV,m_WrapW")))
+	firstVersion := int32(1)
+	if e.China {
+		firstVersion++
+	}
 	return e.revised(namedClass(name,
 		e.with(fallbackFormats, integer("m_ForcedFallbackFormat"), boolean("m_DownscaleFallback"), e.without(optionalAlpha, align())),
 		e.with(optionalAlpha, boolean("m_IsAlphaChannelOptional"), align()),
@@ -32,8 +36,9 @@ func (e Engine) textureWith(name string, fields ...*Node) *Node {
 		e.with(platformBlobs, buffer("m_PlatformBlob")),
 		typeless("image data"),
 		e.with(streamedTextures, e.streamData()),
+		when(e.China, each(integer, "m_OriginalWidth,m_OriginalHeight"), guid("m_OriginalAssetGuid")),
 		group(fields...),
-	), 1, mipCounts, textureV3, textureV4)
+	), firstVersion, mipCounts, textureV3, textureV4)
 }
 
 // streamData says where in a .resS file the pixels or vertices lie.

@@ -71,13 +71,13 @@ func (e Engine) Class(id int32) *Node {
 }
 
 // Revisions yields every layout that a class has had in players, oldest first,
-// and then those of Unity China. The same one may come twice.
+// and then those of the other editions. The same one may come twice.
 func Revisions(id int32) iter.Seq[*Node] {
 	return func(yield func(*Node) bool) {
-		for _, china := range []bool{false, true} {
+		for _, edition := range []edition{global, china, tuanjie} {
 			for version := unityver.At(1, 0, 0); version != 0; {
 				var next unityver.Version
-				tree := Engine{Version: version, China: china, nextChange: &next}.Class(id)
+				tree := Engine{Version: version, edition: edition, nextChange: &next}.Class(id)
 				if tree != nil && !yield(tree) {
 					return
 				}
@@ -91,10 +91,15 @@ func (e Engine) gameObject() *Node {
 	component := either(e, componentPairs,
 		pair("", integer(""), e.Pointer("Component", "")),
 		Struct("ComponentPair", "", e.Pointer("Component", "component")))
+	firstVersion := int32(4)
+	if e.edition == tuanjie {
+		firstVersion++
+	}
 	return e.revised(class("GameObject",
 		e.Vector("m_Component", component),
-		unsigned("m_Layer"), String("m_Name"), ushort("m_Tag"), boolean("m_IsActive"),
-	), 4, componentPairs, gameObjectV6)
+		unsigned("m_Layer"), when(e.edition == tuanjie, boolean("m_HasEditorInfo"), align()),
+		String("m_Name"), ushort("m_Tag"), boolean("m_IsActive"),
+	), firstVersion, componentPairs, gameObjectV6)
 }
 
 func (e Engine) transform() *Node { return e.transformWith("Transform") }

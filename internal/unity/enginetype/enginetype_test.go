@@ -59,14 +59,21 @@ func TestClassesHaveUnitysHashes(t *testing.T) {
 	}
 }
 
-// The hashes are those of a real player of 2019.4.39f1c1.
-func TestRevisionsHaveUnityChinasTextures(t *testing.T) {
-	for class, hash := range map[int32]string{
-		classid.Texture2D: "3d49011a22a6b70c1454d1fa8793fe4f",
-		classid.Cubemap:   "476dbb195d468358632da0f846648009",
+// The hashes are those that real players store.
+func TestRevisionsHaveTheOtherEditions(t *testing.T) {
+	for _, c := range []struct {
+		version string
+		class   int32
+		hash    string
+	}{
+		{"2019.4.39f1c1", classid.Texture2D, "3d49011a22a6b70c1454d1fa8793fe4f"},
+		{"2019.4.39f1c1", classid.Cubemap, "476dbb195d468358632da0f846648009"},
+		{"2022.3.48t6", classid.GameObject, "0431d8d5dc13811627782b6aaf273ed0"},
+		{"2022.3.48t6", classid.Texture2D, "7e323471692f54b51cca6bb4b97690e0"},
+		{"2022.3.48t6", classid.Cubemap, "6cfcf9f9eb1c7f134b8d734b1ddebdcc"},
 	} {
-		if !slices.ContainsFunc(slices.Collect(Revisions(class)), func(n *Node) bool { return n.Hash().String() == hash }) {
-			t.Errorf("no revision of %s has the hash %s", classid.Name(class), hash)
+		if !slices.ContainsFunc(slices.Collect(Revisions(c.class)), func(n *Node) bool { return n.Hash().String() == c.hash }) {
+			t.Errorf("%s in %s: no revision has the hash %s", classid.Name(c.class), c.version, c.hash)
 		}
 	}
 }

@@ -22,12 +22,22 @@ type Node = typetree.Node
 type Engine struct {
 	Version unityver.Version
 	Editor  bool
-	China   bool // some builds of Unity China (f1c1) add fields; only a hash tells which
+	edition edition
 
 	// nextChange, if set, collects the first later version at which a gate that
 	// was consulted opens or closes.
 	nextChange *unityver.Version
 }
+
+// An edition is a branch of the engine. Each has the fields and class versions of the
+// one before it, and more. A version string does not tell which a build has, but its hashes do.
+type edition int32
+
+const (
+	global  edition = iota
+	china           // some builds of Unity China, such as 2019.4.39f1c1
+	tuanjie         // confirmed for 2022.3.48t6
+)
 
 // Leaf returns a primitive.
 func Leaf(typeName, name string, size int32) *Node {

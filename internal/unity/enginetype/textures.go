@@ -10,16 +10,14 @@ func (e Engine) textureWith(name string, fields ...*Node) *Node {
 	sampling := Struct("GLTextureSettings", "m_TextureSettings",
 		each(integer, "m_FilterMode,m_Aniso"), float("m_MipBias"),
 		each(integer, either(e, wrapPerAxis, "m_WrapMode", "m_WrapU,m_WrapV,m_WrapW")))
-	firstVersion := int32(1)
-	if e.China {
-		firstVersion++
-	}
 	return e.revised(namedClass(name,
 		e.with(fallbackFormats, integer("m_ForcedFallbackFormat"), boolean("m_DownscaleFallback"), e.without(optionalAlpha, align())),
 		e.with(optionalAlpha, boolean("m_IsAlphaChannelOptional"), align()),
 		each(integer, "m_Width,m_Height"),
 		either(e, unsignedImageSize, integer, unsigned)("m_CompleteImageSize"),
 		e.with(mipStripping, integer("m_MipsStripped")),
+		when(e.edition == tuanjie, boolean("m_WebStreaming"), align(), each(integer, "m_PriorityLevel,m_UploadedMode"),
+			Struct("DataStreamingInfo", "m_DataStreamData", unsigned("size"), String("path"))),
 		integer("m_TextureFormat"),
 		either(e, mipCounts, boolean("m_MipMap"), integer("m_MipCount")),
 		boolean("m_IsReadable"),
@@ -36,9 +34,9 @@ func (e Engine) textureWith(name string, fields ...*Node) *Node {
 		e.with(platformBlobs, buffer("m_PlatformBlob")),
 		typeless("image data"),
 		e.with(streamedTextures, e.streamData()),
-		when(e.China, each(integer, "m_OriginalWidth,m_OriginalHeight"), guid("m_OriginalAssetGuid")),
+		when(e.edition >= china, each(integer, "m_OriginalWidth,m_OriginalHeight"), guid("m_OriginalAssetGuid")),
 		group(fields...),
-	), firstVersion, mipCounts, textureV3, textureV4)
+	), 1+int32(e.edition), mipCounts, textureV3, textureV4)
 }
 
 // streamData says where in a .resS file the pixels or vertices lie.

@@ -96,6 +96,8 @@ type findings struct {
 	opened
 	compared map[Subject]Depth
 	seen     []storedLayout
+	// unknownStreams is a class of the file that may stream its content, and has no type tree.
+	unknownStreams string
 }
 
 // Run compares content with a player. It fails only if a side cannot be read at all.
@@ -205,6 +207,9 @@ func (c *checker) merge(found *findings) {
 		c.report.Objects += len(found.file.Tables.Objects)
 		c.bundles.add(found.file)
 		c.skipped = append(c.skipped, c.trailing.After(found.file)...)
+		if found.unknownStreams != "" {
+			c.skipped = append(c.skipped, found.file.String()+": streamed data was not checked, for want of a type tree for "+found.unknownStreams)
+		}
 	}
 	c.progress.Add(1)
 }
@@ -225,7 +230,7 @@ func (c *checker) finish() *Report {
 			c.problems.add(notCompared(subject, "the player shows no layout for it"))
 		}
 	}
-	c.report.Caveats, c.report.Problems = c.caveats(shallow), c.problems.ranked()
+	c.report.Caveats, c.report.Problems = c.caveats(shallow && !c.report.Alone), c.problems.ranked()
 	return &c.report
 }
 

@@ -13,7 +13,10 @@ import (
 	"github.com/assetlens/assetlens/internal/job/unity/check"
 	"github.com/assetlens/assetlens/internal/job/unity/check/checktext"
 	"github.com/assetlens/assetlens/internal/testkit/clitest"
+	"github.com/assetlens/assetlens/internal/testkit/mediatest"
 	"github.com/assetlens/assetlens/internal/testkit/playertest"
+	"github.com/assetlens/assetlens/internal/testkit/sample"
+	"github.com/assetlens/assetlens/internal/unity/classid"
 	"github.com/assetlens/assetlens/pkg/assets"
 )
 
@@ -134,5 +137,19 @@ func BenchmarkBundles(b *testing.B) {
 				}
 			}
 		})
+	}
+}
+
+func TestStreamsThatCannotBeFoundAreSaidToBeUnchecked(t *testing.T) {
+	playertest.WithoutUserSources(t)
+	header := sample.Header()
+	header.TypeTrees = false
+	data, err := mediatest.File(header, mediatest.Object{Class: classid.Texture2D, Value: &struct{ Unheard int32 }{}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	report, _ := scenario{player: files{"level0": data}}.run(t, 1)
+	if summary := report.Summary(false); !strings.Contains(summary, "streamed data was not checked, for want of a type tree for Texture2D") {
+		t.Error(summary)
 	}
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/assetlens/assetlens/internal/job/unity/scan"
 	"github.com/assetlens/assetlens/internal/unity/classid"
 	"github.com/assetlens/assetlens/internal/unity/locate"
+	"github.com/assetlens/assetlens/internal/unity/unityver"
 	"github.com/assetlens/assetlens/pkg/assets"
 )
 
@@ -76,6 +77,10 @@ func missingPlayerFiles(f *assets.File) []Problem {
 
 // checkStreams reports objects whose .resS or .resource file is missing or too short.
 func (g group) checkStreams(found *findings) {
+	if o := g.first(); mayStream(o) && errors.Is(o.Value().Walk(nil), assets.ErrNoTypeTree) {
+		found.unknownStreams = o.TypeName()
+		return
+	}
 	for _, o := range g {
 		streams, _ := o.Streams() // checkIntact reports an object that cannot be read
 		for _, stream := range streams {
@@ -86,6 +91,15 @@ func (g group) checkStreams(found *findings) {
 			}
 		}
 	}
+}
+
+// mayStream reports whether an object is of a class that can keep its content in another file.
+func mayStream(o *assets.Object) bool {
+	switch o.Class {
+	case classid.Texture2D, classid.Cubemap, classid.Mesh, classid.AudioClip, classid.VideoClip:
+		return unityver.Parse(o.File.EngineVersion()).Since(5, 0) && shipsStreams(o.File)
+	}
+	return false
 }
 
 // shipsStreams is false for a blob, which leaves streamed bytes behind, and for the

@@ -107,7 +107,7 @@ func (r *Report) Summary(all bool) string {
 func (r *Report) coverage() string {
 	objects := textfmt.Count(r.Objects, "object") + " in " + textfmt.Count(r.Files, "file")
 	if r.Alone {
-		return "Checked " + objects + "; name the player too, to compare layouts with it."
+		return "Checked " + objects + r.caveats() + "; name the player too, to compare layouts with it."
 	}
 	line := "Compared " + textfmt.Count(r.Layouts[ByField]+r.Layouts[ByHash], "layout")
 	if r.Files > 0 {
@@ -119,8 +119,12 @@ func (r *Report) coverage() string {
 	if n := r.Layouts[NotCompared]; n > 0 {
 		line += fmt.Sprintf("; could not compare %d", n)
 	}
-	if len(r.Caveats) > 0 {
-		line += " (" + strings.Join(r.Caveats, "; ") + ")"
+	return line + r.caveats() + "."
+}
+
+func (r *Report) caveats() string {
+	if len(r.Caveats) == 0 {
+		return ""
 	}
-	return line + "."
+	return " (" + strings.Join(r.Caveats, "; ") + ")"
 }

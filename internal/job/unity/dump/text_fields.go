@@ -182,11 +182,10 @@ func (v *textVisitor) Scalars(f *typetree.Field, first int, data []byte) {
 	for row := range slices.Chunk(data, rowLength*kind.Size()) {
 		line := append(strconv.AppendUint(append(v.out.B, v.prefix...), uint64(first), 10), ':')
 		if texts != nil {
-			line = texts.appendRow(line, row)
+			v.out.B = append(texts.appendRow(line, row), '\n')
 		} else {
-			line = v.row(line, kind, row)
+			v.out.B = append(v.row(line, kind, row), '\n')
 		}
-		v.out.B = append(line, '\n')
 		spill(v.out)
 		first += rowLength
 	}

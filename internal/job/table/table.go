@@ -8,10 +8,17 @@ import (
 	"strings"
 
 	"github.com/clipperhouse/displaywidth"
+	"github.com/olekukonko/tablewriter"
+	"github.com/olekukonko/tablewriter/renderer"
+	"github.com/olekukonko/tablewriter/tw"
 
 	"github.com/assetlens/assetlens/internal/base/profile"
 	"github.com/assetlens/assetlens/internal/base/textfmt"
 )
+
+// manyRows is where tablewriter's 20 microseconds a row start to be felt.
+// Longer tables look the same, but are padded here.
+const manyRows = 2000
 
 const gap = "  "
 
@@ -49,6 +56,47 @@ func (t *Table) Len() int { return len(t.rows) - 1 }
 func (t *Table) Write(w io.Writer) error {
 	defer profile.Begin(profile.Format).End()
 	out := bufio.NewWriter(w)
+	if t.Len() > manyRows {
+		t.pad(out)
+	} else if err := t.render(out); err != nil {
+		return err
+	}
+	return out.Flush()
+}
+
+func (t *Table) render(out *bufio.Writer) error {
+	alignment := make(tw.Alignment, len(t.right))
+	for i, right := range t.right {
+		alignment[i] = tw.AlignLeft
+		if right {
+			alignment[i] = tw.AlignRight
+		}
+	}
+	var text bytes.Buffer
+	table := tablewriter.NewTable(&text,
+		tablewriter.WithRenderer(renderer.NewBlueprint(tw.Rendition{
+			Borders:  tw.BorderNone,
+			Settings: tw.Settings{Separators: tw.SeparatorsNone, Lines: tw.LinesNone},
+		})),
+		tablewriter.WithPadding(tw.Padding{Right: gap, Overwrite: true}),
+		tablewriter.WithAlignment(alignment),
+		tablewriter.WithRowAutoWrap(tw.WrapNone),
+		tablewriter.WithTrimSpace(tw.Off),
+		tablewriter.WithEastAsian(tw.Off), // The locale must not change output.
+	)
+	if err := table.Bulk(t.rows); err != nil {
+		return err
+	}
+	if err := table.Render(); err != nil {
+		return err
+	}
+	for line := range bytes.Lines(text.Bytes()) {
+		writeTrimmed(out, line)
+	}
+	return nil
+}
+
+func (t *Table) pad(out *bufio.Writer) {
 	widths := make([]int, len(t.right))
 	for _, row := range t.rows {
 		for i, cell := range row {
@@ -65,7 +113,12 @@ func (t *Table) Write(w io.Writer) error {
 			}
 			line = append(append(append(line, first...), second...), gap...)
 		}
-		_, _ = out.Write(append(bytes.TrimRight(line, " "), '\n')) // Flush returns the error.
+		writeTrimmed(out, line)
 	}
-	return out.Flush()
+}
+
+// writeTrimmed leaves errors in out, for Flush.
+func writeTrimmed(out *bufio.Writer, line []byte) {
+	_, _ = out.Write(bytes.TrimRight(line, " \n"))
+	_ = out.WriteByte('\n')
 }

@@ -1,6 +1,8 @@
 package table
 
 import (
+	"bufio"
+	"io"
 	"strconv"
 	"strings"
 	"testing"
@@ -32,5 +34,34 @@ func TestTable(t *testing.T) {
 `
 	if got.String() != want {
 		t.Errorf("got\n%s\nwant\n%s", &got, want)
+	}
+}
+
+func TestLongTablesLookLikeShortOnes(t *testing.T) {
+	allEmpty := New("A", "", "B")
+	allEmpty.Add("x", "", "y")
+	for _, table := range []*Table{sampleTable(0), sampleTable(30), allEmpty} {
+		var short, long strings.Builder
+		rendered, padded := bufio.NewWriter(&short), bufio.NewWriter(&long)
+		table.pad(padded)
+		if table.render(rendered) != nil || rendered.Flush() != nil || padded.Flush() != nil {
+			t.Fatal("cannot write")
+		}
+		if short.String() != long.String() {
+			t.Errorf("tablewriter gives\n%s\nbut padding gives\n%s", &short, &long)
+		}
+	}
+}
+
+func BenchmarkTable(b *testing.B) {
+	for _, rows := range []int{manyRows, manyRows + 1} {
+		b.Run(strconv.Itoa(rows), func(b *testing.B) {
+			table := sampleTable(rows)
+			for b.Loop() {
+				if err := table.Write(io.Discard); err != nil {
+					b.Fatal(err)
+				}
+			}
+		})
 	}
 }

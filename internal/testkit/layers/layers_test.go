@@ -34,7 +34,7 @@ var (
 	jobs       = group{"internal/job"}
 	facades    = group{"pkg/export", "pkg/inspect"}
 	programs   = group{"cmd", "examples", "fixtures", "tools", "internal/testkit"}
-	heavy      = group{"github.com/ncruces/go-sqlite3", "github.com/spf13/pflag", "golang.org/x/term"}
+	heavy      = group{"github.com/ncruces/go-sqlite3", "github.com/olekukonko/tablewriter", "github.com/spf13/pflag", "golang.org/x/term"}
 )
 
 // layers says what each group may import of ours, besides itself. A package

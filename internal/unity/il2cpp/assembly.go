@@ -54,14 +54,15 @@ func (a *Assembly) indexClasses() map[dotnet.Name]int {
 	return byName
 }
 
-// named yields the definitions with their names, skipping any whose name is damaged.
+// named yields the definitions with their names, skipping any whose name is damaged,
+// as is one that is nested in a class of another assembly.
 func (a *Assembly) named() iter.Seq2[int, dotnet.Name] {
 	return func(yield func(int, dotnet.Name) bool) {
 		d := a.player.newDecoder(0)
 		for definition := a.first; definition < a.first+a.count; definition++ {
 			if name := d.name(definition); d.err() != nil {
 				d = a.player.newDecoder(0)
-			} else if !yield(definition, name) {
+			} else if name.Assembly == a.Name && !yield(definition, name) {
 				return
 			}
 		}

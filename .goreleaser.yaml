@@ -45,7 +45,7 @@ archives:
     files:
       - LICENSE
       - README*
-      - docs/*
+      - docs
       - { src: bin/NOTICES.txt, strip_parent: true }
       - { src: bin/completions, dst: completions }
       # The second pattern matches nothing.

@@ -26,7 +26,7 @@ func TestBuildTranscriptsInTheManual(t *testing.T) {
 	// Sizes on disk depend on the compressor's version.
 	onDisk := regexp.MustCompile(`(?m)(\.bundle  |^On disk:).*`)
 	for _, page := range []string{"diff.md", "index.md"} {
-		command, want, _ := strings.Cut(clitest.Blocks(t, "docs/"+page, "console")[0], "\n")
+		command, want, _ := strings.Cut(clitest.Blocks(t, "docs/unity/"+page, "console")[0], "\n")
 		got := clitest.Output(t, folder, strings.Fields(command)[1:]...)
 		if onDisk.ReplaceAllString(got, "$1") != onDisk.ReplaceAllString(want, "$1") {
 			t.Errorf("%s: %s now prints:\n%s", page, command, got)
@@ -46,7 +46,7 @@ func TestGitRecipesInTheManual(t *testing.T) {
 	clitest.Output(t, folder, "sh", "-c", "git init -q && git add . && rm docks/barrel.bundle")
 	writeGame(t, folder, gamegen.Game{Bundles: 3, Patched: true})
 
-	recipes := clitest.Blocks(t, "docs/diff.md", "sh")
+	recipes := clitest.Blocks(t, "docs/unity/diff.md", "sh")
 	for i, wanted := range [][]string{
 		{`(?m)^-\s+second 0\.25 \(float\)`, `(?m)^\+\s+second 0\.5 \(float\)`},
 		{`m_Floats\["_Glossiness"\]: 0.25 -> 0.5`, `(?m)^- barrel.bundle`},

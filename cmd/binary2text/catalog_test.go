@@ -13,7 +13,7 @@ import (
 )
 
 func TestAddressablesManual(t *testing.T) {
-	clitest.Transcripts(t, "docs/addressables.md", "binary2text")
+	clitest.Transcripts(t, "docs/unity/addressables.md", "binary2text")
 }
 
 // The scripts start with the first release of the sample game in game/, its player

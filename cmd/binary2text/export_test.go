@@ -6,4 +6,4 @@ import (
 	"github.com/assetlens/assetlens/internal/testkit/clitest"
 )
 
-func TestExportManual(t *testing.T) { clitest.Transcripts(t, "docs/export.md", "binary2text") }
+func TestExportManual(t *testing.T) { clitest.Transcripts(t, "docs/unity/export.md", "binary2text") }

@@ -13,7 +13,7 @@ func indexCommand() cli.Command {
 		Args:    "FOLDER -o build.db",
 		Summary: "Write a build's objects and references to a SQLite database",
 		Details: `A second run reads only the files that changed. The previous database stays
-usable until the new one is complete. docs/index.md has the schema and queries.`,
+usable until the new one is complete. docs/unity/index.md has the schema and queries.`,
 		Examples: []string{
 			"binary2text index Build/ -o build.db  # then: sqlite3 build.db 'SELECT * FROM view_duplicates'",
 			"binary2text index Game_Data/ -o build.db --types classes.tpk  # a player without type trees",

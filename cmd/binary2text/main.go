@@ -1,5 +1,5 @@
 // Command binary2text shows what is inside Unity's binary files, and edits them.
-// Run it with --help, or see docs/binary2text.md.
+// Run it with --help, or see docs/unity/binary2text.md.
 package main
 
 import (

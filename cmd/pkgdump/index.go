@@ -18,7 +18,7 @@ func indexCommand() cli.Command {
 		Details: `INPUT is a project, a pak, a .utoc or a game's Paks folder. The views tell what is
 large, duplicated or broken, and what no root reaches. The roots are the maps, or
 what --root names. A second run reads only the files that changed.
-docs/unreal-index.md has the views and queries.`,
+docs/unreal/index.md has the views and queries.`,
 		Examples: []string{
 			"pkgdump index MyGame -o project.db  # then: sqlite3 project.db 'SELECT * FROM view_unreached'",
 			"pkgdump index MyGame -o project.db --root '*.umap' --root /Game/UI",

@@ -1,5 +1,5 @@
 // Command pkgdump reads, compares, extracts and edits the packages of Unreal Engine 1 to 5.
-// Run it with --help, or see docs/pkgdump.md.
+// Run it with --help, or see docs/unreal/pkgdump.md.
 package main
 
 import (

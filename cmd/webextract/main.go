@@ -1,5 +1,5 @@
 // Command webextract extracts, lists and packs Unity's bundles.
-// Run it with --help, or see docs/webextract.md.
+// Run it with --help, or see docs/unity/webextract.md.
 package main
 
 import "github.com/assetlens/assetlens/internal/cli"

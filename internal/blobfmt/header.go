@@ -1,6 +1,6 @@
 // Package blobfmt is the blob format without Go types: the header, the type
 // table, a reducing builder, the validator and a generic reader.
-// docs/blob-format.md specifies the bytes.
+// docs/formats/blob.md specifies the bytes.
 package blobfmt
 
 import (

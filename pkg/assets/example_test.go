@@ -20,7 +20,7 @@ func Example() {
 		} else if object.TypeName() == "Texture2D" {
 			width, err := object.Field("m_Width").Int()
 			if err != nil {
-				log.Fatal(err) // A shipped player needs a class database.
+				log.Fatal(err) // The object is damaged, or has no type tree.
 			}
 			fmt.Printf("%s is %d pixels wide\n", object.Name(), width)
 		}

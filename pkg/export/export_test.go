@@ -38,9 +38,9 @@ func pixels(img image.Image) []byte {
 }
 
 func TestTheManualShowsThePostcard(t *testing.T) {
-	shown := must(png.Decode(bytes.NewReader(must(os.ReadFile("../../docs/export.png")))))
+	shown := must(png.Decode(bytes.NewReader(must(os.ReadFile("../../docs/unity/export.png")))))
 	if !bytes.Equal(pixels(must(export.Unity(postcard(t)["Postcard"]).Image())), pixels(shown)) {
-		t.Error("docs/export.png is not what the sample exports")
+		t.Error("docs/unity/export.png is not what the sample exports")
 	}
 }
 

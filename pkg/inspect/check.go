@@ -40,7 +40,7 @@ type Report struct {
 // Finding is one cause of trouble, with all that it affects.
 type Finding struct {
 	// Kind is such as "layout", "missing-script", "missing-dependency", "stale-bundle", "platform",
-	// "version" or "damaged". docs/check.md lists them, and later releases may add more.
+	// "version" or "damaged". docs/unity/check.md lists them, and later releases may add more.
 	Kind     string
 	Severity Severity
 	Type     string // such as MonoBehaviour; empty if the finding is about whole files

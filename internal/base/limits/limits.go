@@ -1,5 +1,5 @@
 // Package limits holds the bounds past which input is refused. Each lies well
-// above what real files need; docs/limits.md lists them for users.
+// above what real files need; docs/general/limits.md lists them for users.
 package limits
 
 const (

@@ -1,6 +1,6 @@
 // Package oodle decodes the streams of Oodle Data's Kraken, Mermaid, Selkie and
 // Leviathan, which Unreal stores under the method name "Oodle". The formats have
-// no public specification; docs/oodle.md has their outline, and says which parts
+// no public specification; docs/formats/oodle.md has their outline, and says which parts
 // real files confirm.
 //
 // A stream is blocks of one or two chunks. A chunk is decoded in three steps:

@@ -1,4 +1,4 @@
--- Only a build that has catalogs gets these. docs/addressables.md describes every column.
+-- Only a build that has catalogs gets these. docs/unity/addressables.md describes every column.
 
 CREATE TABLE catalogs (id INTEGER PRIMARY KEY, path TEXT NOT NULL, problem TEXT);
 

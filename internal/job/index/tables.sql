@@ -1,4 +1,4 @@
--- docs/index.md describes every table and column. Any change here or in the
+-- docs/unity/index.md describes every table and column. Any change here or in the
 -- views, other than adding one, needs a new SchemaVersion. See also schema2.sql.
 
 CREATE TABLE containers (

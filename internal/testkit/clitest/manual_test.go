@@ -15,7 +15,7 @@ import (
 func TestReadmeCodeIsTheRunnableExample(t *testing.T) {
 	flat := func(code string) string { return strings.Join(strings.Fields(code), " ") }
 	example := flat(clitest.Page(t, "pkg/assets/example_test.go"))
-	for _, page := range []string{"README.md", "docs/embedding.md"} {
+	for _, page := range []string{"README.md", "docs/go/embedding.md"} {
 		// The first line names the input, which is all that differs.
 		_, code, _ := strings.Cut(clitest.Blocks(t, page, "go")[0], "\n")
 		if !strings.Contains(example, flat(code)) {
@@ -52,11 +52,12 @@ func TestReadmeListsEveryPage(t *testing.T) {
 // pages lists the manual, and moves to the folder that their names start from.
 func pages(t *testing.T) []string {
 	t.Chdir(clitest.Root(t))
-	found, err := filepath.Glob("docs/*.md")
-	if len(found) == 0 {
-		t.Fatal("no pages: ", err)
+	top, _ := filepath.Glob("docs/*.md") // Only a bad pattern fails.
+	below, _ := filepath.Glob("docs/*/*.md")
+	if len(top) == 0 || len(below) == 0 {
+		t.Fatal("no pages")
 	}
-	return found
+	return append(top, below...)
 }
 
 func hasHeading(text, anchor string) bool {

@@ -3,7 +3,7 @@
 // a build, and the files of the bundles that they list.
 //
 // [Parse] reads one catalog, [Scan] all those of a folder or app package, and
-// [Listings] those that list one bundle. docs/addressables.md describes the formats.
+// [Listings] those that list one bundle. docs/unity/addressables.md describes the formats.
 package addressables
 
 import (

@@ -9,7 +9,7 @@ import (
 )
 
 // catalog holds the types that lead from the root of a blob of Unity objects to
-// each object's data. They are part of the format: see docs/blob-format.md.
+// each object's data. They are part of the format: see docs/formats/blob.md.
 type catalog struct {
 	root, file, external, script, class, node, object *blobfmt.Type
 }

@@ -7,6 +7,6 @@
 // binary (Il2CppMetadataRegistration); [Metadata.Link] finds that table.
 //
 // Unity publishes neither format. SamboyCoding/Cpp2IL and
-// LukeFZ/Il2CppInspectorRedux confirm the records, and docs/il2cpp.md says
+// LukeFZ/Il2CppInspectorRedux confirm the records, and docs/unity/il2cpp.md says
 // which versions real files have confirmed.
 package il2cpp

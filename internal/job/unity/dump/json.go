@@ -21,7 +21,7 @@ type JSONOptions struct {
 	QuoteLargeInts bool // integers that a double would round are strings
 }
 
-// jsonFormat writes one record a line; see docs/binary2text.md.
+// jsonFormat writes one record a line; see docs/unity/binary2text.md.
 type jsonFormat struct{ JSONOptions }
 
 func (jsonFormat) File(out *parallel.Buffer, f *assets.File, _ bool) {

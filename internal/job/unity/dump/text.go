@@ -17,7 +17,7 @@ import (
 	"github.com/assetlens/assetlens/pkg/typetree"
 )
 
-// textFormat writes the grammar of Unity's binary2text; see docs/binary2text.md.
+// textFormat writes the grammar of Unity's binary2text; see docs/unity/binary2text.md.
 type textFormat struct {
 	TextOptions
 	folder string // the input, if it is a folder

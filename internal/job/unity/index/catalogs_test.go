@@ -113,7 +113,7 @@ Labels 1: ships|7156|104|2|paints.bundle (2.5 KiB), ferry.bundle (2.3 KiB), tug.
 }
 
 func TestCatalogTablesAreDocumented(t *testing.T) {
-	const page = "docs/addressables.md"
+	const page = "docs/unity/addressables.md"
 	db, text := indexOf(t, filepath.Join(clitest.Root(t), "fixtures", "addressables", "v2")), clitest.Page(t, page)
 	for _, sql := range clitest.Blocks(t, page, "sql") {
 		if len(query(t, db, sql)) == 0 {

@@ -77,7 +77,7 @@ func TestUpgradeKeepsTheRowsOfUnchangedFiles(t *testing.T) {
 }
 
 func manual(t *testing.T) string {
-	text, err := os.ReadFile(filepath.Join(clitest.Root(t), "docs", "index.md"))
+	text, err := os.ReadFile(filepath.Join(clitest.Root(t), "docs", "unity", "index.md"))
 	check(t, err)
 	return string(text)
 }
@@ -101,11 +101,11 @@ func TestEveryColumnIsDocumented(t *testing.T) {
 	for _, column := range query(t, indexOf(t, harbour(t)), columnsQuery) {
 		parts := strings.Split(column, "|")
 		if !strings.Contains(text, "`"+parts[0]+"`") || !strings.Contains(text, "`"+parts[2]+"`") {
-			t.Errorf("docs/index.md lacks %s.%s", parts[0], parts[2])
+			t.Errorf("docs/unity/index.md lacks %s.%s", parts[0], parts[2])
 		}
 	}
 	if !strings.Contains(text, fmt.Sprint(applicationID)) {
-		t.Error("docs/index.md has another application ID")
+		t.Error("docs/unity/index.md has another application ID")
 	}
 }
 

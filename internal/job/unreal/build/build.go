@@ -1,5 +1,5 @@
 // Package build makes a UE1 package from a JSON description and the source
-// files that it names. docs/unreal-building.md specifies the description.
+// files that it names. docs/unreal/editing.md specifies the description.
 package build
 
 import (

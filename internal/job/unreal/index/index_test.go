@@ -324,14 +324,14 @@ func TestTheFrozenIndexStillHolds(t *testing.T) {
 }
 
 func TestTheManualsQueriesAndColumns(t *testing.T) {
-	const page = "docs/unreal-index.md"
+	const page = "docs/unreal/index.md"
 	db := indexOf(t, folderOf(t, harbour(t, upktest.UE4)))
 	for _, sql := range clitest.Blocks(t, page, "sql") {
 		if len(dbtest.Rows(t, db, sql)) == 0 {
 			t.Errorf("no rows from:\n%s", sql)
 		}
 	}
-	text := clitest.Page(t, page) + clitest.Page(t, "docs/index.md")
+	text := clitest.Page(t, page) + clitest.Page(t, "docs/unity/index.md")
 	for _, column := range dbtest.Rows(t, db, dbtest.ColumnsQuery) {
 		if parts := strings.Split(column, "|"); !strings.Contains(text, "`"+parts[0]+"`") || !strings.Contains(text, "`"+parts[2]+"`") {
 			t.Errorf("the manual lacks %s.%s", parts[0], parts[2])

@@ -1,4 +1,4 @@
--- What an index of Unreal packages adds to the shared schema. docs/unreal-index.md describes it.
+-- What an index of Unreal packages adds to the shared schema. docs/unreal/index.md describes it.
 
 -- Other files have an object too, but no package version.
 CREATE VIEW package_view AS

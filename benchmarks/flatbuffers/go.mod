@@ -14,4 +14,5 @@ require (
 	github.com/klauspost/compress v1.20.5 // indirect
 	golang.org/x/crypto v0.60.0 // indirect
 	golang.org/x/sys v0.50.0 // indirect
+	golang.org/x/text v0.44.0 // indirect
 )

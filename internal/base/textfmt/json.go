@@ -18,11 +18,19 @@ func AppendJSONString[S string | []byte](dst []byte, s S) []byte {
 	return append(AppendJSONEscaped(append(dst, '"'), s), '"')
 }
 
+// plainInJSON marks the bytes that stand for themselves in a string.
+var plainInJSON = func() (plain [256]bool) {
+	for c := ' '; c < 0x7f; c++ {
+		plain[c] = c != '"' && c != '\\'
+	}
+	return plain
+}()
+
 // AppendJSONEscaped appends what [AppendJSONString] puts between the quotes.
 func AppendJSONEscaped[S string | []byte](dst []byte, s S) []byte {
 	done := 0
 	for i := 0; i < len(s); {
-		if c := s[i]; c >= ' ' && c < 0x7f && c != '"' && c != '\\' {
+		if plainInJSON[s[i]] {
 			i++
 			continue
 		}

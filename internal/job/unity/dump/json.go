@@ -41,7 +41,11 @@ func (j jsonFormat) Object(out *parallel.Buffer, o *assets.Object) (err error) {
 	v := newJSONVisitor(out, j.QuoteLargeInts)
 	defer v.finish()
 	e := &v.json
-	label.WriteJSONAfterFile(e.Raw(v.start.of(o.File)), o)
+	var data typetree.Value
+	if !j.WithoutData {
+		data = o.Value()
+	}
+	label.WriteJSONAfterFile(e.Raw(v.start.of(o.File)), o, data)
 	e.PlainKey("size").Int(o.Size)
 	if streamed := label.Streamed(o); streamed > 0 {
 		e.PlainKey("streamed").Int(streamed)
@@ -51,7 +55,7 @@ func (j jsonFormat) Object(out *parallel.Buffer, o *assets.Object) (err error) {
 			e.Key("guessedFrom").String(origin.Source)
 		}
 		e.PlainKey("data")
-		if err = v.value(o.Value()); err != nil {
+		if err = v.value(data); err != nil {
 			writeJSONError(e, o, err)
 		}
 	}

@@ -45,6 +45,21 @@ func GameObject(o *assets.Object) string {
 	return ""
 }
 
+// gameObjectIn is [GameObject], without reading the object again if data has its value.
+func gameObjectIn(o *assets.Object, data typetree.Value) string {
+	layout := data.Layout()
+	if layout == nil {
+		return GameObject(o)
+	}
+	if layout.Node.Child("m_GameObject") == nil {
+		return ""
+	}
+	if owner, _ := o.FollowValue(data.Field("m_GameObject")); owner != nil && owner.Class == classid.GameObject {
+		return owner.Name()
+	}
+	return ""
+}
+
 // Streamed returns the bytes that an object keeps in .resS and .resource files.
 func Streamed(o *assets.Object) (size int64) {
 	streams, _ := o.Streams()
@@ -73,17 +88,18 @@ func WithScript(o *assets.Object, script typetree.ManagedType) string {
 // WriteJSON writes the keys that say which object a record is about.
 func WriteJSON(e *textfmt.Encoder, o *assets.Object) {
 	e.PlainKey("input").String(o.File.Input).PlainKey("file").String(o.File.Name)
-	WriteJSONAfterFile(e, o)
+	WriteJSONAfterFile(e, o, typetree.Value{})
 }
 
 // WriteJSONAfterFile is [WriteJSON] for a caller that has written input and file.
-func WriteJSONAfterFile(e *textfmt.Encoder, o *assets.Object) {
+// data is the object's value if the caller has it, and otherwise zero.
+func WriteJSONAfterFile(e *textfmt.Encoder, o *assets.Object, data typetree.Value) {
 	e.PlainKey("id").Int(o.ID).PlainKey("class").Int(int64(o.Class))
 	e.PlainKey("type").String(o.TypeName()).PlainKey("name").String(o.Name())
 	if script := Script(o); script.Class != "" {
 		e.PlainKey("script").String(Qualified(script))
 	}
-	if owner := GameObject(o); owner != "" {
+	if owner := gameObjectIn(o, data); owner != "" {
 		e.PlainKey("gameObject").String(owner)
 	}
 }

@@ -25,15 +25,15 @@ func JSON(out *parallel.Buffer, pkg Package, show Sections) error {
 	p.json.Object()
 	p.summary()
 	if show.Names {
-		p.json.Key("names")
+		p.json.PlainKey("names")
 		p.list(len(f.Names.Entries), func(i int) { p.json.String(f.Names.Entries[i].Text) })
 	}
 	if show.Imports {
-		p.json.Key("imports")
+		p.json.PlainKey("imports")
 		p.list(len(f.Imports), p.importRow)
 	}
 	if show.Exports || show.Properties {
-		p.json.Key("exports")
+		p.json.PlainKey("exports")
 		p.list(len(f.Exports), func(i int) { p.exportRow(i, show.Properties) })
 	}
 	p.json.EndRecord()
@@ -59,55 +59,55 @@ func (p *jsonPrinter) list(n int, item func(i int)) {
 func (p *jsonPrinter) summary() {
 	f, e := p.File, &p.json
 	stored := &f.Summary.Version
-	e.Key("input").String(p.Label).Key("package").String(f.Name)
-	e.Key("generation").Int(int64(f.Generation())).Key("version").Int(int64(stored.Number()))
+	e.PlainKey("input").String(p.Label).PlainKey("package").String(f.Name)
+	e.PlainKey("generation").Int(int64(f.Generation())).PlainKey("version").Int(int64(stored.Number()))
 	if f.Has(wire.Engine4) {
-		e.Key("versionUE5").Int(int64(stored.UE5)).Key("legacyVersion").Int(int64(stored.Legacy))
+		e.PlainKey("versionUE5").Int(int64(stored.UE5)).PlainKey("legacyVersion").Int(int64(stored.Legacy))
 	}
-	e.Key("licensee").Int(int64(stored.Licensee))
+	e.PlainKey("licensee").Int(int64(stored.Licensee))
 	if engine := f.Engine(); engine != "" {
-		e.Key("engine").String(engine)
+		e.PlainKey("engine").String(engine)
 	}
 	if f.Fits != nil {
-		e.Key("inferred").Bool(true)
+		e.PlainKey("inferred").Bool(true)
 	}
-	e.Key("flags").Int(int64(f.Summary.Flags))
+	e.PlainKey("flags").Int(int64(f.Summary.Flags))
 	if names := f.FlagNames(); len(names) > 0 {
-		e.Key("flagNames")
+		e.PlainKey("flagNames")
 		p.list(len(names), func(i int) { e.String(names[i]) })
 	}
 	if guid := f.Summary.GUID; guid != (wire.GUID{}) {
-		e.Key("guid").String(guid.String())
+		e.PlainKey("guid").String(guid.String())
 	}
 	if f.BigEndian {
-		e.Key("bigEndian").Bool(true)
+		e.PlainKey("bigEndian").Bool(true)
 	}
 	if f.Compression != "" {
-		e.Key("compression").String(f.Compression)
+		e.PlainKey("compression").String(f.Compression)
 	}
 }
 
 func (p *jsonPrinter) importRow(i int) {
 	m, e := &p.File.Imports[i], &p.json
-	e.Object().Key("classPackage").String(m.ClassPackage.Text).Key("className").String(m.ClassName.Text)
-	e.Key("outer").Int(int64(m.Outer)).Key("name").String(m.Name.Text).Key("path").String(p.path(wire.Index(-i - 1)))
+	e.Object().PlainKey("classPackage").String(m.ClassPackage.Text).PlainKey("className").String(m.ClassName.Text)
+	e.PlainKey("outer").Int(int64(m.Outer)).PlainKey("name").String(m.Name.Text).PlainKey("path").String(p.path(wire.Index(-i - 1)))
 	e.EndObject()
 }
 
 func (p *jsonPrinter) exportRow(i int, decode bool) {
 	row, index, e := &p.File.Exports[i], wire.Index(i+1), &p.json
-	e.Object().Key("name").String(row.Name.Text).Key("class").String(p.File.ClassName(index))
-	e.Key("outer").Int(int64(row.Outer)).Key("path").String(p.path(index))
+	e.Object().PlainKey("name").String(row.Name.Text).PlainKey("class").String(p.File.ClassName(index))
+	e.PlainKey("outer").Int(int64(row.Outer)).PlainKey("path").String(p.path(index))
 	if row.Super != 0 {
-		e.Key("super").String(p.path(row.Super))
+		e.PlainKey("super").String(p.path(row.Super))
 	}
-	e.Key("size").Int(row.Size).Key("offset").Int(row.Offset).Key("flags").Int(int64(row.Flags))
+	e.PlainKey("size").Int(row.Size).PlainKey("offset").Int(row.Offset).PlainKey("flags").Int(int64(row.Flags))
 	err := p.File.CheckExport(i)
 	if decode {
 		err = p.contents(i)
 	}
 	if err != nil {
-		e.Key("error").String(cursor.Cause(err).Error())
+		e.PlainKey("error").String(cursor.Cause(err).Error())
 	}
 	e.EndObject()
 }
@@ -129,31 +129,31 @@ func (p *jsonPrinter) contents(i int) error {
 	}
 	p.references = p.references[:0]
 	if n := o.Undecoded(); n > 0 {
-		p.json.Key("undecoded").Int(int64(n))
+		p.json.PlainKey("undecoded").Int(int64(n))
 	}
 	return o.Err
 }
 
 func (p *jsonPrinter) property(field *prop.Property) {
 	e := &p.json
-	e.Object().Key("name").String(field.Name.Text).Key("type").String(field.Type.Text)
+	e.Object().PlainKey("name").String(field.Name.Text).PlainKey("type").String(field.Type.Text)
 	p.scratch = field.Type.AppendParams(p.scratch[:0])
 	if len(p.scratch) > 0 {
-		e.Key("of").Next()
+		e.PlainKey("of").Next()
 		e.Buf = textfmt.AppendJSONString(e.Buf, p.scratch)
 	}
 	if field.Type.AnyGuessed() {
-		e.Key("guessed").Bool(true)
+		e.PlainKey("guessed").Bool(true)
 	}
-	e.Key("index").Int(int64(field.Index))
+	e.PlainKey("index").Int(int64(field.Index))
 	outer := len(p.references)
 	switch v := &field.Value; {
 	case v.Kind == prop.Raw:
-		e.Key("raw").Base64([]byte(v.Text))
+		e.PlainKey("raw").Base64([]byte(v.Text))
 	case v.Kind == prop.Object && v.Index() != 0:
-		e.Key("value").Int(int64(v.Index())).Key("target").String(p.path(v.Index()))
+		e.PlainKey("value").Int(int64(v.Index())).PlainKey("target").String(p.path(v.Index()))
 	default:
-		e.Key("value")
+		e.PlainKey("value")
 		p.value(v)
 		p.targets(p.references[outer:])
 	}
@@ -167,7 +167,7 @@ func (p *jsonPrinter) targets(references []wire.Index) {
 		return
 	}
 	slices.Sort(references)
-	p.json.Key("targets").Object()
+	p.json.PlainKey("targets").Object()
 	for _, i := range slices.Compact(references) {
 		p.json.Key(strconv.Itoa(int(i))).String(p.path(i))
 		p.spill()
@@ -195,7 +195,7 @@ func (p *jsonPrinter) value(v *prop.Value) {
 	case prop.Bytes:
 		e.Base64([]byte(v.Text))
 	case prop.Raw:
-		e.Object().Key("raw").Base64([]byte(v.Text)).EndObject()
+		e.Object().PlainKey("raw").Base64([]byte(v.Text)).EndObject()
 	case prop.List:
 		p.list(len(v.Items), func(i int) { p.value(&v.Items[i]) })
 	case prop.Record:

@@ -3,6 +3,9 @@
 #include "go_asm.h"
 #include "textflag.h"
 
+// AHEAD is how many sequences ahead a match is prefetched.
+#define AHEAD 8
+
 // COPY16 copies a word at a time, so that the distance may be as short as 8.
 #define COPY16(from, to) \
 	MOVQ (from), X0; \
@@ -68,6 +71,14 @@ match:
 	COPY16(R15, R13)
 	CMPL CX, $16
 	JA   longMatch
+
+	// A far match waits for memory. Among short ones, it is easy to guess where a later one starts.
+	LEAQ       (AHEAD*sequence__size)(SI), R15
+	CMPQ       R15, R8
+	CMOVQCC    SI, R15
+	MOVL       sequence_distance(R15), R15
+	NEGQ       R15
+	PREFETCHT0 (AHEAD*6)(R14)(R15*1)
 
 next:
 	ADDQ AX, BX

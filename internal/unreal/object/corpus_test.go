@@ -43,6 +43,10 @@ func TestCorpusSavesBack(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
+		if f.Zen { // which is never saved
+			_ = f.Close()
+			continue
+		}
 		headerSavesBack(t, f)
 		d := object.NewDecoder(f, nearestMappings(t, p.Path))
 		for i := range f.Exports {

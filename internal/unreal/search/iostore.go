@@ -128,7 +128,8 @@ func (f *File) read(release wire.Release) (*upk.File, error) {
 		return opened, cursor.InFile(f.Path, err)
 	}
 	opened, refusal := upk.Open(f.Place, release)
-	if !input.IsMisnamed(refusal) {
+	// A .ucas often starts with a Zen package, which is not all that it holds.
+	if !input.IsMisnamed(refusal) || hasExtension(f.Path, ".ucas") {
 		return opened, refusal
 	}
 	data, err := f.Place.Open()

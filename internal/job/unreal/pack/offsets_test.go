@@ -153,6 +153,7 @@ func growEach(t testing.TB, s subject) string {
 		list, ok := export["properties"].([]any)
 		switch {
 		case !ok || export["error"] != nil || export["class"] == "Class":
+		case export["undecoded"] == export["size"] || export["class"] == "RigVMLink": // stored without tags
 		case !s.Unversioned():
 			export["properties"] = append(list, map[string]any{"name": "Added", "type": "IntProperty", "value": 1})
 		case len(list) > 0 && export["rows"] == nil:
@@ -304,7 +305,9 @@ func TestCorpusSurvivesGrowingEveryExport(t *testing.T) {
 	root := corpus.Path(t, "unreal")
 	err := filepath.WalkDir(root, func(path string, _ fs.DirEntry, err error) error {
 		if f, openErr := search.Open(upk.Place{Path: path}, 0); openErr == nil && filepath.Ext(path) != ".uexp" {
-			t.Run(strings.TrimPrefix(path, root), func(t *testing.T) { growReal(t, subject{File: f}) })
+			if !f.Zen { // which cannot be edited
+				t.Run(strings.TrimPrefix(path, root), func(t *testing.T) { growReal(t, subject{File: f}) })
+			}
 			return f.Close()
 		}
 		return err
@@ -328,7 +331,9 @@ func growReal(t *testing.T, s subject) {
 		if !s.Has(wire.BulkData) || !slices.ContainsFunc([]string{"Texture", "Sound", "Mesh", "BodySetup"}, func(kind string) bool { return strings.Contains(class, kind) }) {
 			continue
 		}
-		if before, got := pointersAhead(was, i), pointersAhead(now, i); !slices.Equal(before, got) {
+		// After the move, another number may look like an offset by chance.
+		before, got := pointersAhead(was, i), pointersAhead(now, i)
+		if slices.ContainsFunc(before, func(place int) bool { return !slices.Contains(got, place) }) {
 			t.Errorf("%s had offsets at %v from its end, and now at %v", s.Path(wire.Index(i+1)), before, got)
 		}
 	}

@@ -79,7 +79,6 @@ func missingPlayerFiles(f *assets.File) []Problem {
 func (g group) checkStreams(found *findings) {
 	if o := g.first(); mayStream(o) && errors.Is(o.Value().Walk(nil), assets.ErrNoTypeTree) {
 		found.unknownStreams = o.TypeName()
-		return
 	}
 	for _, o := range g {
 		streams, _ := o.Streams() // checkIntact reports an object that cannot be read

@@ -301,6 +301,12 @@ func pointersAhead(d *object.Decoder, i int) (places []int) {
 	return places
 }
 
+// numberAt returns the four bytes at a place that pointersAhead gave.
+func numberAt(d *object.Decoder, i, place int) []byte {
+	tail := d.Decode(i).Tail
+	return tail[len(tail)-place:][:4]
+}
+
 func TestCorpusSurvivesGrowingEveryExport(t *testing.T) {
 	root := corpus.Path(t, "unreal")
 	err := filepath.WalkDir(root, func(path string, _ fs.DirEntry, err error) error {
@@ -336,9 +342,12 @@ func growReal(t *testing.T, s subject) {
 		if !s.Has(wire.BulkData) || !slices.ContainsFunc([]string{"Texture", "Sound", "Mesh", "BodySetup"}, func(kind string) bool { return strings.Contains(class, kind) }) {
 			continue
 		}
-		// After the move, another number may look like an offset by chance.
 		before, got := pointersAhead(was, i), pointersAhead(now, i)
-		if slices.ContainsFunc(before, func(place int) bool { return !slices.Contains(got, place) }) {
+		// A number that the edit left alone may look like an offset after the move, by chance.
+		got = slices.DeleteFunc(got, func(place int) bool {
+			return !slices.Contains(before, place) && bytes.Equal(numberAt(was, i, place), numberAt(now, i, place))
+		})
+		if !slices.Equal(before, got) {
 			t.Errorf("%s had offsets at %v from its end, and now at %v", s.Path(wire.Index(i+1)), before, got)
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"strings"
+	"sync"
 
 	"github.com/zeebo/xxh3"
 
@@ -24,12 +25,12 @@ import (
 // assets describes what an open package holds.
 type assets struct {
 	*outcome.Package
-	mappings *usmap.Mappings
-	media    *content.Package // made for the first texture
+	decoder func() *object.Decoder // made once, since that may try several releases
+	media   *content.Package       // made for the first texture
 }
 
 func newAssets(p *outcome.Package, mappings *usmap.Mappings) *assets {
-	return &assets{Package: p, mappings: mappings}
+	return &assets{Package: p, decoder: sync.OnceValue(func() *object.Decoder { return object.NewDecoder(p.File, mappings) })}
 }
 
 func (a *assets) close() {
@@ -40,7 +41,7 @@ func (a *assets) close() {
 
 func (a *assets) texture(export int) (content.Texture, error) {
 	if a.media == nil {
-		a.media = content.New(object.NewDecoder(a.File, a.mappings))
+		a.media = content.New(a.decoder())
 	}
 	return a.media.Texture(export)
 }
@@ -127,7 +128,7 @@ func (a *assets) hashImports(h *xxh3.Hasher) {
 
 // actorLabel returns the name for people of an external actor, whose package's name is a GUID.
 func (a *assets) actorLabel(export int) string {
-	for _, field := range object.NewDecoder(a.File, a.mappings).Decode(export).Properties.Fields {
+	for _, field := range a.decoder().Decode(export).Properties.Fields {
 		if field.Name.Text == "ActorLabel" || field.Name.Text == "FolderLabel" {
 			return field.Value.Text
 		}
@@ -146,7 +147,7 @@ func (a *assets) hashExports(h *xxh3.Hasher, main int) error {
 	}
 	a.hashImports(h)
 	// From UE5.1 an export has only the number of a soft path.
-	for _, soft := range object.NewDecoder(a.File, a.mappings).Env.SoftPaths {
+	for _, soft := range a.decoder().Env.SoftPaths {
 		fmt.Fprintln(h, soft.Text)
 	}
 	for i := range a.Exports {

@@ -86,7 +86,7 @@ func (p *Path) List(names ...string) *Listing {
 
 // CompanionOf returns the name, less its extension, of the package that a .uexp or bulk file goes with.
 func CompanionOf(name string) (stem string, ok bool) {
-	for _, extension := range slices.Backward(append(upk.BulkExtensions(), ".uexp")) {
+	for _, extension := range slices.Backward(upk.CompanionExtensions()) {
 		if cut := len(name) - len(extension); cut >= 0 && strings.EqualFold(name[cut:], extension) {
 			return name[:cut], true
 		}

@@ -80,6 +80,9 @@ func (p Place) PackageName() string {
 // BulkExtensions are those of the files beside a package that hold its bulk data.
 func BulkExtensions() []string { return []string{".ubulk", ".uptnl", ".m.ubulk", ".upayload"} }
 
+// CompanionExtensions are those of all the files that go with a package: its bulk data, and then its exports.
+func CompanionExtensions() []string { return append(BulkExtensions(), ".uexp") }
+
 // Sibling returns the place of the same name with another extension, in capitals if this one's is.
 func (p Place) Sibling(extension string) Place {
 	own := filepath.Ext(p.Path)

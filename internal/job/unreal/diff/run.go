@@ -213,7 +213,7 @@ func (r *run) open(in *search.Input, later func(func())) (_ *side, ok bool) {
 	if in == nil {
 		return nil, true
 	}
-	p, err := outcome.Open(*in, r.Hints, append(upk.BulkExtensions(), ".uexp")...)
+	p, err := outcome.Open(*in, r.Hints, upk.CompanionExtensions()...)
 	if err != nil {
 		later(func() { r.outcome.NotOpened(in.File, err) })
 		return nil, false

@@ -166,7 +166,7 @@ func (x *exporter) exportTasks(p *opened) (tasks []task) {
 		}
 	}
 	if len(tasks) > 0 {
-		p.Damaged(p.Input.Verify(append(upk.BulkExtensions(), ".uexp")...))
+		p.Damaged(p.Input.Verify(upk.CompanionExtensions()...))
 		p.content = content.New(object.NewDecoder(p.File, x.Mappings))
 	}
 	return tasks

@@ -157,7 +157,7 @@ func (p *project) joinCompanions(owners map[string]int) {
 func besideNamed(name string) (paths []string) {
 	at := upk.Place{Path: name}
 	if !strings.EqualFold(filepath.Ext(name), ".utoc") {
-		for _, extension := range append(upk.BulkExtensions(), ".uexp") {
+		for _, extension := range upk.CompanionExtensions() {
 			paths = append(paths, at.Sibling(extension).Path)
 		}
 		return paths
@@ -194,7 +194,7 @@ func (p *project) addEntries(listing *search.Listing) {
 		}
 		p.items, p.overridden = append(p.items, it), listing.Overridden
 	}
-	siblings := append(upk.BulkExtensions(), ".uexp")
+	siblings := upk.CompanionExtensions()
 	for _, in := range listing.Packages {
 		add(in, item{file: in}, siblings...)
 	}

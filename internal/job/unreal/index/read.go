@@ -62,7 +62,7 @@ func notOpened(in search.Input, err error) error {
 // readPackage returns the package's problems, and whether another run might not have them.
 func (p *project) readPackage(it *item, r *rows) (problems []error, retry bool) {
 	defer profile.Begin(profile.Decode).End()
-	pkg, err := outcome.Open(it.file, p.Hints, append(upk.BulkExtensions(), ".uexp")...)
+	pkg, err := outcome.Open(it.file, p.Hints, upk.CompanionExtensions()...)
 	if err != nil {
 		return []error{notOpened(it.file, err)}, true
 	}
